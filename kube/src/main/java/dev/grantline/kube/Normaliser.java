@@ -121,7 +121,8 @@ public record Normaliser(Set<String> grantAnnotations) {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 
-  private static @Nullable Instant time(String text) {
+  /** To the millisecond, as the log keeps it. Null if the text is no time. */
+  public static @Nullable Instant time(String text) {
     try {
       return text.isEmpty() ? null : Instant.ofEpochMilli(Instant.parse(text).toEpochMilli());
     } catch (DateTimeException | ArithmeticException e) {
@@ -140,7 +141,8 @@ public record Normaliser(Set<String> grantAnnotations) {
     return array.isArray() ? array.valueStream() : Stream.empty();
   }
 
-  static String text(JsonNode parent, String field) {
+  /** Empty unless the field is text. */
+  public static String text(JsonNode parent, String field) {
     return parent.path(field).stringValueOpt().orElse("");
   }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import dev.grantline.kube.Normaliser;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Effect;
 import java.net.URLDecoder;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -163,11 +163,7 @@ record AuditEvent(JsonNode json) {
   }
 
   private @Nullable Instant time(String pointer) {
-    try {
-      return Instant.ofEpochMilli(Instant.parse(text(pointer)).toEpochMilli());
-    } catch (DateTimeException | ArithmeticException e) {
-      return null;
-    }
+    return Normaliser.time(text(pointer));
   }
 
   private String text(String pointer) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.grantline.gate.report.NotCovered;
+import dev.grantline.gate.source.Destination;
 import dev.grantline.gate.source.Settings;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
@@ -26,7 +27,7 @@ final class Placement {
    */
   record Site(String cluster, String label, List<Batch> base, List<Batch> head) {}
 
-  static final String IN_CLUSTER = "in-cluster";
+  static final String IN_CLUSTER = Destination.IN_CLUSTER.name();
 
   private final List<Batch> base;
   private final List<Batch> head;

@@ -46,11 +46,11 @@ record Written(
   /** Empty for an object that is meant to be neither SolAr's nor a GrantTemplate. */
   static Optional<Written> of(Manifest manifest, @Nullable String namespace) {
     JsonNode object = manifest.object();
-    String kindName = object.path("kind").asString();
+    String kindName = manifest.kind();
     Kind meant = kindLike(kindName).orElse(null);
     boolean inGroup = Admission.isOfSolarsGroup(manifest);
     if (kindName.equals(Kind.GRANT_TEMPLATE.toString())
-        && (inGroup || object.path("apiVersion").asString().contains(Names.GRANTLINE))) {
+        && (inGroup || manifest.apiVersion().contains(Names.GRANTLINE))) {
       return Optional.of(template(manifest));
     }
     if (!inGroup && (meant == null || !isMeantForSolar(object))) {
@@ -67,7 +67,7 @@ record Written(
                 .asStringOpt()
                 .filter(text -> !text.isEmpty())
                 .orElse(home),
-            object.path("metadata").path("name").asString(""));
+            manifest.name());
     if (meant == null) {
       return doubtful(manifest, id, "is not a kind that Grantline knows; check the spelling");
     }

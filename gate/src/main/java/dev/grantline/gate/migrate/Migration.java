@@ -159,12 +159,7 @@ public final class Migration {
     }
     if (objects.stream()
         .allMatch(
-            manifest ->
-                manifest
-                    .object()
-                    .path("kind")
-                    .asString()
-                    .matches("Kustomization|Component|Application(Set)?"))) {
+            manifest -> manifest.kind().matches("Kustomization|Component|Application(Set)?"))) {
       leaveEach(
           file,
           after,

@@ -227,7 +227,7 @@ public final class Chart implements Rendering {
     List<Manifest> placed = new ArrayList<>();
     for (Manifest manifest : Renderer.objectsIn(output, file)) {
       String template = requireNonNull(templates.floorEntry(manifest.line())).getValue();
-      String kind = manifest.object().path("kind").asString();
+      String kind = manifest.kind();
       Deque<Integer> ahead =
           kindLines.computeIfAbsent(
               List.of(template, kind),

@@ -53,7 +53,7 @@ record Provenance(Tree tree, String file, Set<String> inputs) {
     try {
       Manifests.parse(origin, new ByteArrayInputStream(tree.read(origin)))
           .forEach(
-              written -> lines.putIfAbsent(kind(written) + "/" + name(written), written.line()));
+              written -> lines.putIfAbsent(written.kind() + "/" + written.name(), written.line()));
     } catch (ManifestProblem acceptedByKustomize) {
       lines.clear();
     }
@@ -64,23 +64,15 @@ record Provenance(Tree tree, String file, Set<String> inputs) {
    * A name may have gained a prefix and a suffix, so the longest part of it that was written wins.
    */
   private static int lineOf(Manifest rendered, SortedMap<String, Integer> lines) {
-    String name = Ascii.truncate(name(rendered), 253, "");
+    String name = Ascii.truncate(rendered.name(), 253, "");
     for (int length = name.length(); length > 0 && !lines.isEmpty(); length--) {
       for (int start = 0; start + length <= name.length(); start++) {
-        Integer line = lines.get(kind(rendered) + "/" + name.substring(start, start + length));
+        Integer line = lines.get(rendered.kind() + "/" + name.substring(start, start + length));
         if (line != null) {
           return line;
         }
       }
     }
     return 1;
-  }
-
-  private static String kind(Manifest manifest) {
-    return manifest.object().path("kind").asString();
-  }
-
-  private static String name(Manifest manifest) {
-    return manifest.object().at("/metadata/name").stringValue("");
   }
 }

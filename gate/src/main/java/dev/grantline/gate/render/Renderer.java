@@ -185,13 +185,12 @@ public final class Renderer {
 
   /** Most of a repository's objects are others' business, and need not be kept in memory. */
   private static boolean mayMatter(Manifest manifest) {
-    String apiVersion = manifest.object().path("apiVersion").asString();
-    String kind = manifest.object().path("kind").asString();
+    String kind = manifest.kind();
     return Admission.isOfSolarsGroup(manifest)
         || Kind.named(kind).isPresent()
         || kind.equals(Kind.GRANT_TEMPLATE.toString())
         || manifest.is(Kind.NAMESPACE)
-        || apiVersion.startsWith("argoproj.io/")
+        || manifest.apiVersion().startsWith("argoproj.io/")
         || kind.equals("Secret");
   }
 

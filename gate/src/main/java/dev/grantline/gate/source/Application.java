@@ -36,7 +36,7 @@ final class Application {
   Application(Manifest manifest, Tree side, Origins origins, Predicate<String> existed) {
     JsonNode spec = manifest.object().path("spec");
     this.manifest = manifest;
-    this.name = manifest.object().at("/metadata/name").asString("");
+    this.name = manifest.name();
     this.side = side;
     this.origins = origins;
     this.existed = existed;

@@ -40,7 +40,7 @@ final class ApplicationSet {
   ApplicationSet(Manifest manifest, Collection<Destination> clusters) {
     this.manifest = manifest;
     this.spec = manifest.object().path("spec");
-    this.name = "ApplicationSet " + manifest.object().at("/metadata/name").asString("");
+    this.name = "ApplicationSet " + manifest.name();
     for (JsonNode generator : spec.path("generators")) {
       try {
         expand(generator, clusters);

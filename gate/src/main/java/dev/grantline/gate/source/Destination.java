@@ -25,7 +25,7 @@ public record Destination(
     @Nullable Spelling spelling) {
   static final String SECRET_TYPE = "argocd.argoproj.io/secret-type";
 
-  static final Destination IN_CLUSTER =
+  public static final Destination IN_CLUSTER =
       new Destination("in-cluster", "https://kubernetes.default.svc", Map.of(), Map.of(), null);
 
   /** The cluster that a Secret registers with Argo CD, if it does. Its credentials are not read. */

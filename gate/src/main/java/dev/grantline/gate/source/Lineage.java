@@ -52,8 +52,6 @@ final class Lineage {
   }
 
   private static String nameOf(Manifest application) {
-    return application.object().path("kind").asString()
-        + " "
-        + application.object().at("/metadata/name").asString("");
+    return application.kind() + " " + application.name();
   }
 }

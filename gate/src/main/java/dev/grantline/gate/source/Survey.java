@@ -208,8 +208,8 @@ public final class Survey {
       for (Manifest manifest : reading.manifests()) {
         JsonNode object = manifest.object();
         Destination.registeredBy(object).ifPresent(clusters::register);
-        String kind = object.path("kind").asString();
-        if (object.path("apiVersion").asString().startsWith("argoproj.io/")
+        String kind = manifest.kind();
+        if (manifest.apiVersion().startsWith("argoproj.io/")
             && Set.of("Application", "ApplicationSet").contains(kind)) {
           lineage.add(manifest, parent);
           if (seen.add(List.of(object.at("/metadata/name"), object.path("spec")))) {

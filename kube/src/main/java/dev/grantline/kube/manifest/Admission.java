@@ -38,7 +38,7 @@ public final class Admission {
     if (!isOfSolarsGroup(manifest)) {
       return Optional.empty();
     }
-    String name = manifest.object().path("kind").asString();
+    String name = manifest.kind();
     Optional<Kind> meant = Kind.find(Kind.GROUP, name).or(() -> Kind.named(name.strip()));
     if (meant.isPresent()
         && !(meant.get().toString().equals(name)
@@ -53,11 +53,7 @@ public final class Admission {
         manifest,
         apiVersion(manifest).equals(Kind.API_VERSION) ? "/kind" : "/apiVersion",
         "no cluster serves \"%s\" of %s. Write %s of %s."
-            .formatted(
-                manifest.object().path("kind").asString(),
-                apiVersion(manifest),
-                meant,
-                Kind.API_VERSION));
+            .formatted(manifest.kind(), apiVersion(manifest), meant, Kind.API_VERSION));
   }
 
   /**
@@ -99,6 +95,6 @@ public final class Admission {
   }
 
   private static String apiVersion(Manifest manifest) {
-    return manifest.object().path("apiVersion").asString().strip();
+    return manifest.apiVersion().strip();
   }
 }

@@ -36,7 +36,7 @@ public final class Dump {
           log.warn(
               "{}: ignoring a {}, which is not a kind that Grantline knows",
               manifest.place(),
-              manifest.object().path("kind").asString());
+              manifest.kind());
         }
         continue;
       }

@@ -1,5 +1,7 @@
 package dev.grantline.kube.manifest;
 
+import static dev.grantline.kube.Normaliser.text;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -74,10 +76,5 @@ final class Listings {
       typed.put("kind", kind);
     }
     return typed;
-  }
-
-  private static String text(JsonNode node, String field) {
-    JsonNode value = node.path(field);
-    return value.isString() ? value.stringValue() : "";
   }
 }

@@ -8,9 +8,21 @@ import tools.jackson.databind.JsonNode;
  * Objects that use the same YAML anchor share nodes, so copy one before changing it.
  */
 public record Manifest(JsonNode object, String file, int line) {
+  public String apiVersion() {
+    return object.path("apiVersion").asString();
+  }
+
+  public String kind() {
+    return object.path("kind").asString();
+  }
+
+  /** Empty if it has none. */
+  public String name() {
+    return object.at("/metadata/name").asString("");
+  }
+
   public boolean is(Kind kind) {
-    return object.path("kind").asString().equals(kind.toString())
-        && object.path("apiVersion").asString().equals(kind.apiVersion());
+    return kind().equals(kind.toString()) && apiVersion().equals(kind.apiVersion());
   }
 
   /** The position as editors take it: {@code file:line}. */
