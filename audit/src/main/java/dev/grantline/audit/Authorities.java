@@ -2,13 +2,11 @@ package dev.grantline.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.CharStreams;
+import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -17,7 +15,6 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Certificate authorities that a client is told to trust, instead of the system's. */
 public final class Authorities {
@@ -25,8 +22,8 @@ public final class Authorities {
 
   /** The flag is the one that named the PEM file. */
   public static SSLContext trusting(Path file, String flag) {
-    try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
-      InputStream pem = new ByteArrayInputStream(CharStreams.toString(text).getBytes(UTF_8));
+    InputStream pem = new ByteArrayInputStream(TextFile.read(file, flag).getBytes(UTF_8));
+    try {
       KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
       trusted.load(null, null);
       for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {

@@ -4,18 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
-import com.google.common.io.CharStreams;
 import dev.grantline.audit.Authorities;
 import dev.grantline.audit.Json;
+import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
-import java.io.IOException;
-import java.io.Reader;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Optional;
@@ -24,7 +21,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -119,18 +115,11 @@ public final class RegistryConnection {
   }
 
   private static String read(Path file) {
-    try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-      String secret = CharStreams.toString(reader).strip();
-      if (secret.matches(".*:.*|\\p{Graph}+")) {
-        return secret;
-      }
+    String secret = TextFile.read(file, "--schema-registry-credentials").strip();
+    if (!secret.matches(".*:.*|\\p{Graph}+")) {
       throw new Problem("%s must be one line: USER:PASSWORD, or a bearer token.".formatted(file));
-    } catch (IOException e) {
-      throw new Problem(
-          "Cannot read %s (%s). Check --schema-registry-credentials."
-              .formatted(file, e.getClass().getSimpleName()),
-          e);
     }
+    return secret;
   }
 
   /** The address may hold a password, so no message repeats it. */

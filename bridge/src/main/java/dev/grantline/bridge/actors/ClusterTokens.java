@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
-import com.google.common.io.CharStreams;
+import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Hash;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,13 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Which token speaks for which cluster. Tokens are looked up by their hashes, so the time that it
  * takes gives none away, and no message quotes one.
  */
 public final class ClusterTokens {
+  private static final String FLAG = "--audit-tokens";
   private static final Duration FRESH = Duration.ofSeconds(2);
 
   private static final CharMatcher NEVER_IN_A_TOKEN =
@@ -40,7 +39,7 @@ public final class ClusterTokens {
    */
   public ClusterTokens(Path path) {
     if (read(path).isEmpty()) {
-      throw new Problem("%s holds no token. Check --audit-tokens.".formatted(path));
+      throw new Problem("%s holds no token. Check %s.".formatted(path, FLAG));
     }
     this.clusters = Suppliers.memoizeWithExpiration(() -> read(path), FRESH);
   }
@@ -51,48 +50,42 @@ public final class ClusterTokens {
 
   private static Map<Hash, String> read(Path path) {
     Map<Hash, String> clusters = new HashMap<>();
-    try {
-      if (Files.isDirectory(path)) {
-        for (Path file : filesIn(path)) {
-          entries(file).forEach(token -> add(clusters, file.getFileName().toString(), token));
-        }
-      } else {
-        for (String entry : entries(path)) {
-          int split = entry.indexOf('=');
-          // The padding of a bare Base64 token must not pass for a token.
-          if (split < 1 || entry.substring(split).replace('=', ' ').isBlank()) {
-            throw new Problem("Each line of %s must be CLUSTER=TOKEN.".formatted(path));
-          }
-          add(clusters, entry.substring(0, split).strip(), entry.substring(split + 1).strip());
-        }
+    if (Files.isDirectory(path)) {
+      for (Path file : filesIn(path)) {
+        entries(file).forEach(token -> add(clusters, file.getFileName().toString(), token));
       }
-      return clusters;
-    } catch (IOException e) {
-      throw new Problem(
-          "Cannot read %s (%s). Check --audit-tokens."
-              .formatted(path, e.getClass().getSimpleName()),
-          e);
+    } else {
+      for (String entry : entries(path)) {
+        int split = entry.indexOf('=');
+        // The padding of a bare Base64 token must not pass for a token.
+        if (split < 1 || entry.substring(split).replace('=', ' ').isBlank()) {
+          throw new Problem("Each line of %s must be CLUSTER=TOKEN.".formatted(path));
+        }
+        add(clusters, entry.substring(0, split).strip(), entry.substring(split + 1).strip());
+      }
     }
+    return clusters;
   }
 
   /** A mounted Secret keeps its own business under names that start with a dot. */
-  private static List<Path> filesIn(Path directory) throws IOException {
+  private static List<Path> filesIn(Path directory) {
     try (Stream<Path> files = Files.list(directory)) {
       return files
           .filter(file -> !file.getFileName().toString().startsWith("."))
           .filter(Files::isRegularFile)
           .sorted()
           .toList();
+    } catch (IOException e) {
+      throw TextFile.unreadable(directory, FLAG, e);
     }
   }
 
-  private static List<String> entries(Path file) throws IOException {
-    try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-      return CharStreams.readLines(reader).stream()
-          .map(String::strip)
-          .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-          .toList();
-    }
+  private static List<String> entries(Path file) {
+    return TextFile.read(file, FLAG)
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+        .toList();
   }
 
   private static void add(Map<Hash, String> clusters, String cluster, String token) {

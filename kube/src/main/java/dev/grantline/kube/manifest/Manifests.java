@@ -42,7 +42,7 @@ public final class Manifests {
     try {
       return Listings.objectsIn(documents(name, text(name, in)));
     } catch (OutOfMemoryError e) {
-      throw new Problem(name + ": does not fit in memory; give Java a larger heap with -Xmx", e);
+      throw new Problem(name + ": does not fit in memory; raise -Xmx in GRANTLINE_JAVA_OPTS", e);
     }
   }
 
