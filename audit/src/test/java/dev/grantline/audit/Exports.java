@@ -1,5 +1,6 @@
 package dev.grantline.audit;
 
+import com.google.common.collect.Iterables;
 import dev.grantline.audit.model.ExportModel;
 import dev.grantline.audit.model.Model;
 import dev.grantline.audit.query.Queries;
@@ -62,6 +63,13 @@ public record Exports(Path directory) {
 
   public <T> T ask(Log log, Function<Queries, T> question) {
     return ask(List.of(of(log)), question);
+  }
+
+  /** Of one export for each life. */
+  <T> T askOfLives(List<Life> lives, Function<Queries, T> question) {
+    return ask(
+        lives.stream().map(life -> of(life.entries, Iterables.getLast(life.entries))).toList(),
+        question);
   }
 
   public <T> T ask(List<Path> files, Function<Queries, T> question) {

@@ -13,6 +13,7 @@ import dev.grantline.audit.query.End;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.LogItem;
+import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Unused;
@@ -56,16 +57,14 @@ class QueriesPropertyTest {
   void everyQueryAgreesWithBruteForce(long seed, @TempDir Path directory) {
     random = new Random(seed);
     lives = List.of(new Life("east", seed, 100, 1), new Life("west", ~seed, 100, 4));
-    Exports exports = new Exports(directory);
     long answered =
-        exports.ask(
-            lives.stream()
-                .map(life -> exports.of(life.entries, Iterables.getLast(life.entries)))
-                .toList(),
-            opened -> {
-              queries = opened;
-              return LongStream.range(0, 30).map(round -> askEverything()).sum();
-            });
+        new Exports(directory)
+            .askOfLives(
+                lives,
+                opened -> {
+                  queries = opened;
+                  return LongStream.range(0, 30).map(round -> askEverything()).sum();
+                });
     assertThat(answered).as("accesses compared").isGreaterThan(10);
   }
 
@@ -123,7 +122,7 @@ class QueriesPropertyTest {
   }
 
   private void history(Filter filter, Window window) {
-    assertThat(queries.history(filter, window).items())
+    assertThat(queries.history(filter, window, Page.ALL).items())
         .as("history %s %s", filter, window)
         .isSortedAccordingTo(comparing(HistoryItem::time))
         .map(
@@ -144,7 +143,7 @@ class QueriesPropertyTest {
 
   private void events(List<String> clusters, Window window) {
     Filter filter = new Filter(clusters, null, null, null, null);
-    assertThat(queries.events(filter, window).items())
+    assertThat(queries.events(filter, window, Page.ALL).items())
         .isSortedAccordingTo(comparing(LogItem::time))
         .map(item -> item.cluster() + item.sequence())
         .containsExactlyInAnyOrderElementsOf(

@@ -48,25 +48,23 @@ class QuestionsPropertyTest {
   @ValueSource(longs = {0, 1})
   void answersAgreeWithEachOther(long seed, @TempDir Path directory) {
     List<Life> lives = List.of(new Life("east", seed, 150, 4), new Life("west", ~seed, 150, 4));
-    Exports exports = new Exports(directory);
     int hidden =
-        exports.ask(
-            lives.stream()
-                .map(life -> exports.of(life.entries, Iterables.getLast(life.entries)))
-                .toList(),
-            queries -> {
-              everything = queries;
-              tenant = new Queries(queries.sql(), TENANT);
-              List<Life.Moment> moments = lives.get(0).moments;
-              for (int i = 0; i < moments.size(); i += 15) {
-                at(moments.get(i).time(), moments);
-              }
-              overTime(lives.get(0).last().time());
-              return sameButHidden(
-                  Question.HISTORY,
-                  terms(),
-                  item -> touches(item.cluster(), item.from(), item.to()));
-            });
+        new Exports(directory)
+            .askOfLives(
+                lives,
+                queries -> {
+                  everything = queries;
+                  tenant = new Queries(queries.sql(), TENANT);
+                  List<Life.Moment> moments = lives.get(0).moments;
+                  for (int i = 0; i < moments.size(); i += 15) {
+                    at(moments.get(i).time(), moments);
+                  }
+                  overTime(lives.get(0).last().time());
+                  return sameButHidden(
+                      Question.HISTORY,
+                      terms(),
+                      item -> touches(item.cluster(), item.from(), item.to()));
+                });
 
     assertThat(hidden).isPositive();
   }

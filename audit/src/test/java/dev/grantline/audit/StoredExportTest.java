@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.grantline.audit.evidence.Verification;
 import dev.grantline.audit.evidence.Verifier;
 import dev.grantline.audit.query.Filter;
+import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Window;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -39,7 +40,9 @@ class StoredExportTest {
         new Exports(directory)
             .ask(
                 EXPORT,
-                queries -> Json.MAPPER.valueToTree(queries.history(Filter.NONE, ALWAYS).items()));
+                queries ->
+                    Json.MAPPER.valueToTree(
+                        queries.history(Filter.NONE, ALWAYS, Page.ALL).items()));
 
     assertThat(now).isNotEmpty().hasSameSizeAs(then);
     for (int item = 0; item < then.size(); item++) {

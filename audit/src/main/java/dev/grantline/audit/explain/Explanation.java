@@ -73,8 +73,7 @@ public record Explanation(
           "The log has never seen %s. Check its name and -n, and with `grantline status` that its cluster is in sync."
               .formatted(Names.describe(id)));
     }
-    Filter concerned =
-        new Filter(items.stream().map(Explanation::cluster).toList(), null, null, null, null);
+    Filter concerned = Filter.ofClusters(items.stream().map(Explanation::cluster).toList());
     long grants =
         items.stream()
             .flatMap(item -> Stream.ofNullable(item.fix()))

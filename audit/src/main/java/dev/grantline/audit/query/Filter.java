@@ -24,7 +24,11 @@ public record Filter(
     @Nullable Kind kind,
     @Nullable String name,
     @Nullable String grant) {
-  public static final Filter NONE = new Filter(List.of(), null, null, null, null);
+  public static final Filter NONE = ofClusters(List.of());
+
+  public static Filter ofClusters(List<String> clusters) {
+    return new Filter(clusters, null, null, null, null);
+  }
 
   /**
    * A filter as people write it.

@@ -125,10 +125,6 @@ public final class Queries {
     return answer(items, filter, window, true);
   }
 
-  public Answer<HistoryItem> history(Filter filter, Window window) {
-    return history(filter, window, Page.ALL);
-  }
-
   /** Every change to an access, with its cause. */
   public Answer<HistoryItem> history(Filter filter, Window window, Page page) {
     filter.requireKindOfAnEnd();
@@ -155,10 +151,6 @@ public final class Queries {
         .map(Map.Entry::getValue)
         .max(Comparator.naturalOrder())
         .orElse(now);
-  }
-
-  public Answer<LogItem> events(Filter filter, Window window) {
-    return events(filter, window, Page.ALL);
   }
 
   /**

@@ -30,9 +30,7 @@ public record Refused(String cluster, End from, End to) {
 
   /** How many there are in a cluster. */
   public static long count(String cluster, Window instant, Queries queries) {
-    return counts(new Filter(List.of(cluster), null, null, null, null), instant, queries)
-        .values()
-        .stream()
+    return counts(Filter.ofClusters(List.of(cluster)), instant, queries).values().stream()
         .mapToLong(Long::longValue)
         .sum();
   }

@@ -127,8 +127,7 @@ public record RevocationReport(
                 ? record.getTime().minusMillis(1)
                 : record.getTime(),
             now);
-    return queries.answer(
-        List.of(report), new Filter(List.of(cluster), null, null, null, null), window, false);
+    return queries.answer(List.of(report), Filter.ofClusters(List.of(cluster)), window, false);
   }
 
   private static List<Access> lost(

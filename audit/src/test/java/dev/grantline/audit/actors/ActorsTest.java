@@ -11,6 +11,7 @@ import dev.grantline.audit.Json;
 import dev.grantline.audit.explain.Explanation;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
+import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.RevocationReport;
 import dev.grantline.audit.query.Window;
@@ -295,7 +296,7 @@ class ActorsTest {
 
   private List<HistoryItem> history() {
     Window all = Window.between(null, null, log.time());
-    return ask(queries -> queries.history(Filter.NONE, all)).items();
+    return ask(queries -> queries.history(Filter.NONE, all, Page.ALL)).items();
   }
 
   private JsonNode explain(Draft object, Instant at) {

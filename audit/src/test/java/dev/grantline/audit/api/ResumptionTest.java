@@ -8,6 +8,7 @@ import dev.grantline.audit.Exports;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
+import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Window;
 import dev.grantline.rules.fixtures.Draft;
 import dev.grantline.rules.fixtures.Log;
@@ -30,7 +31,9 @@ class ResumptionTest {
             .ask(
                 log,
                 queries ->
-                    queries.history(Filter.NONE, Window.between(null, null, log.time())).items());
+                    queries
+                        .history(Filter.NONE, Window.between(null, null, log.time()), Page.ALL)
+                        .items());
     assertThat(all).hasSize(4);
 
     for (int cut = 0; cut <= all.size(); cut++) {

@@ -8,7 +8,7 @@ const SILENCE = 5000;
 
 let skew = 0;
 
-export class Failure extends Error {
+class Failure extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
