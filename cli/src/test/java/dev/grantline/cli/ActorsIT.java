@@ -52,7 +52,7 @@ class ActorsIT {
 
   @BeforeEach
   void install(Installation installation) {
-    grantline = installation.set("XDG_CACHE_HOME", installation.path("cache").toString());
+    grantline = installation;
   }
 
   @Test

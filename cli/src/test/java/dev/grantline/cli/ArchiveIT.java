@@ -42,10 +42,8 @@ class ArchiveIT {
     Path bin = Files.createDirectory(installation.path("bin"));
     Path link = bin.resolve("grantline");
     grantline =
-        installation
-            .launchedBy(
-                Files.createSymbolicLink(link, bin.relativize(folder.resolve("bin/grantline"))))
-            .set("XDG_CACHE_HOME", installation.path("cache").toString());
+        installation.launchedBy(
+            Files.createSymbolicLink(link, bin.relativize(folder.resolve("bin/grantline"))));
   }
 
   /** Permissions would not show this, since CI may run as root. */
@@ -100,16 +98,7 @@ class ArchiveIT {
   @NeedsKubernetes
   @Tag("slow")
   void theDemoTellsItsStory(KubernetesBinaries binaries) {
-    // They may be in the user's cache, which this installation does not see.
-    grantline.set(
-        "PATH",
-        "%s:%s:%s"
-            .formatted(
-                System.getenv("PATH"),
-                binaries.etcd().getParent(),
-                binaries.apiServer().getParent()));
-
-    Result demo = grantline.command("demo", "--exit");
+    Result demo = grantline.finding(binaries).command("demo", "--exit");
 
     assertThat(demo.succeeded()).containsSubsequence("True/Resolved", "False/NotGranted");
     assertThat(demo.err()).as("the JVM's own warnings").doesNotContain("WARNING", "[warning]");

@@ -47,7 +47,7 @@ class AuditIT {
 
   @BeforeEach
   void install(Installation installation) {
-    grantline = installation.set("XDG_CACHE_HOME", installation.path("cache").toString());
+    grantline = installation;
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.Result;
+import dev.grantline.cli.local.KubernetesBinaries;
 import java.io.File;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -29,7 +30,6 @@ class DemoIT {
     grantline
         .set("PATH", bare.toString())
         .set("JAVA_HOME", System.getProperty("java.home"))
-        .set("XDG_CACHE_HOME", bare.toString())
         .set("KUBEBUILDER_ASSETS", "");
 
     assertThat(grantline.command("demo", "--exit").succeeded())
@@ -45,8 +45,9 @@ class DemoIT {
   @Test
   @NeedsKubernetes
   @Tag("slow")
-  void theRealDemoLeavesNothingBehindWhenTerminated(Installation grantline) {
-    Launched demo = grantline.start("demo");
+  void theRealDemoLeavesNothingBehindWhenTerminated(
+      Installation grantline, KubernetesBinaries binaries) {
+    Launched demo = grantline.finding(binaries).start("demo");
     demo.awaitOutput("Ctrl-C stops everything");
     List<ProcessHandle> servers = demo.handle().descendants().toList();
     Path kubeconfig = Path.of(demo.output().replaceFirst("(?s).*The kubeconfig is (\\S+).*", "$1"));

@@ -58,7 +58,7 @@ class ApiIT {
 
   @BeforeAll
   static void start(Installation installation, Hub shared) {
-    grantline = installation.set("XDG_CACHE_HOME", installation.path("cache").toString());
+    grantline = installation;
     hub = shared;
     rollout = Rollout.in(hub);
     run = grantline.run(hub, "--write=none", "--cluster=" + CLUSTER + "=" + Hub.NAME);

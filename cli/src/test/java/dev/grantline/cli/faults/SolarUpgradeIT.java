@@ -21,9 +21,8 @@ import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Patience;
 import dev.grantline.cli.harness.Stored;
-import dev.grantline.cli.local.KubernetesBinaries;
+import dev.grantline.cli.local.Tools;
 import dev.grantline.gate.tree.Programs;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Cluster;
@@ -55,7 +54,7 @@ class SolarUpgradeIT {
 
   @Test
   void anUpgradeThatEndsNoWatchIsNoticedAndBindingsAreWrittenInTheNewSpelling(
-      Installation grantline, KubernetesBinaries binaries) throws IOException {
+      Installation grantline) throws IOException {
     try (OwnCluster cluster = new OwnCluster();
         FaultProxy proxy = new FaultProxy(cluster.hub())) {
       Hub hub = cluster.hub();
@@ -103,16 +102,15 @@ class SolarUpgradeIT {
       assertThat(hub.get(release).reason("ComponentVersionResolved")).isEqualTo("NotFound");
       assertThat(onlyBinding(hub, provider).at("/spec/targetRef/namespace")).isEqualTo(user);
 
-      applyRepairs(grantline, hub, binaries);
+      applyRepairs(grantline, hub);
       aftermath.then(List.of(release), GRANTED).holds();
     }
   }
 
   /** As in {@code grantline migrate --live | sh}. */
-  private static void applyRepairs(Installation grantline, Hub hub, KubernetesBinaries binaries) {
-    Programs programs = Programs.onPath(Patience.LIMIT);
-    Path kubectl = binaries.kubectl().or(() -> programs.find("kubectl")).orElseThrow();
-    grantline.set("XDG_CACHE_HOME", grantline.path("cache").toString());
+  private static void applyRepairs(Installation grantline, Hub hub) {
+    Programs programs = Tools.require("kubectl");
+    Path kubectl = programs.find("kubectl").orElseThrow();
     ProcessBuilder shell =
         new ProcessBuilder("/bin/sh", "-ec", grantline.command("migrate", "--live").succeeded());
     shell.environment().put("PATH", kubectl.getParent().toString());

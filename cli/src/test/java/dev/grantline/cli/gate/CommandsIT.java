@@ -26,7 +26,7 @@ class CommandsIT {
 
   @BeforeEach
   void create(Installation installation, @TempDir Path root) {
-    grantline = installation.set("XDG_CACHE_HOME", installation.path("cache").toString());
+    grantline = installation;
     project = new Project(root, Project.ON_PATH);
   }
 

@@ -1,6 +1,7 @@
 package dev.grantline.cli.harness;
 
 import com.google.common.collect.Iterables;
+import dev.grantline.cli.local.KubernetesBinaries;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.TopicSetup;
@@ -37,7 +38,8 @@ public final class Installation implements AutoCloseable {
     set("GRANTLINE_TOPIC_PREFIX", prefix);
     set("GRANTLINE_PARTITIONS", "1");
     set("GRANTLINE_HTTP", Loopback.HOST + ":0");
-    // A test must never find the developer's own cluster.
+    // A test must never find the developer's own cluster, nor fill their cache.
+    set("XDG_CACHE_HOME", path("cache").toString());
     set("KUBECONFIG", path("no-kubeconfig").toString());
   }
 
@@ -50,6 +52,17 @@ public final class Installation implements AutoCloseable {
   /** From now on, every process has this data directory and the embedded broker in it. */
   public Installation embeddedIn(Path dataDir) {
     return set("GRANTLINE_KAFKA", "").set("GRANTLINE_DATA_DIR", dataDir.toString());
+  }
+
+  /** Lets the demo find these, though they may be in the user's cache. */
+  public Installation finding(KubernetesBinaries binaries) {
+    return set(
+        "PATH",
+        "%s:%s:%s"
+            .formatted(
+                System.getenv("PATH"),
+                binaries.etcd().getParent(),
+                binaries.apiServer().getParent()));
   }
 
   /** From now on, commands go through this launcher, and run in its directory. */
