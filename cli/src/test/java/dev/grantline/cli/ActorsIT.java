@@ -15,6 +15,7 @@ import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.OwnCluster;
+import dev.grantline.cli.harness.Person;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.kube.Api;
 import dev.grantline.schemas.Codec;
@@ -27,7 +28,6 @@ import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicSetup;
 import dev.grantline.schemas.kafka.Topics;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -37,7 +37,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -186,23 +185,8 @@ class ActorsIT {
   }
 
   /** The administrator, impersonating a user. */
-  private static void as(Hub hub, String user, String method, String path, String body)
-      throws Exception {
-    KubernetesClient client = hub.cluster().client();
-    var request =
-        client
-            .getHttpClient()
-            .newHttpRequestBuilder()
-            .uri(client.getMasterUrl().toURI().resolve(path).toString())
-            .header("Impersonate-User", user)
-            .header("Impersonate-Group", "system:masters")
-            .method(
-                method,
-                method.equals("PATCH") ? "application/merge-patch+json" : "application/json",
-                body)
-            .build();
-    var response = client.getHttpClient().sendAsync(request, String.class).get(1, TimeUnit.MINUTES);
-    assertThat(response.code()).as(response.body()).isEqualTo(200);
+  private static void as(Hub hub, String user, String method, String path, String body) {
+    assertThat(new Person(hub, user, "system:masters").send(method, path, body)).startsWith("200");
   }
 
   private Path export(Topics topics) {

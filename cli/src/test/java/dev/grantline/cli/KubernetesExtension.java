@@ -1,5 +1,6 @@
 package dev.grantline.cli;
 
+import dev.grantline.cli.harness.Skips;
 import dev.grantline.cli.local.KubernetesBinaries;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -19,11 +20,7 @@ final class KubernetesExtension implements ExecutionCondition, ParameterResolver
     }
     String reason =
         context.getDisplayName() + " needs a Kubernetes API: " + KubernetesBinaries.HOW_TO_GET;
-    if (Boolean.parseBoolean(System.getenv("CI"))) {
-      throw new AssertionError(reason);
-    }
-    System.err.printf("%n%1$s%nSKIPPED: %2$s%n%1$s%n%n", "!".repeat(80), reason);
-    return ConditionEvaluationResult.disabled(reason);
+    return ConditionEvaluationResult.disabled(Skips.announce(reason));
   }
 
   @Override

@@ -4,7 +4,7 @@ import static dev.grantline.cli.harness.Patience.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.SelfSigned;
+import dev.grantline.cli.harness.Credential;
 import dev.grantline.cli.local.EmbeddedBroker;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.kafka.Kafka;
@@ -37,13 +37,14 @@ final class SecuredBroker implements AutoCloseable {
   private static final String PASSWORD = "only-for-this-test";
 
   private final Path directory;
-  private final SelfSigned certificate;
+  private final Path authority;
   private final String address = Loopback.HOST + ":" + Loopback.freePort();
   private final EmbeddedBroker broker;
 
   SecuredBroker(Path directory, List<String> users) throws IOException, InterruptedException {
     this.directory = directory;
-    this.certificate = SelfSigned.in(directory);
+    Credential credential = Credential.of("EC");
+    this.authority = Files.writeString(directory.resolve("ca.pem"), credential.certificate());
     int port = Loopback.freePort();
     String controller = Loopback.HOST + ":" + Loopback.freePort();
     String accounts =
@@ -66,10 +67,12 @@ final class SecuredBroker implements AutoCloseable {
                 "PLAIN",
                 "listener.name.secure.plain.sasl.jaas.config",
                 LOGIN + " required " + accounts + ";",
-                "ssl.keystore.location",
-                certificate.keyStore().toString(),
-                "ssl.keystore.password",
-                SelfSigned.PASSWORD,
+                "ssl.keystore.type",
+                "PEM",
+                "ssl.keystore.key",
+                credential.key(),
+                "ssl.keystore.certificate.chain",
+                credential.certificate(),
                 "authorizer.class.name",
                 "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
                 "super.users",
@@ -99,7 +102,7 @@ final class SecuredBroker implements AutoCloseable {
         ssl.truststore.type=PEM
         ssl.truststore.location=%s
         """
-            .formatted(LOGIN, user, password, certificate.pem()));
+            .formatted(LOGIN, user, password, authority));
   }
 
   /** Creates what {@code grantline topics -o json} printed, with a user for each role. */

@@ -22,7 +22,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,17 +36,12 @@ class HelmIT {
               "{{ required \"name a team\" .Values.team }} ",
               "Release");
 
-  private static Programs tools;
-
+  private Programs tools;
   private Project project;
-
-  @BeforeAll
-  static void findTools() {
-    tools = Tools.require("helm", "kustomize");
-  }
 
   @BeforeEach
   void create(@TempDir Path root) {
+    tools = Tools.require("helm", "kustomize");
     project =
         new Project(root, tools)
             .write("release.yaml", RELEASE)

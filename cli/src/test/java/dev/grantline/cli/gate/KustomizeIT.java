@@ -14,8 +14,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.local.KubernetesBinaries;
 import dev.grantline.cli.local.Tools;
 import dev.grantline.gate.Project;
 import dev.grantline.gate.report.Report;
@@ -28,7 +26,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,18 +35,13 @@ class KustomizeIT {
   private static final String NARROWED =
       "patches:\n- target: {kind: ReferenceGrant}\n  patch: '- {op: replace, path: /spec/from/0/namespace, value: other}'\n";
 
-  private static Programs tools;
-
   @TempDir Path elsewhere;
+  private Programs tools;
   private Project project;
-
-  @BeforeAll
-  static void findTools() {
-    tools = Tools.require("helm", "kustomize");
-  }
 
   @BeforeEach
   void create(@TempDir Path root) {
+    tools = Tools.require("helm", "kustomize");
     project =
         new Project(root, tools)
             .write("base/kustomization.yaml", "resources: [release.yaml, ../grants]\n")
@@ -181,12 +173,10 @@ class KustomizeIT {
   }
 
   @Test
-  @NeedsKubernetes
-  void kubectlStandsInForKustomize(KubernetesBinaries binaries) throws IOException {
+  void kubectlStandsInForKustomize() throws IOException {
     Files.createSymbolicLink(elsewhere.resolve("git"), tools.find("git").orElseThrow());
     Files.createSymbolicLink(
-        elsewhere.resolve("kubectl"),
-        binaries.kubectl().or(() -> tools.find("kubectl")).orElseThrow());
+        elsewhere.resolve("kubectl"), Tools.require("kubectl").find("kubectl").orElseThrow());
     project.branch().write("overlays/prod/kustomization.yaml", OVERLAY + NARROWED);
 
     assertThat(

@@ -4,12 +4,17 @@ import dev.grantline.cli.local.Loopback;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigInteger;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.cert.Certificate;
 import java.security.interfaces.ECPrivateKey;
 import java.time.Instant;
 import java.util.Date;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -17,6 +22,7 @@ import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
@@ -29,7 +35,8 @@ import org.bouncycastle.util.io.pem.PemObject;
  * @param key in PKCS #8
  * @param traditionalKey the same in PKCS #1 or SEC 1, as cert-manager writes it
  */
-public record Credential(String certificate, String key, String traditionalKey) {
+public record Credential(
+    String certificate, String key, String traditionalKey, SSLContext serverContext) {
   /** The algorithm is RSA or EC. */
   public static Credential of(String algorithm) {
     return Unchecked.get(
@@ -56,8 +63,25 @@ public record Credential(String certificate, String key, String traditionalKey) 
           return new Credential(
               pem(certificate),
               pem(new JcaPKCS8Generator(pair.getPrivate(), null)),
-              pem(traditional(pair.getPrivate())));
+              pem(traditional(pair.getPrivate())),
+              serving(pair.getPrivate(), certificate));
         });
+  }
+
+  private static SSLContext serving(PrivateKey key, X509CertificateHolder certificate)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+    store.load(null, null);
+    store.setKeyEntry(
+        "server",
+        key,
+        new char[0],
+        new Certificate[] {new JcaX509CertificateConverter().getCertificate(certificate)});
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    keys.init(store, new char[0]);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), null, null);
+    return context;
   }
 
   /** The JDK leaves the curve out of an EC key's inner structure, and SEC 1 needs it there. */

@@ -7,7 +7,11 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 
 /** An impersonated member of a group. Each request returns its status, warnings and refusal. */
-public record Person(Hub hub, String group) {
+public record Person(Hub hub, String name, String group) {
+  public Person(Hub hub, String group) {
+    this(hub, "member", group);
+  }
+
   public String create(Draft draft) {
     return send(
         "POST",
@@ -23,7 +27,7 @@ public record Person(Hub hub, String group) {
             .getHttpClient()
             .newHttpRequestBuilder()
             .uri(client.getMasterUrl() + path.substring(1))
-            .header("Impersonate-User", "member")
+            .header("Impersonate-User", name)
             .header("Impersonate-Group", group)
             .method(
                 method,

@@ -3,11 +3,10 @@ package dev.grantline.cli.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grantline.schemas.Codec;
+import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Event;
-import dev.grantline.schemas.avro.ObjectGone;
 import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.TrailRecord;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
@@ -16,8 +15,8 @@ import dev.grantline.schemas.kafka.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -94,14 +93,7 @@ public record Records(Topics topics) {
 
   /** The object of each record that shows one as new, changed or gone. */
   public List<ObjectId> loggedObjects(String cluster) {
-    return log(cluster).stream()
-        .map(Event::getBody)
-        .flatMap(
-            body ->
-                body instanceof ObjectSeen seen
-                    ? Stream.of(seen.getObject().getId())
-                    : body instanceof ObjectGone gone ? Stream.of(gone.getId()) : Stream.empty())
-        .toList();
+    return log(cluster).stream().map(Events::objectOf).filter(Objects::nonNull).toList();
   }
 
   /** The bodies of one type in a cluster's trail. */

@@ -42,7 +42,7 @@ public final class StandInRegistry implements AutoCloseable {
   }
 
   /** HTTPS, for callers that send one Authorization header. */
-  public StandInRegistry(SelfSigned certificate, String authorization) throws IOException {
+  public StandInRegistry(Credential certificate, String authorization) throws IOException {
     this(secured(certificate), authorization);
   }
 
@@ -75,7 +75,7 @@ public final class StandInRegistry implements AutoCloseable {
     return List.copyOf(versions);
   }
 
-  private static HttpsServer secured(SelfSigned certificate) throws IOException {
+  private static HttpsServer secured(Credential certificate) throws IOException {
     HttpsServer server = HttpsServer.create();
     server.setHttpsConfigurator(new HttpsConfigurator(certificate.serverContext()));
     return server;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.grantline.cli.harness.Installation;
+import dev.grantline.cli.harness.Skips;
 import dev.grantline.gate.tree.Programs;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,10 +73,6 @@ public final class Tools {
   private static Path missing(String name) {
     String reason =
         "this test needs %s on PATH; CONTRIBUTING.md says how to get it".formatted(name);
-    if (Boolean.parseBoolean(System.getenv("CI"))) {
-      throw new AssertionError(reason);
-    }
-    System.err.printf("%n%1$s%nSKIPPED: %2$s%n%1$s%n%n", "!".repeat(80), reason);
-    return abort(reason);
+    return abort(Skips.announce(reason));
   }
 }
