@@ -62,7 +62,6 @@ final class Answering<T> {
     boolean csv = Download.isWanted(call);
     boolean whole = csv && terms.text("limit") == null;
     int limit = whole ? MOST : limit();
-    terms.zone();
 
     call.catchUp(Duration.ZERO);
     call.awaitHeartbeats(window.horizon());

@@ -117,7 +117,7 @@ public final class AuditApi implements AutoCloseable {
       } catch (Refusal e) {
         fail(http, e.status(), e);
       } catch (Sql.Failure e) {
-        fail(http, 503, e);
+        fail(http, 503, Outage.of(e));
       } catch (Problem e) {
         fail(http, 400, e);
       } catch (RuntimeException e) {
@@ -160,7 +160,7 @@ public final class AuditApi implements AutoCloseable {
       }
       return current.status(Clock.systemUTC());
     } catch (Problem e) {
-      throw Refusal.unavailable(String.valueOf(e.getMessage()));
+      throw Outage.of(e);
     }
   }
 

@@ -62,6 +62,8 @@ final class Call {
       }
       parameters.add(Map.entry(name, decode(parts.get(1))));
     }
+    // Checked here, since an answer that shows no local time would never look at it.
+    terms().zone();
   }
 
   Context http() {
@@ -139,7 +141,7 @@ final class Call {
     try {
       work.run();
     } catch (Problem e) {
-      throw Refusal.unavailable(String.valueOf(e.getMessage()));
+      throw Outage.of(e);
     }
   }
 

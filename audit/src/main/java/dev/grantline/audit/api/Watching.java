@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.grantline.audit.Json;
+import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.News;
@@ -61,7 +62,8 @@ final class Watching {
         batch = next(call.sight(), end);
       }
     } catch (Problem e) {
-      send(out, "error", List.of(Map.of("error", String.valueOf(e.getMessage()))));
+      Problem told = e instanceof Sql.Failure ? Outage.of(e) : e;
+      send(out, "error", List.of(Map.of("error", String.valueOf(told.getMessage()))));
       out.flush();
     }
   }

@@ -30,6 +30,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -194,6 +195,8 @@ class ApiIT {
     "access?cursor=e30, 400, not a cursor",
     "access?format=xml, 400, json or csv",
     "access?zone=Mars, 400, not a time zone",
+    "status?zone=Mars, 400, not a time zone",
+    "watch?zone=Mars, 400, not a time zone",
     "unused?for=soon, 400, not a duration",
     "explain?object=Release/app, 400, namespace",
     "explain?object=Release/none&namespace=none, 404, never seen",
@@ -202,6 +205,21 @@ class ApiIT {
   })
   void aMistakeIsNamed(String path, int status, String reason) {
     assertThat(caller.refusal(status, path)).contains(reason);
+  }
+
+  @Test
+  void onlyTheServersLogSaysWhereItsCacheFails() throws IOException {
+    assertThat(caller.items("access")).isNotEmpty();
+    Path cache = run.dataDir().resolve("cache");
+    Path aside = Files.move(cache, cache.resolveSibling("aside"));
+    Files.createFile(cache);
+    try {
+      assertThat(caller.refusal(503, "access")).contains("its log").doesNotContain("/");
+      assertThat(run.log()).contains("Cannot keep a cache in " + cache);
+    } finally {
+      Files.delete(cache);
+      Files.move(aside, cache);
+    }
   }
 
   @Test

@@ -1,0 +1,22 @@
+package dev.grantline.audit.api;
+
+import dev.grantline.audit.Refusal;
+import dev.grantline.schemas.Problem;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server's own trouble. Its cause names paths and brokers, so only the operator is told. */
+final class Outage {
+  private static final Logger log = LoggerFactory.getLogger(Outage.class);
+
+  private Outage() {}
+
+  static Refusal of(Problem cause) {
+    if (cause instanceof Refusal meantForCallers) {
+      return meantForCallers;
+    }
+    log.warn("A request got no answer: {}", cause.getMessage());
+    return Refusal.unavailable(
+        "This server cannot read Kafka or its cache. Try again; its log says why.");
+  }
+}
