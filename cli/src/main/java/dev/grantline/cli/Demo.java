@@ -130,7 +130,7 @@ final class Demo {
       Optional<KubernetesBinaries> binaries, Node node, Topics topics, DataDir directory) {
     node.topology(topics, directory, directory.claim(lifetime));
     if (binaries.isEmpty()) {
-      out.println(KubernetesBinaries.HOW_TO_GET);
+      out.println("For a real Kubernetes API, " + KubernetesBinaries.HOW_TO_GET + ".");
       out.println("Without them, the same story is played through `grantline ingest`.");
       return new FileStage(topics, lifetime);
     }
