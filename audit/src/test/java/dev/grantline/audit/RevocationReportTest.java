@@ -39,9 +39,9 @@ class RevocationReportTest {
           List.of(Solar.to(Kind.TARGET)));
   private static final Draft PROFILE = profile("provider/all", "app");
 
-  private final Replay replay = new Replay();
   private final Recording results = new Recording();
-  private final Log log = new Log("hub", entry -> replay.apply(entry.logged(), results));
+  private final Replay replay = Replay.whole(results);
+  private final Log log = new Log("hub", entry -> replay.apply(entry.logged()));
   private Exports exports;
 
   @BeforeEach

@@ -66,12 +66,29 @@ public final class Matches {
     return nothing ? null : new Verdict(verdict.crossing(), desired, verdict.tallies());
   }
 
+  /** The verdict's crossing alone. */
+  public static @Nullable Crossing crossing(Match match, View view) {
+    ObjectState profile = view.object(match.profile());
+    ObjectState target = view.object(match.target());
+    return profile != null && selects(profile, target)
+        ? Verdict.crossing(profile, match.link(), match.link().isPermitted(view))
+        : null;
+  }
+
+  private static boolean selects(ObjectState profile, @Nullable ObjectState target) {
+    return target != null
+        && isValid(profile)
+        && Selectors.matches(selector(profile), target.getLabels());
+  }
+
+  private static boolean isValid(ObjectState profile) {
+    return Selectors.flaw(selector(profile)).isEmpty();
+  }
+
   private static Verdict judge(
       Match match, ObjectState profile, List<ObjectState> owned, View view) {
     ObjectState target = view.object(match.target());
-    Selector selector = selector(profile);
-    boolean valid = Selectors.flaw(selector).isEmpty();
-    boolean selected = valid && target != null && Selectors.matches(selector, target.getLabels());
+    boolean selected = selects(profile, target);
     boolean permitted = match.link().isPermitted(view);
     Crossing crossing = selected ? Verdict.crossing(profile, match.link(), permitted) : null;
     if (!permitted) {
@@ -81,7 +98,10 @@ public final class Matches {
       // A typo in a selector must not undeploy a fleet.
       RemovalReason reason =
           target == null ? RemovalReason.TARGET_GONE : RemovalReason.NOT_SELECTED;
-      return new Verdict(null, valid ? remove(owned, reason) : List.of(), List.of());
+      return new Verdict(
+          null,
+          !owned.isEmpty() && isValid(profile) ? remove(owned, reason) : List.of(),
+          List.of());
     }
     return new Verdict(
         crossing,

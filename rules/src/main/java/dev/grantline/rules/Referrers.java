@@ -28,8 +28,17 @@ public final class Referrers {
       case TARGET_TO_REGISTRY -> target(object, view, counts);
       case PROFILE_TO_TARGET -> profile(object, counts);
       case RELEASE_BINDING_TO_TARGET, REGISTRY_BINDING_TO_TARGET -> binding(object, view);
-      case RENDER_ARTIFACT_TO_REGISTRY -> auditedOnly(object, Link.of(object, rule.to()), view);
+      case RENDER_ARTIFACT_TO_REGISTRY -> auditedOnly(object, view);
     };
+  }
+
+  /** The verdict's crossing alone. A Profile has none, since its references are {@link Matches}. */
+  public static @Nullable Crossing crossing(ObjectState object, View view) {
+    return Rule.of(object.getId())
+        .filter(rule -> rule != Rule.PROFILE_TO_TARGET)
+        .map(rule -> Link.of(object, rule.to()))
+        .map(link -> Verdict.crossing(object, link, link.isPermitted(view)))
+        .orElse(null);
   }
 
   private static Verdict release(ObjectState release, View view) {
@@ -85,9 +94,8 @@ public final class Referrers {
         tallies);
   }
 
-  private static Verdict auditedOnly(ObjectState referrer, Link link, View view) {
-    return new Verdict(
-        Verdict.crossing(referrer, link, link.isPermitted(view)), List.of(), List.of());
+  private static Verdict auditedOnly(ObjectState referrer, View view) {
+    return new Verdict(crossing(referrer, view), List.of(), List.of());
   }
 
   private static @Nullable Crossing crossing(ObjectState referrer, Resolution resolution) {

@@ -23,8 +23,8 @@ import java.util.Random;
 final class TenantCluster {
   final Recording results = new Recording();
   final Map<ObjectId, Draft> objects = new HashMap<>();
-  private final Replay replay = new Replay();
-  final Log log = new Log("hub", entry -> replay.apply(entry.logged(), results));
+  private final Replay replay = Replay.whole(results);
+  final Log log = new Log("hub", entry -> replay.apply(entry.logged()));
   private final Random random;
 
   TenantCluster(long seed, Draft... solar) {

@@ -30,6 +30,7 @@ import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.avro.util.ClassSecurityValidator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Avro's single-object encoding: a marker, the schema's fingerprint, then the record. Avro's own
@@ -124,10 +125,10 @@ public final class Codec<T> {
         .binaryDecoder(bytes, header.length, bytes.length - header.length, null);
   }
 
-  /** Empty for bytes that are not such a record. */
-  public Optional<T> tryDecode(byte[] bytes) {
+  /** Empty for a tombstone, and for bytes that are not such a record. */
+  public Optional<T> tryDecode(byte @Nullable [] bytes) {
     try {
-      return Optional.of(decode(bytes));
+      return Optional.ofNullable(bytes).map(this::decode);
     } catch (Undecodable e) {
       return Optional.empty();
     }

@@ -125,8 +125,7 @@ final class DesiredFeed implements AutoCloseable {
   private void readDesired(ConsumerRecord<String, byte[]> record) {
     List<String> key = Keys.parts(record.key());
     Aspect aspect = key.size() < 2 ? null : Aspect.named(key.get(1)).orElse(null);
-    Desired value =
-        record.value() == null ? null : Codec.DESIRED.tryDecode(record.value()).orElse(null);
+    Desired value = Codec.DESIRED.tryDecode(record.value()).orElse(null);
     if (aspect == null || (value == null && record.value() != null)) {
       log.warn(
           "sink of {}: ignoring the unreadable record at offset {} of {}",

@@ -2,8 +2,11 @@ package dev.grantline.topology;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.grantline.rules.evaluator.Shelves;
 import dev.grantline.rules.evaluator.Table;
 import dev.grantline.schemas.Codec;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,9 @@ final class RecentValues {
   /** A large revocation reads each value once. Keeping them all would only push the rest out. */
   private static final int KEPT_PER_RECORD = 1_000;
 
+  /** A change copies its shelf. Long ones are seldom read, and then the scan is the least of it. */
+  private static final int LONGEST_SHELF = 64;
+
   /** One budget for the process, however many partitions it holds. */
   private static final Cache<Key, Entry> ENTRIES =
       CacheBuilder.newBuilder()
@@ -30,7 +36,7 @@ final class RecentValues {
               (key, entry) -> HEAP_PER_ENTRY + HEAP_PER_ENCODED_BYTE * entry.encodedBytes())
           .build();
 
-  private record Key(Table<?> table, String key) {}
+  private record Key(Object owner, String key) {}
 
   private record Entry(@Nullable Object value, int encodedBytes) {}
 
@@ -75,6 +81,62 @@ final class RecentValues {
       @Override
       public List<String> keysAfter(String prefix, int limit) {
         return stored.keysAfter(prefix, limit);
+      }
+    };
+  }
+
+  /** Most changes read a shelf that is short or empty, and a scan costs as much as ten reads. */
+  Shelves over(Shelves stored) {
+    return new Shelves() {
+      @Override
+      public List<String> on(String shelf, int limit) {
+        List<String> keys = remembered(shelf);
+        if (keys != null) {
+          return keys.subList(0, Math.min(limit, keys.size()));
+        }
+        keys = stored.on(shelf, limit);
+        if (keys.size() < limit) {
+          remember(shelf, keys);
+        }
+        return keys;
+      }
+
+      @Override
+      public boolean holds(String shelf, String key) {
+        return stored.holds(shelf, key);
+      }
+
+      @Override
+      public void set(String shelf, String key, boolean present) {
+        stored.set(shelf, key, present);
+        List<String> before = remembered(shelf);
+        if (before != null) {
+          List<String> after = new ArrayList<>(before);
+          after.remove(key);
+          if (present) {
+            after.add(key);
+            Collections.sort(after);
+          }
+          remember(shelf, after);
+        }
+      }
+
+      @SuppressWarnings("unchecked") // Only these shelves make entries under their keys.
+      private @Nullable List<String> remembered(String shelf) {
+        Entry entry = ENTRIES.getIfPresent(new Key(this, shelf));
+        return entry == null ? null : (List<String>) entry.value();
+      }
+
+      private void remember(String shelf, List<String> keys) {
+        if (keys.size() > LONGEST_SHELF) {
+          ENTRIES.invalidate(new Key(this, shelf));
+          return;
+        }
+        int bytes = 0;
+        for (String key : keys) {
+          bytes += key.length();
+        }
+        note(new Key(this, shelf), new Entry(keys, bytes));
       }
     };
   }

@@ -25,8 +25,6 @@ final class StoreTables {
   static final String STATE = "state";
   static final String CURSORS = "cursors";
 
-  private static final byte[] PRESENT = {};
-
   private StoreTables() {}
 
   static Table<Cursor> cursors(ProcessingContext context) {
@@ -37,9 +35,7 @@ final class StoreTables {
   /** Several tables share one store, because each store is a RocksDB instance per partition. */
   static Tables tables(ProcessingContext context, RecentValues recent) {
     TimestampedKeyValueStore<String, ObjectState> grants = context.getStateStore(GRANTS);
-    Table<byte[]> state =
-        new StoreTable<byte[], byte[]>(
-            context.getStateStore(STATE), bytes -> bytes, bytes -> bytes);
+    Table<byte[]> state = bytes(context, STATE);
     return new Tables(
         new StoreTable<>(
             grants,
@@ -47,11 +43,15 @@ final class StoreTables {
             ValueAndTimestamp::value),
         recent.over(state.under("object/"), Codec.OBJECT),
         recent.over(state.under("cover/"), Codec.COVER),
-        new StoreTable<Boolean, byte[]>(
-            context.getStateStore(REFERENCES), present -> PRESENT, bytes -> true),
+        recent.over(new StoreShelves(bytes(context, REFERENCES))),
         recent.over(state.under("outcome/"), Codec.OUTCOME),
         recent.over(state.under("count/"), Longs::toByteArray, Longs::fromByteArray),
         recent.over(state.under("pending/"), Codec.PENDING));
+  }
+
+  private static Table<byte[]> bytes(ProcessingContext context, String store) {
+    return new StoreTable<byte[], byte[]>(
+        context.getStateStore(store), bytes -> bytes, bytes -> bytes);
   }
 
   private record StoreTable<V, S>(

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.grantline.rules.evaluator.Replay;
 import dev.grantline.rules.fixtures.FromScratch;
 import dev.grantline.rules.fixtures.RandomHistory;
-import dev.grantline.rules.fixtures.Recording;
 import dev.grantline.rules.fixtures.Standing;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredRemoval;
@@ -57,6 +56,10 @@ class AccessTopologyTest extends Scenario {
     }
     assertThat(cluster.deadLetters).isEmpty();
     assertThat(cluster.alerts).hasSameSizeAs(cluster.results.trail(Revocation.class));
+    List<TrailRecord> replayed = new ArrayList<>();
+    Replay replay = Replay.ofTrail(replayed::add);
+    cluster.received.forEach(entry -> replay.apply(entry.logged()));
+    assertThat(replayed).isEqualTo(cluster.results.trail());
   }
 
   @Test
@@ -68,11 +71,6 @@ class AccessTopologyTest extends Scenario {
     }
     List<TrailRecord> trail = cluster.results.trail();
     assertThat(trail).extracting(TrailRecord::getId).isNotEmpty().doesNotHaveDuplicates();
-
-    Replay replay = new Replay();
-    Recording onHeap = new Recording();
-    log.entries().forEach(entry -> replay.apply(entry.logged(), onHeap));
-    assertThat(onHeap.trail()).isEqualTo(trail);
 
     try (Driver second = new Driver(directory)) {
       Cluster restored = new Cluster(second, log.cluster());

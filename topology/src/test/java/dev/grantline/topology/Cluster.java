@@ -27,6 +27,7 @@ import org.apache.kafka.streams.test.TestRecord;
 /** One cluster's log going into the topology, and what comes out, in words. */
 final class Cluster {
   final Log log;
+  final List<Log.Entry> received = new ArrayList<>();
   final Recording results = new Recording();
   final List<TestRecord<String, byte[]>> alerts = new ArrayList<>();
   final List<TestRecord<String, byte[]>> deadLetters = new ArrayList<>();
@@ -48,6 +49,7 @@ final class Cluster {
       headers.add(Events.RESTORED_HEADER, new byte[0]);
     }
     driver.send(entry, headers);
+    received.add(entry);
     lastWritten.clear();
     for (var record : driver.read(Topic.DESIRED)) {
       assertThat(record.key()).startsWith(Keys.of(log.cluster()));

@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -50,8 +49,7 @@ final class KafkaTrail implements Verifier.StoredTrail {
 
   private void readOne() {
     ConsumerRecord<String, byte[]> record = records.next();
-    TrailRecord decoded =
-        Optional.ofNullable(record.value()).flatMap(Codec.TRAIL::tryDecode).orElse(null);
+    TrailRecord decoded = Codec.TRAIL.tryDecode(record.value()).orElse(null);
     if (decoded != null && chosen.test(decoded.getCluster())) {
       queue(decoded.getCluster()).add(decoded);
     } else if (decoded == null && !complained) {

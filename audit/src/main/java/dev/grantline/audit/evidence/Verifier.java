@@ -5,7 +5,6 @@ import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.rules.evaluator.Chain;
 import dev.grantline.rules.evaluator.Replay;
-import dev.grantline.rules.evaluator.Results;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Logged;
@@ -204,10 +203,9 @@ public final class Verifier {
   /** One partition or file. Its replay's state is freed when it ends. */
   private final class Pass {
     private final @Nullable StoredTrail stored;
-    private final Replay replay = new Replay();
     private final Map<String, Checks> clusters = new TreeMap<>();
     private final List<TrailRecord> expected = new ArrayList<>();
-    private final Results results = Results.trailOnly(expected::add);
+    private final Replay replay = Replay.ofTrail(expected::add);
 
     Pass(@Nullable StoredTrail stored) {
       this.stored = stored;
@@ -220,7 +218,7 @@ public final class Verifier {
       } else if (isChosen(logged.event().getCluster())) {
         Checks checks = checks(logged.event().getCluster());
         expected.clear();
-        Chain.Fit fit = replay.apply(logged, results);
+        Chain.Fit fit = replay.apply(logged);
         checks.chain().add(logged, fit);
         if (checks.trail() != null) {
           checks.trail().add(logged.event(), fit, expected, evaluated);

@@ -68,8 +68,7 @@ final class PartitionCopy implements AutoCloseable {
     int copied = 0;
     producer.beginTransaction();
     for (ConsumerRecord<String, byte[]> source : records) {
-      Optional<TrailRecord> trail =
-          Optional.ofNullable(source.value()).flatMap(Codec.TRAIL::tryDecode);
+      Optional<TrailRecord> trail = Codec.TRAIL.tryDecode(source.value());
       if (trail.isPresent()) {
         ProducerRecord<String, byte[]> copy =
             new ProducerRecord<>(

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One database file, which any number of processes read and one at a time extends. */
 public final class Cache implements AutoCloseable {
-  private static final String SCHEMA = schema();
+  private static final String SCHEMA = script("schema.sql");
+  private static final String INDEXES = script("indexes.sql");
 
   private final Path file;
   private @Nullable Sql sql;
@@ -33,7 +34,8 @@ public final class Cache implements AutoCloseable {
    */
   Cache(Path directory, String identity) {
     String name =
-        Hashes.hex(Hashes.of((SCHEMA + Rule.VERSION + identity).getBytes(UTF_8))).substring(0, 32);
+        Hashes.hex(Hashes.of((SCHEMA + INDEXES + Rule.VERSION + identity).getBytes(UTF_8)))
+            .substring(0, 32);
     this.file = directory.resolve("audit-" + name + ".sqlite");
   }
 
@@ -86,13 +88,14 @@ public final class Cache implements AutoCloseable {
 
   private void transact(Consumer<Sql> work) {
     try {
+      boolean first = sql == null;
       if (sql == null) {
         sql = Sql.creating(file);
         sql.script(SCHEMA);
       }
       sql.script("BEGIN IMMEDIATE");
       work.accept(sql);
-      sql.script("COMMIT");
+      sql.script(first ? INDEXES + "COMMIT" : "COMMIT");
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -109,9 +112,9 @@ public final class Cache implements AutoCloseable {
     return file.resolveSibling(file.getFileName() + suffix);
   }
 
-  private static String schema() {
+  private static String script(String name) {
     try {
-      return Resources.toString(Resources.getResource(Cache.class, "schema.sql"), UTF_8);
+      return Resources.toString(Resources.getResource(Cache.class, name), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

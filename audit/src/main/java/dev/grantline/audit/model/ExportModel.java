@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import dev.grantline.rules.evaluator.Replay;
-import dev.grantline.rules.evaluator.Results;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Head;
@@ -51,10 +50,10 @@ public final class ExportModel implements Model {
     LogIndex log = new LogIndex(sql);
     TrailIndex index = new TrailIndex(sql);
     AtomicLong places = new AtomicLong();
-    Results trail = Results.trailOnly(record -> index.add(record, places.incrementAndGet()));
+
     AtomicLong done = new AtomicLong();
     for (Path file : files) {
-      Replay replay = new Replay();
+      Replay replay = Replay.ofTrail(record -> index.add(record, places.incrementAndGet()));
       ExportFile.read(
           file,
           (key, value) -> {
@@ -62,7 +61,7 @@ public final class ExportModel implements Model {
                 .ifPresent(
                     logged -> {
                       log.add(logged, value, 0, done.get());
-                      replay.apply(logged, trail);
+                      replay.apply(logged);
                     });
             meter.at(done.incrementAndGet(), total);
           },

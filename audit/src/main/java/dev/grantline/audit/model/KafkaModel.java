@@ -92,8 +92,8 @@ public final class KafkaModel implements Model {
                 meter,
                 () -> {},
                 record ->
-                    Optional.ofNullable(record.value())
-                        .flatMap(Codec.TRAIL::tryDecode)
+                    Codec.TRAIL
+                        .tryDecode(record.value())
                         .ifPresent(decoded -> trail.add(decoded, record.offset())));
             read(
                 sql,

@@ -150,7 +150,7 @@ final class LogIndex {
 
   private void closeAll(String cluster, Kind kind, Position at) {
     sql.update(
-        "UPDATE version SET until = ?, until_seq = ? WHERE cluster = ? AND kind = ? AND until = "
+        "UPDATE version INDEXED BY open_version SET until = ?, until_seq = ? WHERE cluster = ? AND kind = ? AND until = "
             + OPEN,
         at.millis(),
         at.sequence(),
@@ -170,7 +170,7 @@ final class LogIndex {
       return;
     }
     sql.update(
-        "UPDATE version SET until = ?, until_seq = ? WHERE cluster = ? AND kind = ? AND ns = ? AND name = ? AND until = "
+        "UPDATE version INDEXED BY open_version SET until = ?, until_seq = ? WHERE cluster = ? AND kind = ? AND ns = ? AND name = ? AND until = "
             + OPEN,
         at.millis(),
         at.sequence(),

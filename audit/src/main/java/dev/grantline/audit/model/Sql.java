@@ -59,6 +59,7 @@ public final class Sql implements AutoCloseable {
     config.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
     config.setBusyTimeout(30_000);
     config.setCacheSize(-65_536);
+    config.setJournalSizeLimit(64 << 20);
     config.setGetGeneratedKeys(false);
     try {
       this.connection = config.createConnection("jdbc:sqlite:" + file.toUri());

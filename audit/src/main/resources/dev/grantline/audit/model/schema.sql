@@ -11,14 +11,13 @@ CREATE TABLE IF NOT EXISTS began (cluster, kind, time, PRIMARY KEY (cluster, kin
 
 CREATE TABLE IF NOT EXISTS event (
   id INTEGER PRIMARY KEY, cluster, time, kind, ns, name, applied, part, at, value);
-CREATE INDEX IF NOT EXISTS event_by_time ON event (time);
 CREATE INDEX IF NOT EXISTS event_by_offset ON event (part, at);
 
 CREATE TABLE IF NOT EXISTS version (
   event INTEGER PRIMARY KEY, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses,
   since, since_seq, until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
-CREATE INDEX IF NOT EXISTS version_by_object ON version (cluster, kind, ns, name, until);
-CREATE INDEX IF NOT EXISTS version_by_reference ON version (cluster, to_kind, to_name, to_ns);
+CREATE INDEX IF NOT EXISTS open_version ON version (cluster, kind, ns, name)
+  WHERE until = 9223372036854775807;
 -- The references by name that take a grant, whether or not they have one.
 CREATE VIEW IF NOT EXISTS reference AS
   SELECT event, cluster, kind AS from_kind, ns AS from_ns, name AS from_name, to_kind, to_ns, to_name,
@@ -37,7 +36,6 @@ CREATE TABLE IF NOT EXISTS actor (cluster, ns, name, hash, record, PRIMARY KEY (
 -- From the trail.
 
 CREATE TABLE IF NOT EXISTS gap (cluster, kind, since, until);
-CREATE INDEX IF NOT EXISTS gap_by_cluster ON gap (cluster, kind, until);
 
 CREATE TABLE IF NOT EXISTS revocation (
   id PRIMARY KEY, record, cluster, ns, name, time, seq, place);
@@ -48,21 +46,14 @@ CREATE TABLE IF NOT EXISTS cover (
   until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS cover_by_permission
   ON cover (to_ns, from_ns, cluster, to_kind, from_kind, grant_name, until);
-CREATE INDEX IF NOT EXISTS cover_by_referrer ON cover (from_ns);
 
 CREATE TABLE IF NOT EXISTS access (
   id INTEGER PRIMARY KEY, cluster, from_ns, from_kind, from_name, to_ns, to_kind, to_name,
   denied DEFAULT 0, place, since, since_seq,
   until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
-CREATE INDEX IF NOT EXISTS access_in_order ON access (since, cluster, place);
-CREATE INDEX IF NOT EXISTS access_by_referrer ON access (from_ns, until, since);
-CREATE INDEX IF NOT EXISTS access_by_referenced ON access (to_ns, until, since);
 CREATE INDEX IF NOT EXISTS open_access ON access (cluster, from_ns, from_name, to_ns, to_name)
   WHERE until = 9223372036854775807;
 
 CREATE TABLE IF NOT EXISTS change (
   id INTEGER PRIMARY KEY, access INTEGER, time, seq, change, cause, action, in_snapshot, retired,
   revocation, template, place);
-CREATE INDEX IF NOT EXISTS change_by_time ON change (time);
-CREATE INDEX IF NOT EXISTS change_by_access ON change (access);
-CREATE INDEX IF NOT EXISTS change_by_revocation ON change (revocation) WHERE revocation NOT NULL;

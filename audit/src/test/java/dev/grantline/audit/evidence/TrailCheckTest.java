@@ -109,19 +109,20 @@ class TrailCheckTest {
   }
 
   private void store() {
-    Replay replay = new Replay();
     Recording results = new Recording();
-    entries.forEach(entry -> replay.apply(entry.logged(), results));
+    Replay replay = Replay.whole(results);
+    entries.forEach(entry -> replay.apply(entry.logged()));
     stored = new ArrayList<>(results.trail());
   }
 
   private Optional<String> finding(Instant since, boolean evaluated) {
     TrailCheck check = new TrailCheck(new ArrayDeque<>(stored)::poll, since);
-    Replay replay = new Replay();
+    List<TrailRecord> expected = new ArrayList<>();
+    Replay replay = Replay.ofTrail(expected::add);
     for (Log.Entry entry : entries) {
-      Recording results = new Recording();
-      Chain.Fit fit = replay.apply(entry.logged(), results);
-      check.add(entry.logged().event(), fit, results.trail(), evaluated);
+      expected.clear();
+      Chain.Fit fit = replay.apply(entry.logged());
+      check.add(entry.logged().event(), fit, expected, evaluated);
     }
     return check.finish();
   }

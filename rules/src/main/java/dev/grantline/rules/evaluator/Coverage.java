@@ -86,6 +86,9 @@ final class Coverage {
 
   /** The net effect of all updates. A handover between grants within a snapshot has none. */
   List<Flip> flips() {
+    if (lastClosed.isEmpty() && lastOpened.isEmpty()) {
+      return List.of();
+    }
     return Stream.concat(
             lastClosed.entrySet().stream().filter(closed -> counters.get(closed.getKey()) == 0),
             lastOpened.entrySet().stream().filter(opened -> counters.before(opened.getKey()) == 0))

@@ -22,10 +22,23 @@ import org.jspecify.annotations.Nullable;
  * unknown is not denied, so nothing is judged before the end marker.
  */
 public final class Evaluator {
+  /** How much is worked out. Tables that were filled under one are of no use under the other. */
+  enum Scope {
+    WHOLE,
+    /** Who has access. That depends on no status, binding or tally, so none is kept. */
+    TRAIL
+  }
+
   private final Tables fleet;
+  private final Scope scope;
 
   public Evaluator(Tables fleet) {
+    this(fleet, Scope.WHOLE);
+  }
+
+  Evaluator(Tables fleet, Scope scope) {
     this.fleet = fleet;
+    this.scope = scope;
   }
 
   /** Applies a record that fits the chain. If it is about a grant, that table must have it. */
@@ -37,7 +50,7 @@ public final class Evaluator {
     if (id != null) {
       Pending change = new Pending(id, store(tables, id, Events.stateAfter(event)), true);
       if (snapshot == null) {
-        new Settlement(tables, step, results).settle(List.of(change));
+        new Settlement(tables, scope, step, results).settle(List.of(change));
       } else {
         defer(tables, change);
       }
@@ -47,11 +60,11 @@ public final class Evaluator {
       if (snapshot.getFull()) {
         prune(tables, snapshot.getKinds().stream().map(Keys::ofKind).toList());
       }
-      new Settlement(tables, step, results).settle(takePending(tables));
+      new Settlement(tables, scope, step, results).settle(takePending(tables));
     } else if (event.getBody() instanceof ClusterReleased released && released.getRetired()) {
       forgetWhatWasSeen(tables);
       prune(tables, List.of(""));
-      new Settlement(tables, step, results).settle(takePending(tables));
+      new Settlement(tables, scope, step, results).settle(takePending(tables));
     }
   }
 

@@ -2,7 +2,6 @@ package dev.grantline.rules.evaluator;
 
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.TrailRecord;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Receives what the evaluator decides, in a reproducible order. */
@@ -11,17 +10,4 @@ public interface Results {
   void desired(String key, @Nullable Desired desired);
 
   void trail(TrailRecord record);
-
-  /** For a replay, which enforces nothing. */
-  static Results trailOnly(Consumer<TrailRecord> trail) {
-    return new Results() {
-      @Override
-      public void desired(String key, @Nullable Desired desired) {}
-
-      @Override
-      public void trail(TrailRecord record) {
-        trail.accept(record);
-      }
-    };
-  }
 }

@@ -39,6 +39,7 @@ final class Settlement {
   private static final Outcome NOTHING = new Outcome(null, List.of(), List.of(), List.of());
 
   private final Tables tables;
+  private final Evaluator.Scope scope;
   private final Trail trail;
   private final Counters counters;
   private final References references;
@@ -47,8 +48,9 @@ final class Settlement {
   private final Desires desires;
   private final boolean restate;
 
-  Settlement(Tables tables, Chain.Step step, Results results) {
+  Settlement(Tables tables, Evaluator.Scope scope, Chain.Step step, Results results) {
     this.tables = tables;
+    this.scope = scope;
     this.trail = new Trail(step, results);
     this.counters = new Counters(tables.counters());
     this.references = new References(tables.references());
@@ -101,7 +103,8 @@ final class Settlement {
 
   private void evaluate(Subject subject) {
     Reading reading = new Reading();
-    Verdict verdict = judge(subject, reading);
+    Verdict verdict =
+        scope == Evaluator.Scope.WHOLE ? judge(subject, reading) : judgeAccess(subject, reading);
     Outcome before = requireNonNullElse(tables.outcomes().get(subject.key()), NOTHING);
     // A Profile does not see a Target that it is refused, so it holds no refused reference.
     boolean refusalsShow = subject.target() == null;
@@ -147,13 +150,31 @@ final class Settlement {
           references.bindingsOf(match).stream().map(id -> requireNonNull(consult(id))).toList();
       return Matches.judge(match, bindings, view, references::isDeleted);
     }
-    ObjectState object =
-        consulted.containsKey(subject.object())
-            ? consult(subject.object())
-            : tables.objects().get(subject.key());
+    ObjectState object = objectOf(subject);
     return object == null
         ? null
         : Referrers.judge(object, view, tally -> counters.get(tally.key()));
+  }
+
+  private @Nullable Verdict judgeAccess(Subject subject, View view) {
+    Crossing crossing;
+    if (subject.target() == null) {
+      ObjectState object = objectOf(subject);
+      crossing = object == null ? null : Referrers.crossing(object, view);
+    } else {
+      crossing =
+          Kind.PROFILE.is(subject.object())
+              ? Matches.crossing(new Match(subject.object(), subject.target()), view)
+              : null;
+    }
+    return crossing == null ? null : new Verdict(crossing, List.of(), List.of());
+  }
+
+  /** Does not keep it, since a large revocation reads each of its many objects once. */
+  private @Nullable ObjectState objectOf(Subject subject) {
+    return consulted.containsKey(subject.object())
+        ? consult(subject.object())
+        : tables.objects().get(subject.key());
   }
 
   private @Nullable Verdict judgeTemplate(ObjectId id, View view) {

@@ -21,7 +21,7 @@ public record Tables(
     Table<ObjectState> grants,
     Table<ObjectState> objects,
     Table<Cover> covers,
-    Table<Boolean> references,
+    Shelves references,
     Table<Outcome> outcomes,
     Table<Long> counters,
     Table<Pending> pending) {
@@ -31,7 +31,7 @@ public record Tables(
         new MemoryTable<>(),
         new MemoryTable<>(),
         new MemoryTable<>(),
-        new MemoryTable<>(),
+        new MemoryShelves(),
         new MemoryTable<>(),
         new MemoryTable<>(),
         new MemoryTable<>());

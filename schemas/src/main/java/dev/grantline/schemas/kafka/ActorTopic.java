@@ -24,7 +24,7 @@ public final class ActorTopic {
 
   /** Empty for a stranger's record. */
   public static Optional<ActorRecord> actorIn(ConsumerRecord<String, byte[]> record) {
-    return Optional.ofNullable(record.value()).flatMap(Codec.ACTOR::tryDecode);
+    return Codec.ACTOR.tryDecode(record.value());
   }
 
   public static void read(

@@ -54,9 +54,7 @@ public final class Checkpoints {
 
   /** What a record holds; null for a tombstone or a foreign record. */
   public static @Nullable Object bodyOf(ConsumerRecord<String, byte[]> record) {
-    return record.value() == null
-        ? null
-        : Codec.CHECKPOINT.tryDecode(record.value()).map(Checkpoint::getBody).orElse(null);
+    return Codec.CHECKPOINT.tryDecode(record.value()).map(Checkpoint::getBody).orElse(null);
   }
 
   /** A cluster's latest committed head; null if it has none. */
