@@ -1,6 +1,6 @@
 package dev.grantline.audit.evidence;
 
-import dev.grantline.schemas.Codec;
+import dev.grantline.audit.ReadAhead.Decoded;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -15,16 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition of the access topic, read only as far as the replay has come. */
 final class KafkaTrail implements Verifier.StoredTrail {
-  private final Iterator<ConsumerRecord<String, byte[]>> records;
+  private final Iterator<Decoded<TrailRecord>> records;
   private final Predicate<String> chosen;
   private final Consumer<String> findings;
   private final Map<String, Queue<TrailRecord>> ahead = new HashMap<>();
   private boolean complained;
 
   KafkaTrail(
-      Iterator<ConsumerRecord<String, byte[]>> records,
-      Predicate<String> chosen,
-      Consumer<String> findings) {
+      Iterator<Decoded<TrailRecord>> records, Predicate<String> chosen, Consumer<String> findings) {
     this.records = records;
     this.chosen = chosen;
     this.findings = findings;
@@ -48,8 +46,9 @@ final class KafkaTrail implements Verifier.StoredTrail {
   }
 
   private void readOne() {
-    ConsumerRecord<String, byte[]> record = records.next();
-    TrailRecord decoded = Codec.TRAIL.tryDecode(record.value()).orElse(null);
+    Decoded<TrailRecord> read = records.next();
+    ConsumerRecord<String, byte[]> record = read.record();
+    TrailRecord decoded = read.value();
     if (decoded != null && chosen.test(decoded.getCluster())) {
       queue(decoded.getCluster()).add(decoded);
     } else if (decoded == null && !complained) {

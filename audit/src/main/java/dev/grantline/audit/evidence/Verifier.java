@@ -3,8 +3,10 @@ package dev.grantline.audit.evidence;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.grantline.audit.ReadAhead;
 import dev.grantline.rules.evaluator.Chain;
 import dev.grantline.rules.evaluator.Replay;
+import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Logged;
@@ -26,10 +28,12 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +94,7 @@ public final class Verifier {
     Verifier verifier = new Verifier(scope, ExportFile.heads(files));
     for (Path file : files) {
       Pass pass = verifier.new Pass(null);
-      ExportFile.read(file, (key, value) -> pass.add(key, value, true));
+      ExportFile.read(file, (key, value) -> pass.add(Logged.from(key, value).orElse(null), true));
       pass.finish();
     }
     verifier.notes.add("An export holds no trail. The chain was checked, and the log replayed.");
@@ -104,7 +108,8 @@ public final class Verifier {
   public static Verification ofKafka(Topics topics, Scope scope) {
     try (Offsets offsets = new Offsets(topics.kafka());
         TopicReader log = new TopicReader(topics.kafka());
-        TopicReader access = new TopicReader(topics.kafka())) {
+        TopicReader access = new TopicReader(topics.kafka());
+        ReadAhead ahead = new ReadAhead()) {
       Map<TopicPartition, Long> applied = offsets.applied();
       Verifier verifier = new Verifier(scope, Checkpoints.heads(topics, log));
       Map<TopicPartition, Long> trailEnds = offsets.ends(topics.allPartitions(Topic.ACCESS));
@@ -116,24 +121,28 @@ public final class Verifier {
             verifier
             .new Pass(
                 new KafkaTrail(
-                    access.records(Map.of(), trailEnd),
+                    ahead.of(
+                        access.records(Map.of(), trailEnd),
+                        record -> Codec.TRAIL.tryDecode(record.value())),
                     verifier::isChosen,
                     verifier.findings::add));
         long evaluated = applied.getOrDefault(partition, 0L);
-        log.read(
-            Map.of(),
-            Maps.filterKeys(logEnds, partition::equals),
-            record -> {
-              boolean atHome =
-                  record.key() != null && topics.partitionOfKey(record.key()) == record.partition();
-              pass.add(atHome ? record.key() : null, record.value(), record.offset() < evaluated);
-            });
+        ahead
+            .of(
+                log.records(Map.of(), Maps.filterKeys(logEnds, partition::equals)),
+                record -> atHome(topics, record))
+            .forEachRemaining(read -> pass.add(read.value(), read.record().offset() < evaluated));
         pass.finish();
       }
       return verifier.result();
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
+  }
+
+  private static Optional<Logged> atHome(Topics topics, ConsumerRecord<String, byte[]> record) {
+    return Logged.from(record.key(), record.value())
+        .filter(logged -> topics.partitionOfKey(record.key()) == record.partition());
   }
 
   private boolean isChosen(String cluster) {
@@ -211,8 +220,7 @@ public final class Verifier {
       this.stored = stored;
     }
 
-    void add(@Nullable String key, byte @Nullable [] value, boolean evaluated) {
-      Logged logged = Logged.from(key, value).orElse(null);
+    void add(@Nullable Logged logged, boolean evaluated) {
       if (logged == null) {
         unreadable++;
       } else if (isChosen(logged.event().getCluster())) {

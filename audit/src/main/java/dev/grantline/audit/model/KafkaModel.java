@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.grantline.audit.ReadAhead;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Head;
@@ -20,8 +21,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -78,12 +79,9 @@ public final class KafkaModel implements Model {
                 offsets.ends(topics.allPartitions(Topic.EVENTS)),
                 meter,
                 log::flush,
-                record ->
-                    Logged.from(record.key(), record.value())
-                        .ifPresent(
-                            logged ->
-                                log.add(
-                                    logged, record.value(), record.partition(), record.offset())));
+                record -> Logged.from(record.key(), record.value()),
+                (logged, record) ->
+                    log.add(logged, record.value(), record.partition(), record.offset()));
             awaitTopology(sql);
             TrailIndex trail = new TrailIndex(sql);
             read(
@@ -91,16 +89,15 @@ public final class KafkaModel implements Model {
                 offsets.ends(topics.allPartitions(Topic.ACCESS)),
                 meter,
                 () -> {},
-                record ->
-                    Codec.TRAIL
-                        .tryDecode(record.value())
-                        .ifPresent(decoded -> trail.add(decoded, record.offset())));
+                record -> Codec.TRAIL.tryDecode(record.value()),
+                (decoded, record) -> trail.add(decoded, record.offset()));
             read(
                 sql,
                 offsets.stableEnds(topics.allPartitions(Topic.ACTORS)),
                 meter,
                 () -> {},
-                record -> ActorTopic.actorIn(record).ifPresent(log::add));
+                ActorTopic::actorIn,
+                (actor, record) -> log.add(actor));
           });
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
@@ -114,9 +111,8 @@ public final class KafkaModel implements Model {
         offsets.stableEnds(topics.allPartitions(Topic.CHECKPOINTS)),
         meter,
         () -> heads.values().forEach(new LogIndex(sql)::add),
-        record ->
-            Optional.ofNullable(Checkpoints.headIn(record))
-                .ifPresent(head -> heads.put(head.getCluster(), head)));
+        record -> Optional.ofNullable(Checkpoints.headIn(record)),
+        (head, record) -> heads.put(head.getCluster(), head));
   }
 
   static boolean isAboutToBeHeard(Sql sql, Instant upTo) {
@@ -159,12 +155,13 @@ public final class KafkaModel implements Model {
   }
 
   /** Reads on from the saved offsets. Commits now and then, so an interrupted run is not wasted. */
-  private void read(
+  private <T> void read(
       Sql sql,
       Map<TopicPartition, Long> ends,
       Meter meter,
       Runnable flush,
-      Consumer<ConsumerRecord<String, byte[]>> action) {
+      Function<ConsumerRecord<String, byte[]>, Optional<T>> decode,
+      BiConsumer<T, ConsumerRecord<String, byte[]>> action) {
     Map<TopicPartition, Long> next =
         new HashMap<>(
             Maps.asMap(
@@ -191,21 +188,26 @@ public final class KafkaModel implements Model {
                       partition.partition(),
                       offset));
         };
-    AtomicLong done = new AtomicLong();
-    AtomicLong records = new AtomicLong();
-    reader.read(
-        Map.copyOf(next),
-        ends,
-        record -> {
-          action.accept(record);
-          Long previous =
-              next.put(new TopicPartition(record.topic(), record.partition()), record.offset() + 1);
-          meter.at(done.addAndGet(record.offset() + 1 - requireNonNull(previous)), total);
-          if (records.incrementAndGet() % RECORDS_PER_COMMIT == 0) {
-            save.run();
-            sql.script("COMMIT; BEGIN IMMEDIATE");
-          }
-        });
+    long done = 0;
+    long records = 0;
+    try (ReadAhead ahead = new ReadAhead()) {
+      var unread = ahead.of(reader.records(Map.copyOf(next), ends), decode);
+      while (unread.hasNext()) {
+        ReadAhead.Decoded<T> read = unread.next();
+        ConsumerRecord<String, byte[]> record = read.record();
+        if (read.value() != null) {
+          action.accept(read.value(), record);
+        }
+        Long previous =
+            next.put(new TopicPartition(record.topic(), record.partition()), record.offset() + 1);
+        done += record.offset() + 1 - requireNonNull(previous);
+        meter.at(done, total);
+        if (++records % RECORDS_PER_COMMIT == 0) {
+          save.run();
+          sql.script("COMMIT; BEGIN IMMEDIATE");
+        }
+      }
+    }
     ends.forEach((partition, end) -> next.merge(partition, end, Math::max));
     save.run();
     meter.at(total, total);

@@ -37,9 +37,13 @@ final class LogIndex {
   private final Sql sql;
   private final Map<String, Cursor> cursors = new HashMap<>();
   private final SetMultimap<String, String> namespaces = HashMultimap.create();
+  private long lastRow;
 
   LogIndex(Sql sql) {
     this.sql = sql;
+    this.lastRow =
+        sql.first(row -> row.number("id"), "SELECT coalesce(max(id), 0) AS id FROM event")
+            .orElseThrow();
   }
 
   void add(Logged logged, byte[] value, int partition, long offset) {
@@ -48,20 +52,19 @@ final class LogIndex {
     Chain.Step step = Chain.follow(cursors.computeIfAbsent(cluster, this::load), logged);
     cursors.put(cluster, step.cursor());
     ObjectId id = requireNonNullElse(Events.objectOf(event), new ObjectId("", "", "", ""));
-    long row =
-        sql.first(
-                inserted -> inserted.number("id"),
-                "INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                cluster,
-                event.getTime().toEpochMilli(),
-                id.getKind(),
-                id.getNamespace(),
-                id.getName(),
-                step.fit().isApplied(),
-                partition,
-                offset,
-                value)
-            .orElseThrow();
+    long row = ++lastRow;
+    sql.update(
+        "INSERT INTO event VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        row,
+        cluster,
+        event.getTime().toEpochMilli(),
+        id.getKind(),
+        id.getNamespace(),
+        id.getName(),
+        step.fit().isApplied(),
+        partition,
+        offset,
+        value);
     if (step.fit().isApplied()) {
       apply(step, row);
     }
