@@ -29,11 +29,15 @@ find_java() {
 
 # Sets $jvm_flags for a command line.
 choose_flags() {
-  jvm_flags=(-XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC
+  jvm_flags=(-XX:+UseSerialGC
     -Djava.util.concurrent.ForkJoinPool.common.parallelism=2
     -Xlog:disable '-Xlog:all=warning,cds*=off:stderr')
   # The embedded broker unmaps its indexes that way, and newer JVMs would warn of it.
   ((java_release < 24)) || jvm_flags+=(--sun-misc-unsafe-memory-access=allow)
+  case ${1:-} in
+    # A server is restarted rather than left half alive. A short command says what did not fit.
+    run | bridge | topology | sink | serve | broker | demo) jvm_flags+=(-XX:+ExitOnOutOfMemoryError) ;;
+  esac
   case "${1:-} ${2:-}" in
     # These compute for long, so the optimising compiler and a roomy young generation pay.
     "topology "* | "audit verify") jvm_flags+=(-Xms256m -Xmn128m) ;;
@@ -46,8 +50,8 @@ choose_flags() {
 archive_classes() {
   [[ -d ${classes%/*} ]] || mkdir -p "${classes%/*}" 2>/dev/null || return 0
   [[ -w ${classes%/*} ]] || return 0
-  "$java" "${jvm_flags[@]}" -XX:ArchiveClassesAtExit="$classes.$$" -jar "$jar" lint "$examples" \
-    </dev/null >/dev/null 2>&1 || true
+  "$java" "${jvm_flags[@]}" -XX:ArchiveClassesAtExit="$classes.$$" -cp "$jar" \
+    dev.grantline.cli.Rehearsal "$examples" </dev/null >/dev/null 2>&1 || true
   [[ ! -f $classes.$$ ]] || mv -f "$classes.$$" "$classes"
 }
 

@@ -13,6 +13,7 @@ import dev.grantline.audit.query.Unused;
 import dev.grantline.audit.query.Window;
 import dev.grantline.audit.question.Question;
 import dev.grantline.audit.question.Terms;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,17 +21,23 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The questions that can be put to the trail. */
-@Command(
-    name = "audit",
-    description = "Says who had access when.",
-    subcommands = {
-      AuditCommand.AccessQuery.class, AuditCommand.PermissionsQuery.class,
-          AuditCommand.HistoryQuery.class, AuditCommand.ReachQuery.class,
-      AuditCommand.UnusedQuery.class, AuditCommand.ExplainQuery.class,
-          AuditCommand.RevocationQuery.class, AuditCommand.EventsQuery.class,
-      WatchCommand.class, VerifyCommand.class, ExportCommand.class, ActorsCommand.class
-    })
+@Command(name = "audit", description = "Says who had access when.")
 final class AuditCommand {
+  static final List<Class<?>> COMMANDS =
+      List.of(
+          AuditCommand.AccessQuery.class,
+          AuditCommand.PermissionsQuery.class,
+          AuditCommand.HistoryQuery.class,
+          AuditCommand.ReachQuery.class,
+          AuditCommand.UnusedQuery.class,
+          AuditCommand.ExplainQuery.class,
+          AuditCommand.RevocationQuery.class,
+          AuditCommand.EventsQuery.class,
+          WatchCommand.class,
+          VerifyCommand.class,
+          ExportCommand.class,
+          ActorsCommand.class);
+
   private AuditCommand() {}
 
   /** Turns flags into terms, asks a model or a server, and prints the answer. */

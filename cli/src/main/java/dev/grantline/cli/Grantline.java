@@ -3,10 +3,12 @@ package dev.grantline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -23,30 +25,31 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Grantline.Version.class,
     scope = ScopeType.INHERIT,
     usageHelpWidth = 100,
-    sortOptions = false,
-    subcommands = {
-      DemoCommand.class,
-      RoleCommands.Run.class,
-      RoleCommands.BridgeOnly.class,
-      RoleCommands.TopologyOnly.class,
-      RoleCommands.SinkOnly.class,
-      RoleCommands.Serve.class,
-      BrokerCommand.class,
-      IngestCommand.class,
-      RestoreCommand.class,
-      PlanCommand.class,
-      StatusCommand.class,
-      AuditCommand.class,
-      GateCommand.class,
-      LintCommand.class,
-      MigrateCommand.class,
-      ClusterCommand.class,
-      TopicsCommand.class,
-      UninstallCommand.class,
-      CompletionCommand.class,
-      HelpCommand.class
-    })
+    sortOptions = false)
 public final class Grantline {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          RoleCommands.Run.class,
+          RoleCommands.BridgeOnly.class,
+          RoleCommands.TopologyOnly.class,
+          RoleCommands.SinkOnly.class,
+          RoleCommands.Serve.class,
+          BrokerCommand.class,
+          IngestCommand.class,
+          RestoreCommand.class,
+          PlanCommand.class,
+          StatusCommand.class,
+          AuditCommand.class,
+          GateCommand.class,
+          LintCommand.class,
+          MigrateCommand.class,
+          ClusterCommand.class,
+          TopicsCommand.class,
+          UninstallCommand.class,
+          CompletionCommand.class,
+          HelpCommand.class);
+
   static final int FINDING = 1;
   static final int COULD_NOT_RUN = 2;
 
@@ -55,12 +58,22 @@ public final class Grantline {
   public static void main(String[] args) {
     // An idle connection that a load balancer has dropped must not be picked up much later.
     System.setProperty("jdk.httpclient.keepalive.timeout", "30");
-    System.exit(commandLine().execute(args));
+    System.exit(commandLine(args).execute(args));
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Grantline())
-        .setOut(new PrintWriter(System.out, true, UTF_8))
+  /** Describing every command takes a third of a second, so this has those that the words need. */
+  static CommandLine commandLine(String... words) {
+    CommandLine root = new CommandLine(new Grantline());
+    boolean listsAll = words.length > 0 && List.of("help", "completion").contains(words[0]);
+    List<String> path = listsAll ? List.of() : List.of(words);
+    for (Class<?> type : chosen(COMMANDS, path, 0)) {
+      CommandLine command = new CommandLine(type);
+      root.addSubcommand(command);
+      if (type == AuditCommand.class) {
+        chosen(AuditCommand.COMMANDS, path, 1).forEach(command::addSubcommand);
+      }
+    }
+    return root.setOut(new PrintWriter(System.out, true, UTF_8))
         .setErr(new PrintWriter(System.err, true, UTF_8))
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -70,6 +83,16 @@ public final class Grantline {
         .setParameterExceptionHandler((misuse, given) -> reportMisuse(misuse))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> report(failure, command.getErr()));
+  }
+
+  /** The command that a word names, or else all of them. */
+  private static List<Class<?>> chosen(List<Class<?>> commands, List<String> words, int index) {
+    String word = Iterables.get(words, index, "");
+    List<Class<?>> named =
+        commands.stream()
+            .filter(type -> type.getAnnotation(Command.class).name().equals(word))
+            .toList();
+    return named.isEmpty() ? commands : named;
   }
 
   private static Duration duration(String text) {
