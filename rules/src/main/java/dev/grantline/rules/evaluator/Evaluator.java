@@ -3,6 +3,7 @@ package dev.grantline.rules.evaluator;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
@@ -15,6 +16,7 @@ import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,29 +27,32 @@ public final class Evaluator {
   /** How much is worked out. Tables that were filled under one are of no use under the other. */
   enum Scope {
     WHOLE,
-    /** Who has access. That depends on no status, binding or tally, so none is kept. */
+    /** Who has access. That depends on grants and referrers alone, so nothing else is kept. */
     TRAIL
   }
 
-  private final Tables fleet;
+  private final Function<String, Tables> tablesOf;
   private final Scope scope;
 
   public Evaluator(Tables fleet) {
-    this(fleet, Scope.WHOLE);
+    this(fleet::of, Scope.WHOLE);
   }
 
-  Evaluator(Tables fleet, Scope scope) {
-    this.fleet = fleet;
+  Evaluator(Function<String, Tables> tablesOf, Scope scope) {
+    this.tablesOf = tablesOf;
     this.scope = scope;
   }
 
   /** Applies a record that fits the chain. If it is about a grant, that table must have it. */
   public void apply(Chain.Step step, Results results) {
     Event event = step.logged().event();
-    Tables tables = fleet.of(event.getCluster());
+    Tables tables = tablesOf.apply(event.getCluster());
     SnapshotBegan snapshot = step.snapshot();
     ObjectId id = Events.objectOf(event);
     if (id != null) {
+      if (scope == Scope.TRAIL && Rule.of(id).isEmpty() && !Kind.REFERENCE_GRANT.is(id)) {
+        return;
+      }
       Pending change = new Pending(id, store(tables, id, Events.stateAfter(event)), true);
       if (snapshot == null) {
         new Settlement(tables, scope, step, results).settle(List.of(change));
@@ -70,7 +75,7 @@ public final class Evaluator {
 
   /** How many of a cluster's cross-namespace references no permission covers. */
   public long refusedReferences(String cluster) {
-    return requireNonNullElse(fleet.counters().get(Keys.of(cluster) + Counters.REFUSED), 0L);
+    return requireNonNullElse(tablesOf.apply(cluster).counters().get(Counters.REFUSED), 0L);
   }
 
   /** Returns the state that was replaced. */

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** A table on the heap, for replays. */
 final class MemoryTable<V> implements Table<V> {
   private final Map<String, V> entries = new HashMap<>();
-  private final NavigableSet<String> ordered = new TreeSet<>();
+
+  /** Null until the first scan. Most tables never have one. */
+  private @Nullable NavigableSet<String> ordered;
 
   @Override
   public @Nullable V get(String key) {
@@ -20,20 +22,23 @@ final class MemoryTable<V> implements Table<V> {
 
   @Override
   public void put(String key, V value) {
-    if (entries.put(key, value) == null) {
+    if (entries.put(key, value) == null && ordered != null) {
       ordered.add(key);
     }
   }
 
   @Override
   public void delete(String key) {
-    if (entries.remove(key) != null) {
+    if (entries.remove(key) != null && ordered != null) {
       ordered.remove(key);
     }
   }
 
   @Override
   public List<String> keysAfter(String prefix, int limit) {
+    if (ordered == null) {
+      ordered = new TreeSet<>(entries.keySet());
+    }
     List<String> keys = new ArrayList<>();
     for (String key : ordered.tailSet(prefix)) {
       if (!key.startsWith(prefix) || keys.size() == limit) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The topology's steps on the heap: follow the chain, keep the table of grants, evaluate. */
 public final class Replay {
-  private final Tables tables = Tables.inMemory();
+  private final Map<String, Tables> tables = new HashMap<>();
 
   private final Map<String, Cursor> cursors = new HashMap<>();
 
@@ -25,7 +25,7 @@ public final class Replay {
   private final Results results;
 
   private Replay(Evaluator.Scope scope, Results results) {
-    this.evaluator = new Evaluator(tables, scope);
+    this.evaluator = new Evaluator(this::tablesOf, scope);
     this.results = results;
   }
 
@@ -58,15 +58,20 @@ public final class Replay {
     if (step.fit().isApplied()) {
       ObjectId id = Events.objectOf(event);
       if (id != null && Kind.REFERENCE_GRANT.is(id)) {
+        Table<ObjectState> grants = tablesOf(event.getCluster()).grants();
         ObjectState grant = Events.stateAfter(event);
         if (grant == null) {
-          tables.grants().delete(Keys.of(event));
+          grants.delete(Keys.of(id));
         } else {
-          tables.grants().put(Keys.of(event), grant);
+          grants.put(Keys.of(id), grant);
         }
       }
       evaluator.apply(step, results);
     }
     return step.fit();
+  }
+
+  private Tables tablesOf(String cluster) {
+    return tables.computeIfAbsent(cluster, none -> Tables.inMemory());
   }
 }

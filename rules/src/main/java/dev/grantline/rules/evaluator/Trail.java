@@ -3,8 +3,9 @@ package dev.grantline.rules.evaluator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
 import dev.grantline.rules.Permissions;
+import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.Action;
@@ -17,6 +18,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -128,12 +130,8 @@ final class Trail {
   }
 
   private String id(String part) {
-    return Hashing.sha256()
-        .newHasher()
-        .putBytes(step.logged().hash().bytes())
-        .putString(part, UTF_8)
-        .hash()
-        .toString()
-        .substring(0, 24);
+    byte[] hash =
+        Hashes.of(Bytes.concat(step.logged().hash().bytes(), part.getBytes(UTF_8))).bytes();
+    return HexFormat.of().formatHex(hash, 0, 12);
   }
 }
