@@ -38,6 +38,10 @@ choose_flags() {
     # A server is restarted rather than left half alive. A short command says what did not fit.
     run | bridge | topology | sink | serve | broker | demo) jvm_flags+=(-XX:+ExitOnOutOfMemoryError) ;;
   esac
+  case ${1:-} in
+    # Revocations are rare, so by default their path would still be interpreted when one comes.
+    run | bridge | sink | broker) jvm_flags+=(-XX:CompileThresholdScaling=0.02) ;;
+  esac
   case "${1:-} ${2:-}" in
     # These compute for long, so the optimising compiler and a roomy young generation pay.
     "topology "* | "audit verify") jvm_flags+=(-Xms256m -Xmn128m) ;;

@@ -2,7 +2,6 @@ package dev.grantline.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import java.time.Duration;
@@ -26,16 +25,15 @@ final class Tail implements AutoCloseable {
         partition, requireNonNull(consumer.endOffsets(List.of(partition)).get(partition)));
   }
 
-  /** Reads until so many keys have started with a prefix, and returns the last of those records. */
-  @CanIgnoreReturnValue
-  ConsumerRecord<String, byte[]> read(String prefix, int count) {
+  /** Reads until so many keys have started with a prefix. */
+  void read(String prefix, int count) {
     for (int left = count; ; ) {
       if (fetched.isEmpty()) {
         consumer.poll(Duration.ofMinutes(1)).forEach(fetched::add);
       }
       ConsumerRecord<String, byte[]> record = fetched.remove();
       if (record.key().startsWith(prefix) && --left == 0) {
-        return record;
+        return;
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.grantline.cli;
 
 import dev.grantline.bridge.Unbinding;
 import dev.grantline.rules.Rule;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.kafka.Topics;
 import java.time.Clock;
@@ -36,7 +37,7 @@ final class ClusterCommand {
     @Override
     public Integer call() throws InterruptedException {
       log.write(topics -> release(topics, cluster), List::of);
-      command.commandLine().getOut().println(Terminal.inert(cluster) + outcome());
+      command.commandLine().getOut().println(Names.inert(cluster) + outcome());
       return 0;
     }
   }

@@ -21,12 +21,7 @@ final class EvidenceOptions {
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
 
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      split = ",",
-      description = "Only this cluster. Repeatable. Default: all.")
-  private List<String> clusters = new ArrayList<>();
+  @Mixin private ClusterFilter clusters;
 
   @Option(
       names = "--from",
@@ -37,7 +32,7 @@ final class EvidenceOptions {
   @Mixin private KafkaOptions kafka;
 
   List<String> clusters() {
-    return clusters;
+    return clusters.names();
   }
 
   List<Path> exports() {

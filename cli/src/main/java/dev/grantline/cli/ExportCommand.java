@@ -4,11 +4,8 @@ import dev.grantline.audit.evidence.Export;
 import dev.grantline.schemas.kafka.TopicSetup;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -21,12 +18,7 @@ final class ExportCommand implements Runnable {
       description = "An existing export is replaced only if the log carries on from it.")
   private Path file;
 
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      split = ",",
-      description = "Only this cluster. Repeatable. Default: all.")
-  private List<String> clusters = new ArrayList<>();
+  @Mixin private ClusterFilter clusters;
 
   @Mixin private OutputOptions output;
   @Mixin private KafkaOptions kafka;
@@ -36,7 +28,10 @@ final class ExportCommand implements Runnable {
     try (Lifetime lifetime = new Lifetime()) {
       HeadItem.print(
           Export.write(
-              TopicSetup.existing(kafka.withHistory(lifetime)), clusters, file, Instant.now()),
+              TopicSetup.existing(kafka.withHistory(lifetime)),
+              clusters.names(),
+              file,
+              Instant.now()),
           output);
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
 import java.io.PrintWriter;
@@ -134,7 +135,7 @@ public final class Grantline {
 
   private static int report(Exception failure, PrintWriter err) {
     if (failure instanceof Problem) {
-      err.println("grantline: " + Terminal.inert(String.valueOf(failure.getMessage())));
+      err.println("grantline: " + Names.inert(String.valueOf(failure.getMessage())));
     } else {
       err.println("grantline: this is a bug. Please report it with what follows.");
       failure.printStackTrace(err);

@@ -100,7 +100,7 @@ final class IngestCommand implements Callable<Integer> {
         .getOut()
         .printf(
             "%s as of %s: %d objects, %d logged as new, changed or gone%n",
-            Terminal.inert(cluster), receipt.head().getTime(), objects.size(), receipt.records());
+            Names.inert(cluster), receipt.head().getTime(), objects.size(), receipt.records());
     return 0;
   }
 }

@@ -2,10 +2,11 @@ package dev.grantline.cli;
 
 import com.google.common.collect.Maps;
 import dev.grantline.cli.local.EmbeddedBroker;
+import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.kafka.Kafka;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +17,6 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -104,13 +104,10 @@ final class KafkaOptions {
   private Map<String, String> properties() {
     Properties properties = new Properties();
     if (file != null) {
-      try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-        properties.load(reader);
+      try {
+        properties.load(new StringReader(TextFile.read(file, "--kafka-config")));
       } catch (IOException | IllegalArgumentException e) {
-        throw new Problem(
-            "Cannot read %s (%s). Check --kafka-config."
-                .formatted(file, e.getClass().getSimpleName()),
-            e);
+        throw TextFile.unreadable(file, "--kafka-config", e);
       }
     }
     return new HashMap<>(Maps.transformValues(Maps.fromProperties(properties), String::strip));

@@ -2,12 +2,10 @@ package dev.grantline.cli;
 
 import dev.grantline.gate.Lint;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -20,17 +18,12 @@ final class LintCommand implements Callable<Integer> {
       description = "Files, directories, or - for standard input.")
   private List<Path> paths;
 
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      split = ",",
-      description = "Only this cluster. Repeatable. Default: all.")
-  private List<String> clusters = new ArrayList<>();
+  @Mixin private ClusterFilter clusters;
 
   @Mixin private CheckOptions checks;
 
   @Override
   public Integer call() {
-    return checks.print(Lint.check(paths, checks.options(clusters)));
+    return checks.print(Lint.check(paths, checks.options(clusters.names())));
   }
 }

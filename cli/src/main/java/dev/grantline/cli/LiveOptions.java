@@ -6,6 +6,7 @@ import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.question.Terms;
 import dev.grantline.gate.check.Inventory;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectState;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,7 +77,7 @@ final class LiveOptions {
   }
 
   private Inventory served(Answer<Holdings> answer) {
-    answer.notes().forEach(note -> command.commandLine().getErr().println(Terminal.inert(note)));
+    answer.notes().forEach(note -> command.commandLine().getErr().println(Names.inert(note)));
     return inventory(answer.items());
   }
 

@@ -63,14 +63,11 @@ final class MigrateCommand implements Callable<Integer> {
                     print(
                         Splitter.on('\t')
                             .splitToStream(line)
-                            .map(Terminal::inert)
+                            .map(Names::inert)
                             .collect(joining("\t"))));
       } else {
         rewrite.save();
-        print(
-            Terminal.inert(rewrite.name())
-                + ": "
-                + Report.count(rewrite.references(), "reference"));
+        print(Names.inert(rewrite.name()) + ": " + Report.count(rewrite.references(), "reference"));
       }
     }
     migration.left().forEach(left -> note("Left as it is: " + left));
@@ -133,6 +130,6 @@ final class MigrateCommand implements Callable<Integer> {
   }
 
   private void note(String text) {
-    command.commandLine().getErr().println(Terminal.inert(text));
+    command.commandLine().getErr().println(Names.inert(text));
   }
 }

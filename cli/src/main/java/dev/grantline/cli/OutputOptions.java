@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.question.Csv;
+import dev.grantline.schemas.Names;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Supplier;
@@ -70,8 +71,7 @@ final class OutputOptions {
       case TABLE ->
           Stream.concat(top.map(names -> Lists.transform(names, Ascii::toUpperCase)), rows.stream())
               .forEach(
-                  cells ->
-                      out().println(Terminal.inert(String.join("   ", cells).stripTrailing())));
+                  cells -> out().println(Names.inert(String.join("   ", cells).stripTrailing())));
     }
   }
 
@@ -90,6 +90,6 @@ final class OutputOptions {
 
   /** Says something beside the result, where it cannot end up in a file or a pipe. */
   void note(String text) {
-    err().println(Terminal.inert(text));
+    err().println(Names.inert(text));
   }
 }

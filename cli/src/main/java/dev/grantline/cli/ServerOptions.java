@@ -3,19 +3,15 @@ package dev.grantline.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.io.CharStreams;
 import dev.grantline.audit.Authorities;
 import dev.grantline.audit.api.ApiClient;
+import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
-import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -82,22 +78,15 @@ final class ServerOptions {
 
   private String token() {
     String token =
-        (tokenFile == null ? requireNonNull(System.getenv(TOKEN)) : read(tokenFile)).strip();
+        (tokenFile == null
+                ? requireNonNull(System.getenv(TOKEN))
+                : TextFile.read(tokenFile, "--token-file"))
+            .strip();
     if (!token.matches("\\p{Graph}+")) {
       throw new Problem(
           "%s does not hold a token. It must be one word, as `kubectl create token` prints it."
               .formatted(tokenFile == null ? TOKEN : tokenFile));
     }
     return token;
-  }
-
-  private static String read(Path file) {
-    try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-      return CharStreams.toString(reader);
-    } catch (IOException e) {
-      throw new Problem(
-          "Cannot read %s (%s). Check --token-file.".formatted(file, e.getClass().getSimpleName()),
-          e);
-    }
   }
 }

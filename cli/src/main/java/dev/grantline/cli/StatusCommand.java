@@ -7,24 +7,17 @@ import dev.grantline.audit.question.Terms;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.kafka.TopicSetup;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "status",
     description =
         "Shows for each cluster whether it is in sync, when it was last heard, its lag and its unwritten changes.")
 final class StatusCommand implements Runnable {
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      split = ",",
-      description = "Only this cluster. Repeatable. Default: all.")
-  private List<String> clusters = new ArrayList<>();
+  @Mixin private ClusterFilter clusters;
 
   @Mixin private AnswerOptions answers;
   @Mixin private KafkaOptions kafka;
@@ -52,9 +45,9 @@ final class StatusCommand implements Runnable {
               .own(new Fleet(TopicSetup.existing(kafka.withHistory(lifetime))))
               .status(Clock.systemUTC());
     }
-    Names.requireKnownClusters(clusters, all.stream().map(ClusterStatus::cluster).toList());
+    Names.requireKnownClusters(clusters.names(), all.stream().map(ClusterStatus::cluster).toList());
     return all.stream()
-        .filter(status -> clusters.isEmpty() || clusters.contains(status.cluster()))
+        .filter(status -> clusters.names().isEmpty() || clusters.names().contains(status.cluster()))
         .toList();
   }
 }

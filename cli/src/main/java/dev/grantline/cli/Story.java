@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.grantline.audit.actors.Actor;
 import dev.grantline.audit.explain.Explanation;
 import dev.grantline.audit.query.RevocationReport;
+import dev.grantline.schemas.Names;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.List;
@@ -127,6 +128,6 @@ final class Story {
 
   @FormatMethod
   private void say(String format, Object... values) {
-    out.println(("# " + Terminal.inert(format.formatted(values))).stripTrailing());
+    out.println(("# " + Names.inert(format.formatted(values))).stripTrailing());
   }
 }

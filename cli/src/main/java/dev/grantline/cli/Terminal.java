@@ -12,17 +12,13 @@ import java.util.stream.IntStream;
 final class Terminal {
   private Terminal() {}
 
-  /** Text from a cluster or a file, with nothing left that a terminal would act on. */
-  static String inert(String text) {
-    return Names.inert(text);
-  }
-
   /** Aligned columns, as kubectl prints them. */
   static void table(PrintWriter out, List<String> header, List<List<String>> rows) {
     List<List<String>> lines = new ArrayList<>();
     lines.add(header.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList());
     rows.forEach(
-        row -> lines.add(row.stream().map(cell -> cell.isEmpty() ? "-" : inert(cell)).toList()));
+        row ->
+            lines.add(row.stream().map(cell -> cell.isEmpty() ? "-" : Names.inert(cell)).toList()));
     int[] widths =
         IntStream.range(0, header.size())
             .map(

@@ -45,7 +45,11 @@ public final class Api implements AutoCloseable {
     config.setUserAgent(Names.GRANTLINE);
     // With one connection per request, giving up on a silent request also closes its connection.
     config.setHttp2Disable(true);
-    this.client = new KubernetesClientBuilder().withConfig(config).build();
+    this.client =
+        new KubernetesClientBuilder()
+            .withConfig(config)
+            .withHttpClientFactory(new ChaChaFirst(config))
+            .build();
     this.server = config.getMasterUrl().replaceAll("/$", "");
   }
 

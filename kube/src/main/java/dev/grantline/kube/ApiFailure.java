@@ -39,7 +39,10 @@ public final class ApiFailure extends Problem {
     String remedy =
         switch (status) {
           case UNAUTHORIZED -> " Renew the credentials in the kubeconfig.";
-          case FORBIDDEN -> " Grant it with RBAC; deploy/rbac.yaml has the rules.";
+          case FORBIDDEN ->
+              " Grant it with RBAC; %s has the rules."
+                  .formatted(
+                      request.contains("rolebindings") ? "docs/tenants.md" : "deploy/rbac.yaml");
           default -> "";
         };
     Long seconds = Longs.tryParse(requireNonNullElse(response.header("Retry-After"), ""));

@@ -39,10 +39,12 @@ public final class ClusterLoop implements AutoCloseable {
 
   private record State(boolean ready, String text) {}
 
+  private static final State STARTING = new State(false, "starting");
+
   private final String name;
   private final Thread thread;
   private final CompletableFuture<Halt> halted = new CompletableFuture<>();
-  private volatile State state = new State(false, "starting");
+  private volatile State state = STARTING;
   private volatile boolean closed;
 
   public ClusterLoop(String roleName, Cluster cluster, Role role) {
@@ -66,12 +68,13 @@ public final class ClusterLoop implements AutoCloseable {
         new Health() {
           @Override
           public void ready(String text) {
-            report(new State(true, text));
+            report(new State(true, text), Level.INFO);
           }
 
           @Override
           public void notReady(String why) {
-            report(new State(false, why));
+            // A first wait is part of any start.
+            report(new State(false, why), state.equals(STARTING) ? Level.INFO : Level.WARN);
           }
         };
     try (role) {
@@ -101,13 +104,13 @@ public final class ClusterLoop implements AutoCloseable {
     if (!(failure instanceof Problem)) {
       log.error("{} failed unexpectedly", name, failure);
     }
-    report(new State(false, String.valueOf(failure.getMessage())));
+    report(new State(false, String.valueOf(failure.getMessage())), Level.WARN);
   }
 
-  private void report(State next) {
+  private void report(State next, Level level) {
     if (!next.equals(state)) {
       state = next;
-      log.atLevel(next.ready() ? Level.INFO : Level.WARN).log("{}: {}", name, next.text());
+      log.atLevel(level).log("{}: {}", name, next.text());
     }
   }
 

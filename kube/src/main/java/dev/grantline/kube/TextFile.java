@@ -21,7 +21,7 @@ public final class TextFile {
     }
   }
 
-  public static Problem unreadable(Path path, String flag, IOException cause) {
+  public static Problem unreadable(Path path, String flag, Exception cause) {
     return new Problem(
         "Cannot read %s (%s). Check %s.".formatted(path, cause.getClass().getSimpleName(), flag),
         cause);

@@ -1,5 +1,7 @@
 package dev.grantline.sink;
 
+import static dev.grantline.kube.Normaliser.text;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import dev.grantline.rules.Conditions;
@@ -133,9 +135,5 @@ final class StatusPatch {
 
   static String timestamp(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
-  private static String text(JsonNode parent, String field) {
-    return parent.path(field).stringValueOpt().orElse("");
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.grantline.audit.model.Position;
 import dev.grantline.rules.Rule;
 import dev.grantline.rules.evaluator.Chain;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.Event;
@@ -52,10 +51,7 @@ final class TrailCheck {
     if (event.getBody() instanceof SnapshotBegan began && fit.isApplied()) {
       boolean ours = began.getRulesVersion() == Rule.VERSION;
       comparable &= ours && fit == Chain.Fit.NEXT;
-      rebuilding =
-          ours
-              && began.getFull()
-              && began.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName());
+      rebuilding = ours && Chain.startsAfresh(began);
     }
     if (!comparable || !fit.isApplied() || event.getTime().isBefore(since)) {
       exempt(event, fit);

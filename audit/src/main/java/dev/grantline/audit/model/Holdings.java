@@ -52,7 +52,7 @@ public record Holdings(String cluster, List<ObjectState> objects, @Nullable Stri
         || (head != null && head.getSequence() > cluster.cursor().getSequence())) {
       return "its log has a hole. Run `grantline audit verify`.";
     }
-    Instant heard = head == null ? null : Checkpoints.inSyncAt(head, Kind.REFERENCE_GRANT);
+    Instant heard = head == null ? null : Checkpoints.lastHeard(head);
     if (heard == null) {
       return "it has never been in sync. Check its bridge.";
     }

@@ -1,5 +1,6 @@
 package dev.grantline.cli.local;
 
+import com.google.common.base.Throwables;
 import dev.grantline.schemas.Problem;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -134,10 +135,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   }
 
   private static Problem failedToStart(Path directory, Exception e) {
-    Throwable cause = e;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = Throwables.getRootCause(e);
     return new Problem(
         "the broker in %s did not start (%s); %s"
             .formatted(directory, cause.toString().replaceAll("\\s+", " "), HOW_TO_SEE_MORE),

@@ -41,11 +41,6 @@ public record KubernetesBinaries(Path etcd, Path apiServer) {
     return in(path).or(() -> install.bin(path).flatMap(bin -> in(List.of(bin))));
   }
 
-  /** The kubectl that came with the API server, if one did. */
-  public Optional<Path> kubectl() {
-    return Optional.of(apiServer.resolveSibling("kubectl")).filter(Files::isExecutable);
-  }
-
   private static Optional<KubernetesBinaries> in(List<Path> directories) {
     return program("etcd", directories)
         .flatMap(

@@ -73,9 +73,6 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   /** The API server's port, which stays the same when it is restarted. */
-  public int port() {
-    return port;
-  }
 
   /** An administrator's client, which is closed with the cluster. */
   public synchronized KubernetesClient client() {

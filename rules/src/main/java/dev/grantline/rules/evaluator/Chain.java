@@ -74,10 +74,7 @@ public final class Chain {
     if (event.getSequence() <= cursor.getSequence() && !event.getTime().isAfter(cursor.getTime())) {
       return Fit.STALE;
     }
-    boolean heals =
-        event.getBody() instanceof SnapshotBegan began
-            && began.getFull()
-            && began.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName());
+    boolean heals = event.getBody() instanceof SnapshotBegan began && startsAfresh(began);
     boolean ends = event.getBody() instanceof ClusterReleased released && released.getRetired();
     return heals || ends ? Fit.HEALS : Fit.AFTER_HOLE;
   }
@@ -99,5 +96,10 @@ public final class Chain {
   /** Whether the evaluator's results reflect the cluster as of the cursor. */
   public static boolean isKnown(Cursor cursor) {
     return cursor.getSequence() > 0 && !cursor.getBroken() && cursor.getSnapshot() == null;
+  }
+
+  /** Whether a snapshot replaces all that access depends on. */
+  public static boolean startsAfresh(SnapshotBegan snapshot) {
+    return snapshot.getFull() && snapshot.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName());
   }
 }

@@ -30,7 +30,7 @@ final class KafkaFailures {
 
   private static @Nullable String remedy(Throwable cause) {
     if (cause instanceof TimeoutException) {
-      return "does not answer. Check that it is up, that --kafka is right, and that --kafka-config has the TLS and SASL settings it needs.";
+      return "does not answer. Check that it is up, that --kafka or GRANTLINE_KAFKA is right, and that --kafka-config has the TLS and SASL settings it needs.";
     }
     if (cause instanceof AuthenticationException) {
       return "refused the sign-in (%s). Check --kafka-config.".formatted(cause.getMessage());
