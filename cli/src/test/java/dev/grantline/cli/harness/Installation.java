@@ -34,7 +34,7 @@ public final class Installation implements AutoCloseable {
   /** The broker's address is asked for only if it is needed. */
   public Installation(Supplier<String> broker) {
     this.broker = broker;
-    set("GRANTLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    set("GRANTLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=1");
     set("GRANTLINE_TOPIC_PREFIX", prefix);
     set("GRANTLINE_PARTITIONS", "1");
     set("GRANTLINE_HTTP", Loopback.HOST + ":0");
