@@ -25,6 +25,9 @@ public final class Rehearsal {
     ClassPath.from(Rehearsal.class.getClassLoader()).getAllClasses().stream()
         .filter(found -> NEEDED.matcher(found.getName()).matches())
         .filter(found -> !UNUSED.matcher(found.getName()).find())
-        .forEach(ClassPath.ClassInfo::load);
+        .forEach(
+            found -> {
+              var unused = found.load();
+            });
   }
 }
