@@ -11,7 +11,8 @@ final class FanOut {
 
   static void run(Site site, int references) throws Exception {
     Catalog catalog = new Catalog("catalog", "provider", references);
-    site.role("topology");
+    // On a slow machine, the end of the first snapshot takes longer than the default allows.
+    site.role("topology", "--transaction-timeout", "1m");
     try (SimulatedBridge bridge = new SimulatedBridge(site.topics(), Site.CLUSTER);
         Tail desired = new Tail(site.topics(), Topic.DESIRED, Site.CLUSTER)) {
       List<Manifest> objects = catalog.objects();

@@ -2,6 +2,7 @@ package dev.grantline.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Verify;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import java.time.Duration;
@@ -31,6 +32,7 @@ final class Tail implements AutoCloseable {
       if (fetched.isEmpty()) {
         consumer.poll(Duration.ofMinutes(1)).forEach(fetched::add);
       }
+      Verify.verify(!fetched.isEmpty(), "a transaction was aborted, or a minute brought no record");
       ConsumerRecord<String, byte[]> record = fetched.remove();
       if (record.key().startsWith(prefix) && --left == 0) {
         return;
