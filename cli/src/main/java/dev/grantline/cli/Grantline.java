@@ -59,7 +59,14 @@ public final class Grantline {
   public static void main(String[] args) {
     // An idle connection that a load balancer has dropped must not be picked up much later.
     System.setProperty("jdk.httpclient.keepalive.timeout", "30");
-    System.exit(commandLine(args).execute(args));
+    int status = COULD_NOT_RUN;
+    try {
+      status = commandLine(args).execute(args);
+    } catch (OutOfMemoryError e) {
+      // Left to the JVM, this would end with the status of a finding.
+      System.err.println("grantline: out of memory. Raise -Xmx in GRANTLINE_JAVA_OPTS.");
+    }
+    System.exit(status);
   }
 
   /** Describing every command takes a third of a second, so this has those that the words need. */
