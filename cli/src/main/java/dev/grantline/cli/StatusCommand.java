@@ -25,7 +25,7 @@ final class StatusCommand implements Runnable {
 
   @Override
   public void run() {
-    Terms terms = new Terms(answers.now()).with("cluster", clusters);
+    Terms terms = new Terms(answers.now()).with("cluster", clusters.names());
     List<ClusterStatus> items =
         server.client().map(client -> client.status(terms)).orElseGet(this::fromKafka);
     answers
