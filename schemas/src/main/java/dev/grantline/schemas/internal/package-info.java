@@ -1,0 +1,5 @@
+/** What Grantline's modules share about records. It is not offered to other programs. */
+@NullMarked
+package dev.grantline.schemas.internal;
+
+import org.jspecify.annotations.NullMarked;
