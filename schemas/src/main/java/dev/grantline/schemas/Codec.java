@@ -80,7 +80,8 @@ public final class Codec<T> {
     return new Codec<>(example, true);
   }
 
-  private static <T extends SpecificRecordBase> Codec<T> ofStore(T example) {
+  /** For a record that only Grantline's own state stores hold, whose bytes need no checking. */
+  public static <T extends SpecificRecordBase> Codec<T> ofStore(T example) {
     return new Codec<>(example, false);
   }
 
