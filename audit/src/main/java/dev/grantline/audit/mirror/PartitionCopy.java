@@ -42,7 +42,7 @@ final class PartitionCopy implements AutoCloseable {
     this.target = new TopicPartition(topics.kafka().mirrorTopic(), partition);
     this.schemaId = schemaId;
     this.sourcePrefix = topics.id(Topic.ACCESS) + "/";
-    this.producer = topics.kafka().mirrorProducer(partition);
+    this.producer = topics.producer(topics.kafka().mirrorTransactionalId(partition));
   }
 
   /** Fences any other writer, and only then reads which offset of the trail is next. */

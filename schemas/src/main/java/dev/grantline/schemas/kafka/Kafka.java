@@ -130,7 +130,11 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
   }
 
   public KafkaProducer<String, byte[]> mirrorProducer(int partition) {
-    return transactionalProducer(mirrorGroup() + "." + partition);
+    return transactionalProducer(mirrorTransactionalId(partition));
+  }
+
+  public String mirrorTransactionalId(int partition) {
+    return mirrorGroup() + "." + partition;
   }
 
   /** A producer outside any transaction. It fences nobody, and gives up soon. */
@@ -145,22 +149,30 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
   }
 
   private KafkaProducer<String, byte[]> transactionalProducer(String id) {
-    int timeout = (int) transactionTimeout.toMillis();
-    return producerWith(
-        Map.of(
-            ProducerConfig.TRANSACTIONAL_ID_CONFIG, id,
-            ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, timeout,
-            ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout));
+    return producerWith(transactional(id));
   }
 
   private KafkaProducer<String, byte[]> producerWith(Map<String, Object> particular) {
+    return new KafkaProducer<>(
+        producerConfig(particular), new StringSerializer(), new ByteArraySerializer());
+  }
+
+  Map<String, Object> transactional(String id) {
+    int timeout = (int) transactionTimeout.toMillis();
+    return Map.of(
+        ProducerConfig.TRANSACTIONAL_ID_CONFIG, id,
+        ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, timeout,
+        ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout);
+  }
+
+  Map<String, Object> producerConfig(Map<String, Object> particular) {
     Map<String, Object> config = clientConfig();
     config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
     config.putAll(particular);
     config.put(ProducerConfig.ACKS_CONFIG, "all");
     config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topic.MAX_RECORD_BYTES);
     config.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    return new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
+    return config;
   }
 
   /** The user's properties, over Grantline's defaults for every client. */

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.kafka.internal.TopicCheckingProducer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -43,5 +47,14 @@ public record Topics(Kafka kafka, Map<Topic, String> ids, int partitions, int re
 
   public ProducerRecord<String, byte[]> record(Topic topic, String key, byte @Nullable [] value) {
     return new ProducerRecord<>(name(topic), partitionOfKey(key), key, value);
+  }
+
+  /** A transactional producer that commits into these very topics, and not into their namesakes. */
+  public KafkaProducer<String, byte[]> producer(String transactionalId) {
+    return new TopicCheckingProducer<>(
+        kafka.producerConfig(kafka.transactional(transactionalId)),
+        new StringSerializer(),
+        new ByteArraySerializer(),
+        this);
   }
 }

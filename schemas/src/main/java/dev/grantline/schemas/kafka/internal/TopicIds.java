@@ -1,0 +1,48 @@
+package dev.grantline.schemas.kafka.internal;
+
+import dev.grantline.schemas.kafka.Kafka;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks for topics' ids. A topic that is deleted and made anew keeps its name but not its id. */
+public final class TopicIds {
+  private TopicIds() {}
+
+  /**
+   * The ids of those topics that exist, by name.
+   *
+   * @throws KafkaException if Kafka cannot say, so that an outage is never taken for a loss
+   */
+  public static Map<String, String> of(Kafka kafka, Collection<String> topicNames) {
+    Admin admin = kafka.admin();
+    try {
+      return of(admin, topicNames);
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  /** The same, for a caller that asks often and keeps its connection. */
+  public static Map<String, String> of(Admin admin, Collection<String> topicNames) {
+    Map<String, String> ids = new HashMap<>();
+    for (var topic : admin.describeTopics(topicNames).topicNameValues().entrySet()) {
+      try {
+        ids.put(topic.getKey(), topic.getValue().get().topicId().toString());
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+          throw new KafkaException(e.getCause());
+        }
+      } catch (InterruptedException e) {
+        throw new InterruptException(e);
+      }
+    }
+    return ids;
+  }
+}
