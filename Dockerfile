@@ -15,9 +15,7 @@ COPY --from=build /opt/grantline /opt/grantline
 # Group 0 may write too, for platforms that choose the user id.
 RUN ln -s /opt/grantline/bin/grantline /usr/local/bin/grantline \
     && install -d -o 10001 -g 0 -m 770 /var/lib/grantline
-# The rest of the memory is for RocksDB, SQLite and Kafka's buffers.
-ENV GRANTLINE_JAVA_OPTS=-XX:MaxRAMPercentage=60 \
-    GRANTLINE_DATA_DIR=/var/lib/grantline \
+ENV GRANTLINE_DATA_DIR=/var/lib/grantline \
     XDG_CACHE_HOME=/var/lib/grantline/cache
 USER 10001:10001
 WORKDIR /var/lib/grantline

@@ -60,15 +60,16 @@ serve:
   resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 768Mi}}
 bridge:
   replicas: 1
-  resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 768Mi}}
+  resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 1Gi}}
 sink:
   replicas: 1
-  resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 768Mi}}
+  resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 1Gi}}
 
 # Default: the cluster's own.
 storageClass: ""
 
-# These go into every pod as they are.
+# These go into every pod as they are. Jars in a volume at /opt/grantline/plugins join the class
+# path, for a Kafka that needs a login plug-in.
 env: []
 volumes: []
 volumeMounts: []

@@ -29,7 +29,9 @@ find_java() {
 
 # Sets $jvm_flags for a command line.
 choose_flags() {
-  jvm_flags=(-XX:+UseSerialGC
+  # The heap grows only as needed, up to 70% of the machine or container. Without compressed
+  # pointers, which Java would give up on a large machine, it would need half as much again.
+  jvm_flags=(-XX:+UseSerialGC -XX:MaxRAMPercentage=70 -XX:+UseCompressedOops
     -Djava.util.concurrent.ForkJoinPool.common.parallelism=2
     -Xlog:disable '-Xlog:all=warning,cds*=off:stderr')
   # The embedded broker unmaps its indexes that way, and newer JVMs would warn of it.
@@ -41,6 +43,10 @@ choose_flags() {
   case ${1:-} in
     # Revocations are rare, so by default their path would still be interpreted when one comes.
     run | bridge | sink | broker) jvm_flags+=(-XX:CompileThresholdScaling=0.02) ;;
+  esac
+  case ${1:-} in
+    # These hold whole clusters. By default the heap would grow to 2.5 times what is in use.
+    run | bridge | topology | sink | ingest | restore) jvm_flags+=(-XX:MinHeapFreeRatio=20 -XX:MaxNewSize=64m) ;;
   esac
   case "${1:-} ${2:-}" in
     # These compute for long, so the optimising compiler and a roomy young generation pay.
@@ -59,13 +65,35 @@ archive_classes() {
   [[ ! -f $classes.$$ ]] || mv -f "$classes.$$" "$classes"
 }
 
+# Sets $program to what starts $jar. An operator's jars come after Grantline's own, so they replace
+# none of its classes, and the saved classes still fit.
+choose_program() {
+  local entry entries added=
+  [[ ! -d ${jar%/*}/plugins ]] || added=":${jar%/*}/plugins/*"
+  IFS=: read -ra entries <<<"${GRANTLINE_CLASSPATH:-}"
+  for entry in ${entries[@]+"${entries[@]}"}; do
+    [[ -n $entry ]] || continue
+    [[ -r ${entry%\*} ]] || fail "GRANTLINE_CLASSPATH names $entry, which cannot be read; give jars or FOLDER/*, with colons"
+    added+=:$entry
+  done
+  program=(-jar "$jar")
+  if [[ -n $added ]]; then
+    program=(-cp "$jar$added" dev.grantline.cli.Grantline)
+    # Only -jar reads this permission from the jar's manifest.
+    ((java_release < 24)) || program=(--enable-native-access=ALL-UNNAMED "${program[@]}")
+  fi
+}
+
 # launch JAR EXAMPLES CACHE ARGUMENT...: after find_java, becomes Grantline.
 launch() {
   local jar=$1 examples=$2 classes=$3/classes-$java_version.jsa
   shift 3
   choose_flags "$@"
+  choose_program
   [[ $classes -nt $jar ]] || archive_classes
+  # glibc would keep eight pools of native memory for each core, and seldom give any back.
+  export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}
   set -f
   # shellcheck disable=SC2086 # The options are meant to be split into words. They come last, to win.
-  exec "$java" "${jvm_flags[@]}" -XX:SharedArchiveFile="$classes" ${GRANTLINE_JAVA_OPTS:-} -jar "$jar" "$@"
+  exec "$java" "${jvm_flags[@]}" -XX:SharedArchiveFile="$classes" ${GRANTLINE_JAVA_OPTS:-} "${program[@]}" "$@"
 }
