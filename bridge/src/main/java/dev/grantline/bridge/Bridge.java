@@ -11,9 +11,11 @@ import dev.grantline.kube.Rbac;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.SliceSize;
 import dev.grantline.schemas.kafka.Topics;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,7 +38,6 @@ public final class Bridge implements ClusterLoop.Role {
 
   private static final Backoff FULL_SNAPSHOTS =
       new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(10));
-  private static final int OVERLONG_SNAPSHOTS = 3;
 
   private final Topics topics;
   private final String cluster;
@@ -47,7 +48,6 @@ public final class Bridge implements ClusterLoop.Role {
   private final Counter snapshots;
   private @Nullable LogWriter writer;
   private boolean everWrote;
-  private int overlongSnapshots;
   private int fullSnapshotsAsked;
 
   public Bridge(
@@ -87,12 +87,13 @@ public final class Bridge implements ClusterLoop.Role {
     } catch (KafkaException e) {
       close();
       throw topics.kafka().explain(e);
+    } catch (UncheckedIOException e) {
+      close();
+      throw e;
     } catch (Halt halt) {
       close();
       // At the start this is a mistake in the flags. Later it is a rebuild, which an operator ends.
-      throw everWrote && overlongSnapshots < OVERLONG_SNAPSHOTS
-          ? new Problem(requireNonNull(halt.getMessage()))
-          : halt;
+      throw everWrote ? new Problem(requireNonNull(halt.getMessage())) : halt;
     }
   }
 
@@ -125,8 +126,9 @@ public final class Bridge implements ClusterLoop.Role {
     private final Source source;
     private final ClusterLoop.Health health;
     private final Set<Kind> inSync = EnumSet.noneOf(Kind.class);
-    private final List<Observation> batch = new ArrayList<>();
+    private final List<Change> batch = new ArrayList<>();
     private final long began = System.nanoTime();
+    private long batchBytes;
     private long snapshotOffset;
     private @Nullable Long beatAt;
 
@@ -164,9 +166,12 @@ public final class Bridge implements ClusterLoop.Role {
             feed.take(
                 Duration.ofNanos(batch.isEmpty() ? untilBeat : Math.min(untilBeat, untilBatch)));
         health.requireMandate();
-        signals.forEach(this::handle);
+        signals.forEach(signal -> handle(signal, feed));
         boolean beat = untilBeat <= 0;
-        if (!beat && untilBatch > 0 && signals.stream().noneMatch(Bridge::isAboutGrant)) {
+        if (!beat
+            && untilBatch > 0
+            && batchBytes < SliceSize.BYTES
+            && signals.stream().noneMatch(Bridge::isAboutGrant)) {
           continue;
         }
         boolean news = log.isNews(batch);
@@ -177,6 +182,7 @@ public final class Bridge implements ClusterLoop.Role {
           nextBatch = System.nanoTime() + PACE.toNanos();
         }
         batch.clear();
+        batchBytes = 0;
         if (beat) {
           beatAt = System.nanoTime();
           nextBeat = beatAt + HEARTBEAT.toNanos();
@@ -185,10 +191,11 @@ public final class Bridge implements ClusterLoop.Role {
       }
     }
 
-    private void handle(Feed.Signal signal) {
+    private void handle(Feed.Signal signal, Feed feed) {
       if (signal instanceof Feed.Changed changed) {
         if (inSync.contains(changed.kind())) {
-          batch.add(changed.observation());
+          batch.add(changed.change());
+          batchBytes += changed.bytes();
         }
         return;
       }
@@ -196,8 +203,10 @@ public final class Bridge implements ClusterLoop.Role {
         events.increment((double) log.publish(batch, Set.of(), clock.instant()));
       }
       batch.clear();
+      batchBytes = 0;
       if (signal instanceof Feed.Listed listed) {
         snapshot(listed);
+        feed.discard(listed.objects());
       } else if (signal instanceof Feed.Broke broke) {
         log.sync().blindSince(broke.kinds(), broke.blindSince());
         broke.kinds().forEach(inSync::remove);
@@ -208,24 +217,11 @@ public final class Bridge implements ClusterLoop.Role {
     }
 
     private void snapshot(Feed.Listed listed) {
-      long start = System.nanoTime();
-      try {
-        events.increment(
-            (double) log.snapshot(source, listed.kinds(), listed.objects(), listed.time()));
-      } catch (KafkaException e) {
-        Duration limit = topics.kafka().transactionTimeout();
-        if (System.nanoTime() - start > limit.toNanos()
-            && ++overlongSnapshots == OVERLONG_SNAPSHOTS) {
-          throw new Halt(
-              "A snapshot of %d objects does not fit in a transaction of %d s. Raise --transaction-timeout."
-                  .formatted(listed.objects().size(), limit.toSeconds()));
-        }
-        throw e;
-      }
+      events.increment(
+          (double) log.snapshot(source, listed.kinds(), listed.objects(), listed.time()));
       inSync.addAll(listed.kinds());
       if (listed.kinds().equals(Kind.ESSENTIAL)) {
         everWrote = true;
-        overlongSnapshots = 0;
         snapshotOffset = log.head().getOffset();
         snapshots.increment();
         health.ready("in sync");

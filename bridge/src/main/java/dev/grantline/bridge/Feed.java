@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Comparators;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Backoff;
 import dev.grantline.kube.Discovery;
@@ -20,12 +19,14 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -38,7 +39,12 @@ import tools.jackson.databind.JsonNode;
  * Other groups of kinds come later, and each can fail without holding up the rest.
  */
 final class Feed implements AutoCloseable {
-  private static final int CAPACITY = 10_000;
+  /** How much heap the changes that wait may take. */
+  private static final int CAPACITY_BYTES = 8 << 20;
+
+  /** What a waiting change takes besides its object's content. */
+  private static final int BYTES_PER_CHANGE = 256;
+
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
   private static final Duration LOOK_FOR_TEMPLATES = Duration.ofSeconds(3);
@@ -47,9 +53,13 @@ final class Feed implements AutoCloseable {
   /** For one group of kinds: a Listed, any number of Changed, perhaps a Broke, and so on. */
   sealed interface Signal {}
 
-  record Listed(List<Kind> kinds, List<ObjectState> objects, Instant time) implements Signal {}
+  record Listed(List<Kind> kinds, Listing objects, Instant time) implements Signal {}
 
-  record Changed(Kind kind, Observation observation) implements Signal {}
+  record Changed(Kind kind, Change change) implements Signal {
+    int bytes() {
+      return Math.min(CAPACITY_BYTES, BYTES_PER_CHANGE + change.encoded().length);
+    }
+  }
 
   record Broke(List<Kind> kinds, Problem why, Instant blindSince) implements Signal {}
 
@@ -57,7 +67,12 @@ final class Feed implements AutoCloseable {
   private final Api api;
   private final Normaliser normaliser;
   private final InstantSource clock;
-  private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>(CAPACITY);
+  private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
+
+  /** It is fair, so that a flood in one kind lets the watches of the others have their turns. */
+  private final Semaphore room = new Semaphore(CAPACITY_BYTES, true);
+
+  private final Set<Listing> listings = ConcurrentHashMap.newKeySet();
   private final Map<List<Kind>, Watches> open = new ConcurrentHashMap<>();
   private final ScheduledExecutorService retries;
   private volatile boolean closed;
@@ -91,7 +106,19 @@ final class Feed implements AutoCloseable {
       taken.add(first);
       signals.drainTo(taken);
     }
+    makeRoom(taken);
     return taken;
+  }
+
+  /** Frees a listing that has been logged. */
+  void discard(Listing listing) {
+    listings.remove(listing);
+    listing.close();
+  }
+
+  private void makeRoom(List<Signal> taken) {
+    room.release(
+        taken.stream().mapToInt(signal -> signal instanceof Changed one ? one.bytes() : 0).sum());
   }
 
   /** Tells for each group of kinds when its watches were last known to be current. */
@@ -101,16 +128,24 @@ final class Feed implements AutoCloseable {
   }
 
   private void follow(List<Kind> kinds) throws InterruptedException {
-    List<ObjectState> objects = new ArrayList<>();
-    Watches watches =
-        Watches.open(
-            api,
-            kinds,
-            (kind, object) -> objects.add(normaliser.normalise(kind, object)),
-            listener(kinds));
+    Listing objects = new Listing();
+    listings.add(objects);
+    Watches watches;
+    try {
+      watches =
+          Watches.open(
+              api,
+              kinds,
+              (kind, object) -> objects.add(normaliser.normalise(kind, object)),
+              listener(kinds));
+    } catch (RuntimeException | InterruptedException e) {
+      discard(objects);
+      throw e;
+    }
     open.put(kinds, watches);
     if (closed) {
       watches.close();
+      discard(objects);
     }
     post(new Listed(kinds, objects, clock.instant()));
     watches.release();
@@ -151,9 +186,8 @@ final class Feed implements AutoCloseable {
       @Override
       public void changed(Kind kind, JsonNode object, boolean deleted) {
         ObjectState state = deleted ? null : normaliser.normalise(kind, object);
-        post(
-            new Changed(
-                kind, new Observation(Normaliser.idOf(kind, object), state, clock.instant())));
+        Observation seen = new Observation(Normaliser.idOf(kind, object), state, clock.instant());
+        post(new Changed(kind, new Change(seen)));
       }
 
       @Override
@@ -175,8 +209,11 @@ final class Feed implements AutoCloseable {
 
   /** Blocks while Kafka is slower than the cluster. If that lasts, the watch breaks. */
   private void post(Signal signal) {
+    if (signal instanceof Changed changed && !closed) {
+      room.acquireUninterruptibly(changed.bytes());
+    }
     if (!closed) {
-      Uninterruptibles.putUninterruptibly(signals, signal);
+      signals.add(signal);
     }
   }
 
@@ -186,5 +223,8 @@ final class Feed implements AutoCloseable {
     retries.shutdownNow();
     open.values().forEach(Watches::close);
     signals.clear();
+    // Enough for the thread of every watch, should all be waiting.
+    room.release(CAPACITY_BYTES * Kind.values().length);
+    listings.forEach(this::discard);
   }
 }

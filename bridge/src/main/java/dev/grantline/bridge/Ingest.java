@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 
 /** Publishes a dump as a snapshot of a cluster that is fed from files. */
@@ -29,7 +28,7 @@ public final class Ingest {
   private Ingest() {}
 
   /**
-   * Writes nothing unless it writes all.
+   * A dump that is written only in part counts for nothing, and can be published again.
    *
    * @param asOf when the dump was taken
    * @param emptied kinds that the user confirms have no objects left
@@ -41,6 +40,20 @@ public final class Ingest {
       List<ObjectState> objects,
       Instant asOf,
       Set<Kind> emptied) {
+    try (Listing listing = new Listing()) {
+      objects.forEach(listing::add);
+      return publish(topics, cluster, rulesVersion, listing, asOf, emptied);
+    }
+  }
+
+  /** The same, for a dump of any size. */
+  public static Receipt publish(
+      Topics topics,
+      String cluster,
+      int rulesVersion,
+      Listing objects,
+      Instant asOf,
+      Set<Kind> emptied) {
     try (LogWriter log =
         LogWriter.open(topics, cluster, rulesVersion, head -> Binding.require(head, FILES))) {
       if (asOf.isBefore(log.head().getTime())) {
@@ -49,12 +62,8 @@ public final class Ingest {
                 .formatted(cluster, log.head().getTime(), asOf));
       }
       // Forgetting a kind in `kubectl get` would otherwise read as the deletion of all its objects.
-      Set<Kind> missing =
-          log.logged()
-              .flatMap(id -> Kind.of(id).stream())
-              .filter(Kind::isSolars)
-              .collect(Collectors.toCollection(TreeSet::new));
-      objects.forEach(object -> Kind.of(object.getId()).ifPresent(missing::remove));
+      Set<Kind> missing = kindsLogged(topics, log);
+      missing.removeAll(objects.kinds());
       missing.removeAll(emptied);
       if (!missing.isEmpty()) {
         String kinds = missing.stream().map(Kind::toString).collect(joining(","));
@@ -66,5 +75,22 @@ public final class Ingest {
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
+  }
+
+  /** After a snapshot that was cut short, or a loss of the checkpoints, only the log can say. */
+  private static Set<Kind> kindsLogged(Topics topics, LogWriter log) {
+    Digests digests = log.digests();
+    if (log.head().getSequence() > 0 && log.sync().needsFullSnapshot(Kind.SOLAR)) {
+      try (Recovery recovery = new Recovery(topics, log.head().getCluster())) {
+        digests = recovery.digestsFromLog();
+      }
+    }
+    Set<Kind> kinds = new TreeSet<>();
+    for (Kind kind : Kind.SOLAR) {
+      if (digests.of(kind).iterator().hasNext()) {
+        kinds.add(kind);
+      }
+    }
+    return kinds;
   }
 }

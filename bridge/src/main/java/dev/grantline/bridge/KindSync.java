@@ -64,6 +64,14 @@ final class KindSync {
     kinds.replaceAll((kind, known) -> new KindCoverage(kind, known.getInSyncAt(), true));
   }
 
+  /** A kind that was never in sync stays unknown, so its first snapshot still follows no gap. */
+  void distrustDiffs(List<Kind> covered) {
+    for (Kind kind : covered) {
+      kinds.computeIfPresent(
+          kind.qualifiedName(), (name, known) -> new KindCoverage(name, known.getInSyncAt(), true));
+    }
+  }
+
   List<KindCoverage> toList() {
     return List.copyOf(kinds.values());
   }

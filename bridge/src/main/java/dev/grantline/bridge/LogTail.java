@@ -6,9 +6,12 @@ import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.KindCoverage;
 import dev.grantline.schemas.avro.SnapshotBegan;
+import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class LogTail {
   private final String cluster;
   private final SortedSet<String> kinds = new TreeSet<>();
+
+  /** For the kinds whose last snapshot has no end marker: where its gap began. */
+  private final Map<String, Instant> blindSince = new HashMap<>();
+
+  private List<String> underWay = List.of();
   private @Nullable Logged last;
   private long offset;
   private @Nullable Source source;
@@ -37,7 +45,13 @@ final class LogTail {
     offset = at;
     if (event.getBody() instanceof SnapshotBegan began) {
       source = began.getSource();
-      kinds.addAll(began.getKinds());
+      underWay = began.getKinds();
+      if (began.getGapSince() != null) {
+        underWay.forEach(kind -> blindSince.put(kind, began.getGapSince()));
+      }
+    } else if (event.getBody() instanceof SnapshotEnded) {
+      kinds.addAll(underWay);
+      underWay.forEach(blindSince::remove);
     } else if (event.getBody() instanceof ClusterReleased released) {
       source = null;
       retired = released.getRetired();
@@ -51,7 +65,9 @@ final class LogTail {
     }
     Instant time = last.event().getTime();
     List<KindCoverage> coverage =
-        kinds.stream().map(kind -> new KindCoverage(kind, time, true)).toList();
+        kinds.stream()
+            .map(kind -> new KindCoverage(kind, blindSince.getOrDefault(kind, time), true))
+            .toList();
     return new Head(
         cluster,
         last.event().getSequence(),

@@ -3,53 +3,57 @@ package dev.grantline.bridge;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import com.google.common.util.concurrent.Futures;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ClusterReleased;
 import dev.grantline.schemas.avro.Digest;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectGone;
-import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ObjectParts;
+import dev.grantline.schemas.internal.UnreadableKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The one writer of a cluster's log. Each method that writes is one transaction that holds the
- * records, their digests and the new head. After a failure the writer is spent: open another.
+ * The one writer of a cluster's log. It commits in slices, and each slice holds the head that it
+ * leads to. After a failure the writer is spent: open another.
  */
 final class LogWriter implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(LogWriter.class);
+
   private final Topics topics;
   private final String cluster;
   private final int rulesVersion;
-  private final KafkaProducer<String, byte[]> producer;
-  private final Map<String, Hash> digests;
+  private final Slices slices;
+  private final Digests digests;
+  private final Set<String> unreadable;
   private final KindSync sync;
   private long sequence;
   private Hash hash;
@@ -59,17 +63,24 @@ final class LogWriter implements AutoCloseable {
   private boolean retired;
   private @Nullable Future<RecordMetadata> lastSent;
 
-  private LogWriter(
+  /**
+   * Carries on from a head.
+   *
+   * @param unreadable the keys of the objects that the checkpoints name as not understood
+   */
+  LogWriter(
       Topics topics,
       int rulesVersion,
-      KafkaProducer<String, byte[]> producer,
+      Slices slices,
       Head head,
-      Map<String, Hash> digests) {
+      Digests digests,
+      Set<String> unreadable) {
     this.topics = topics;
     this.cluster = head.getCluster();
     this.rulesVersion = rulesVersion;
-    this.producer = producer;
+    this.slices = slices;
     this.digests = digests;
+    this.unreadable = unreadable;
     this.sync = new KindSync(head.getCoverage());
     this.sequence = head.getSequence();
     this.hash = head.getHash();
@@ -90,7 +101,8 @@ final class LogWriter implements AutoCloseable {
    */
   static LogWriter open(
       Topics topics, String cluster, int rulesVersion, Consumer<@Nullable Head> check) {
-    KafkaProducer<String, byte[]> producer = topics.kafka().producer(cluster);
+    var producer = topics.kafka().producer(cluster);
+    Slices slices = new Slices(producer);
     try (Recovery recovery = new Recovery(topics, cluster)) {
       Head glanced = recovery.glance();
       if (glanced != null) {
@@ -98,39 +110,40 @@ final class LogWriter implements AutoCloseable {
       }
       producer.initTransactions();
       Head head = recovery.finish();
+      LostHeads.repair(topics, slices);
       check.accept(head);
-      if (glanced == null && !Checkpoints.requireSameLayout(topics)) {
-        producer.beginTransaction();
-        var unused = producer.send(Checkpoints.layout(topics));
-        producer.commitTransaction();
-      }
-      Head first =
-          new Head(
-              cluster, 0L, Hashes.NONE, Instant.EPOCH, 0L, null, false, rulesVersion, List.of());
       return new LogWriter(
-          topics, rulesVersion, producer, requireNonNullElse(head, first), recovery.digests());
+          topics,
+          rulesVersion,
+          slices,
+          requireNonNullElse(head, beforeFirstRecord(cluster, rulesVersion)),
+          recovery.digests(),
+          recovery.unreadable());
     } catch (RuntimeException e) {
-      producer.close(Duration.ZERO);
+      slices.close();
       throw e;
     }
   }
 
+  static Head beforeFirstRecord(String cluster, int rulesVersion) {
+    return new Head(
+        cluster, 0L, Hashes.NONE, Instant.EPOCH, 0L, null, false, rulesVersion, List.of());
+  }
+
   /**
    * Publishes all objects of some kinds, or only how they differ from the log. Returns how many.
+   *
+   * <p>A snapshot that is cut short must count for nothing, so no digest changes before its end
+   * marker. Every head but the last says that these kinds are due a full snapshot, which needs no
+   * digest to be right.
    */
-  long snapshot(Source from, List<Kind> kinds, List<ObjectState> objects, Instant at) {
+  long snapshot(Source from, List<Kind> kinds, Listing listing, Instant at) {
     Binding.require(head(), from);
     source = from;
     boolean full = sync.needsFullSnapshot(kinds);
-    SortedMap<String, Observation> observed = new TreeMap<>();
-    logged()
-        .filter(id -> Kind.of(id).filter(kinds::contains).isPresent())
-        .forEach(id -> observed.put(Keys.of(id), new Observation(id, null, at)));
-    objects.forEach(
-        object ->
-            observed.put(Keys.of(object.getId()), new Observation(object.getId(), object, at)));
+    List<Listing.Entry> entries = toLog(kinds, listing, full);
 
-    producer.beginTransaction();
+    sync.distrustDiffs(kinds);
     append(
         new SnapshotBegan(
             full,
@@ -140,53 +153,94 @@ final class LogWriter implements AutoCloseable {
             rulesVersion),
         at);
     long began = sequence;
-    observed
-        .values()
-        .forEach(observation -> appendIfChanged(observation, full && observation.state() != null));
-    long records = sequence - began;
-    append(new SnapshotEnded(records), at);
+    for (Listing.Entry entry : entries) {
+      commitIfFull();
+      appendObject(entry.digest(), listing.content(entry), at);
+    }
+    commitIfFull();
+    append(new SnapshotEnded(sequence - began), at);
+
+    sync.inSync(kinds, time);
+    sync.distrustDiffs(kinds);
+    for (Listing.Entry entry : entries) {
+      commitIfFull();
+      remember(entry.digest(), entry.unreadable());
+    }
     sync.inSync(kinds, time);
     commit();
-    return records;
+    return entries.size();
   }
 
-  /** Whether any of the observations would be an event. */
-  boolean isNews(List<Observation> observations) {
-    return observations.stream()
-        .anyMatch(seen -> !Objects.equals(seen.digest(), digests.get(Keys.of(seen.id()))));
+  /** The listed objects that a snapshot holds, and those that are gone, in order of key. */
+  private List<Listing.Entry> toLog(List<Kind> kinds, Listing listing, boolean full) {
+    List<Listing.Entry> entries = new ArrayList<>();
+    PeekingIterator<KeyedDigest> known =
+        Iterators.peekingIterator(
+            Iterators.mergeSorted(
+                kinds.stream().map(kind -> digests.of(kind).iterator()).toList(),
+                KeyedDigest.BY_KEY));
+    Consumer<KeyedDigest> gone = old -> entries.add(new Listing.Entry(old.gone(), null, 0, 0));
+    for (Listing.Entry listed : listing.sorted()) {
+      KeyedDigest same = null;
+      while (known.hasNext() && KeyedDigest.BY_KEY.compare(known.peek(), listed.digest()) <= 0) {
+        KeyedDigest old = known.next();
+        if (KeyedDigest.BY_KEY.compare(old, listed.digest()) == 0) {
+          same = old;
+        } else {
+          gone.accept(old);
+        }
+      }
+      if (full || same == null || !same.isSameAs(listed.digest())) {
+        entries.add(listed);
+      }
+    }
+    known.forEachRemaining(gone);
+    return entries;
+  }
+
+  /** Whether any of the changes would be an event. */
+  boolean isNews(List<Change> changes) {
+    return changes.stream().map(Change::digest).anyMatch(digests::isNews);
   }
 
   /**
    * Publishes what changed, and vouches that some kinds were in sync at a time. Returns how many.
    */
-  long publish(List<Observation> observations, Collection<Kind> inSync, Instant at) {
-    long began = sequence;
-    producer.beginTransaction();
-    observations.forEach(observation -> appendIfChanged(observation, false));
+  long publish(List<Change> changes, Collection<Kind> inSync, Instant at) {
+    long objects = 0;
+    for (Change change : changes) {
+      if (digests.isNews(change.digest())) {
+        commitIfFull();
+        appendObject(change.digest(), change.encoded(), change.time());
+        remember(change.digest(), change.unreadable());
+        objects++;
+      }
+    }
     sync.inSync(inSync, notBeforeTheLog(at));
     commit();
-    return sequence - began;
+    return objects;
   }
 
-  /** Frees the cluster's name. */
+  /** Frees the cluster's name. Doing it again only finishes what was cut short. */
   void release(boolean retire, Instant at) {
-    producer.beginTransaction();
-    append(new ClusterReleased(retire), at);
-    source = null;
-    retired = retire;
-    sync.distrustDiffs();
+    if (source != null || retired != retire) {
+      append(new ClusterReleased(retire), at);
+      source = null;
+      retired = retire;
+      sync.distrustDiffs();
+    }
     if (retire) {
-      List.copyOf(digests.keySet()).forEach(key -> setDigest(key, null));
+      for (KeyedDigest known : List.copyOf(digests.all())) {
+        commitIfFull();
+        remember(known.gone(), null);
+      }
     }
     commit();
   }
 
-  /** The objects that exist, according to the log. */
-  Stream<ObjectId> logged() {
-    return digests.keySet().stream()
-        .map(Keys::parts)
-        .filter(parts -> parts.size() == 3)
-        .map(parts -> Keys.objectId(parts, 0));
+  /** Of the objects that exist according to the log, unless a full snapshot is due. */
+  Digests digests() {
+    return digests;
   }
 
   KindSync sync() {
@@ -198,19 +252,17 @@ final class LogWriter implements AutoCloseable {
         cluster, sequence, hash, time, offset, source, retired, rulesVersion, sync.toList());
   }
 
-  private void appendIfChanged(Observation observation, boolean evenIfNot) {
-    String key = Keys.of(observation.id());
-    Hash digest = observation.digest();
-    boolean changed = !Objects.equals(digest, digests.get(key));
-    if (changed || evenIfNot) {
-      append(
-          observation.state() == null
-              ? new ObjectGone(observation.id())
-              : new ObjectSeen(observation.state()),
-          observation.time());
+  /** An object's parts and its own record go into one slice. */
+  private void appendObject(KeyedDigest object, byte[] content, Instant at) {
+    if (object.isGone()) {
+      append(new ObjectGone(object.id()), at);
+      return;
     }
-    if (changed) {
-      setDigest(key, digest);
+    ObjectState state = Observation.sorted(Codec.OBJECT.decode(content));
+    // Splitting encodes the object once more, only to find nearly always that it fits.
+    for (ObjectState part :
+        content.length <= ObjectParts.MAX_VALUE_BYTES ? List.of(state) : ObjectParts.split(state)) {
+      append(new ObjectSeen(part), at);
     }
   }
 
@@ -219,7 +271,7 @@ final class LogWriter implements AutoCloseable {
     Event event = new Event(cluster, ++sequence, time, hash, body);
     byte[] value = Codec.EVENT.encode(event);
     hash = Hashes.of(value);
-    lastSent = send(Topic.EVENTS, Keys.of(event), value);
+    lastSent = slices.send(topics.record(Topic.EVENTS, Keys.of(event), value));
   }
 
   /** A clock can step back, and a successor's can be behind. The log's time does neither. */
@@ -227,30 +279,49 @@ final class LogWriter implements AutoCloseable {
     return Collections.max(List.of(at.truncatedTo(ChronoUnit.MILLIS), time, sync.latest()));
   }
 
-  private void setDigest(String key, @Nullable Hash digest) {
-    digests.compute(key, (same, old) -> digest);
-    var unused =
-        send(
-            Topic.CHECKPOINTS,
-            Checkpoints.digestPrefix(cluster) + key,
-            digest == null ? null : Checkpoints.encode(new Digest(digest)));
+  /** Brings the checkpoints up to an object that is in the log. */
+  private void remember(KeyedDigest object, @Nullable String whyUnreadable) {
+    String key = object.key();
+    byte[] value = object.isGone() ? null : Checkpoints.encode(new Digest(object.digest()));
+    boolean changed = digests.isNews(object);
+    if (changed) {
+      digests.set(object);
+      checkpoint(Checkpoints.digestPrefix(cluster) + key, value);
+    }
+    if (whyUnreadable == null) {
+      if (unreadable.remove(key)) {
+        checkpoint(UnreadableKeys.prefix(cluster) + key, null);
+      }
+    } else if (unreadable.add(key) || changed) {
+      checkpoint(UnreadableKeys.prefix(cluster) + key, value);
+      log.warn(
+          "{} of {} is not understood, and permits nothing until it is mended: {}",
+          Names.describe(object.id()),
+          cluster,
+          whyUnreadable);
+    }
+  }
+
+  private void commitIfFull() {
+    if (slices.isFull()) {
+      commit();
+    }
   }
 
   private void commit() {
-    var unused = send(Topic.CHECKPOINTS, Checkpoints.headKey(cluster), Checkpoints.encode(head()));
-    producer.commitTransaction();
+    checkpoint(Checkpoints.headKey(cluster), Checkpoints.encode(head()));
+    slices.commit();
     if (lastSent != null) {
       offset = requireNonNull(Futures.getUnchecked(lastSent)).offset();
     }
   }
 
-  /** A send that fails makes the commit fail. */
-  private Future<RecordMetadata> send(Topic topic, String key, byte @Nullable [] value) {
-    return producer.send(topics.record(topic, key, value));
+  private void checkpoint(String key, byte @Nullable [] value) {
+    slices.send(topics.record(Topic.CHECKPOINTS, key, value));
   }
 
   @Override
   public void close() {
-    producer.close(Duration.ZERO);
+    slices.close();
   }
 }

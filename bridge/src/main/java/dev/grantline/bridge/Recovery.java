@@ -2,19 +2,21 @@ package dev.grantline.bridge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Digest;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
+import dev.grantline.schemas.internal.UnreadableKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -26,17 +28,25 @@ import org.slf4j.LoggerFactory;
 /** Reads where a cluster's last writer stopped. */
 final class Recovery implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Recovery.class);
+  private static final CharMatcher SLASH = CharMatcher.is('/');
 
   private final Topics topics;
   private final String cluster;
   private final TopicReader reader;
-  private final Map<String, Hash> digests = new HashMap<>();
+  private final Digests digests = new Digests();
+  private final Set<String> unreadable = new HashSet<>();
+  private final String headKey;
+  private final String digestPrefix;
+  private final String unreadablePrefix;
   private @Nullable Head head;
   private long position;
 
   Recovery(Topics topics, String cluster) {
     this.topics = topics;
     this.cluster = cluster;
+    this.headKey = Checkpoints.headKey(cluster);
+    this.digestPrefix = Checkpoints.digestPrefix(cluster);
+    this.unreadablePrefix = UnreadableKeys.prefix(cluster);
     this.reader = new TopicReader(topics.kafka());
   }
 
@@ -73,23 +83,43 @@ final class Recovery implements AutoCloseable {
     }
   }
 
-  /** By object key. */
-  Map<String, Hash> digests() {
+  /** As the checkpoints have them. They are behind the log if a full snapshot is due. */
+  Digests digests() {
     return digests;
+  }
+
+  /** The keys of the objects that the checkpoints name as not understood. */
+  Set<String> unreadable() {
+    return unreadable;
+  }
+
+  /** Reads the cluster's whole log. */
+  Digests digestsFromLog() {
+    LoggedDigests logged = new LoggedDigests();
+    try (Offsets offsets = new Offsets(topics.kafka())) {
+      long end = offsets.end(topics.partition(Topic.EVENTS, cluster));
+      readLog(0, end, (record, offset) -> logged.add(record.event()));
+    }
+    return logged.digests();
   }
 
   private void note(ConsumerRecord<String, byte[]> record) {
     String key = requireNonNullElse(record.key(), "");
-    String digestPrefix = Checkpoints.digestPrefix(cluster);
-    if (key.equals(Checkpoints.headKey(cluster))) {
+    if (key.equals(headKey)) {
       Head found = Checkpoints.headIn(record);
       head = found != null ? found : head;
     } else if (key.startsWith(digestPrefix)) {
       String object = key.substring(digestPrefix.length());
-      if (Checkpoints.bodyOf(record) instanceof Digest digest) {
-        digests.put(object, digest.getHash());
+      if (object.endsWith("/") && SLASH.countIn(object) == 3) {
+        Hash digest = Checkpoints.bodyOf(record) instanceof Digest found ? found.getHash() : null;
+        digests.set(new KeyedDigest(object, digest));
+      }
+    } else if (key.startsWith(unreadablePrefix)) {
+      String object = key.substring(unreadablePrefix.length());
+      if (record.value() == null) {
+        unreadable.remove(object);
       } else {
-        digests.remove(object);
+        unreadable.add(object);
       }
     }
   }

@@ -7,31 +7,23 @@ import dev.grantline.schemas.Events;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ActorRecord;
-import dev.grantline.schemas.avro.ClusterReleased;
 import dev.grantline.schemas.avro.Digest;
-import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.kafka.ActorTopic;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 
@@ -40,32 +32,32 @@ import org.apache.kafka.common.KafkaException;
  * it was. A restore that was interrupted can be run again.
  */
 public final class Restore implements AutoCloseable {
-  private static final int RECORDS_PER_TRANSACTION = 5000;
-
   /** How much of one cluster's log is in the topic. */
   private static final class Progress {
-    final Map<String, Hash> digests = new TreeMap<>();
+    final LoggedDigests objects = new LoggedDigests();
     long present;
     Hash lastPresent = Hashes.NONE;
     long read;
   }
 
   private final Topics topics;
-  private final KafkaProducer<String, byte[]> producer;
+  private final Slices slices;
   private final Map<String, Progress> clusters = new HashMap<>();
   private final Set<Hash> actors = new HashSet<>();
-  private int uncommitted;
 
-  private Restore(Topics topics) {
+  private Restore(Topics topics, Slices slices) {
     this.topics = topics;
-    this.producer = topics.kafka().restoringProducer();
+    this.slices = slices;
   }
 
   /** The heads are those of the files, which the caller has found whole. Returns them. */
   public static Collection<Head> run(Topics topics, List<Path> files, Collection<Head> heads) {
-    try (Restore restore = new Restore(topics)) {
-      restore.producer.initTransactions();
+    int largest = RecordRoom.neededBy(files);
+    try (var producer = topics.kafka().restoringProducer();
+        Restore restore = new Restore(topics, new Slices(producer))) {
+      producer.initTransactions();
       restore.requireEmptyOrInterrupted(heads);
+      RecordRoom.ensure(topics, largest);
       restore.write(files, heads);
       return heads;
     } catch (KafkaException e) {
@@ -114,37 +106,36 @@ public final class Restore implements AutoCloseable {
   }
 
   private void write(List<Path> files, Collection<Head> heads) {
-    boolean pinned = Checkpoints.requireSameLayout(topics);
-    producer.beginTransaction();
-    if (!pinned) {
+    if (!Checkpoints.requireSameLayout(topics)) {
       send(Checkpoints.layout(topics));
     }
     files.forEach(file -> ExportFile.read(file, this::restore, this::restore));
+    // The digests let the next snapshot say which objects are gone.
     clusters.forEach(
-        (prefix, progress) ->
-            progress.digests.forEach(
-                (object, digest) ->
-                    send(
-                        topics.record(
-                            Topic.CHECKPOINTS,
-                            Checkpoints.digestPrefix(Keys.parts(prefix).get(0)) + object,
-                            Checkpoints.encode(new Digest(digest))))));
+        (prefix, progress) -> {
+          String digestPrefix = Checkpoints.digestPrefix(Keys.parts(prefix).get(0));
+          for (KeyedDigest object : progress.objects.digests().all()) {
+            send(
+                topics.record(
+                    Topic.CHECKPOINTS,
+                    digestPrefix + object.key(),
+                    Checkpoints.encode(new Digest(object.digest()))));
+          }
+        });
     // The heads come last and together: they mark the restore as done.
-    producer.commitTransaction();
-    producer.beginTransaction();
+    slices.commit();
     for (Head head : heads) {
       // A head that is due a full snapshot is no heartbeat, so no sink acts on the old state.
       KindSync sync = new KindSync(head.getCoverage());
       sync.distrustDiffs();
       Head restored = Head.newBuilder(head).setOffset(0).setCoverage(sync.toList()).build();
-      var unused =
-          producer.send(
-              topics.record(
-                  Topic.CHECKPOINTS,
-                  Checkpoints.headKey(head.getCluster()),
-                  Checkpoints.encode(restored)));
+      slices.send(
+          topics.record(
+              Topic.CHECKPOINTS,
+              Checkpoints.headKey(head.getCluster()),
+              Checkpoints.encode(restored)));
     }
-    producer.commitTransaction();
+    slices.commit();
   }
 
   private void restore(String key, byte[] value) {
@@ -154,11 +145,14 @@ public final class Restore implements AutoCloseable {
           "The export has records but no head for the key %s. Check it with `grantline audit verify --from`."
               .formatted(key));
     }
-    Codec.EVENT.tryDecode(value).ifPresent(event -> follow(event, progress.digests));
+    Codec.EVENT.tryDecode(value).ifPresent(progress.objects::add);
     if (++progress.read > progress.present) {
       ProducerRecord<String, byte[]> record = topics.record(Topic.EVENTS, key, value);
       record.headers().add(Events.RESTORED_HEADER, new byte[0]);
-      send(record);
+      slices.send(record);
+      if (!progress.objects.isWithinObject()) {
+        slices.commitIfFull();
+      }
     } else if (progress.read == progress.present
         && !Hashes.of(value).equals(progress.lastPresent)) {
       throw notEmpty(Topic.EVENTS);
@@ -171,33 +165,13 @@ public final class Restore implements AutoCloseable {
     }
   }
 
-  /** The digests let the next dump of a file-fed cluster be checked for a missing kind. */
-  private static void follow(Event event, Map<String, Hash> digests) {
-    ObjectId id = Events.objectOf(event);
-    if (id != null && Kind.of(id).isPresent()) {
-      digests.compute(
-          Keys.of(id),
-          (key, old) -> new Observation(id, Events.stateAfter(event), event.getTime()).digest());
-    } else if (event.getBody() instanceof SnapshotBegan began && began.getFull()) {
-      began.getKinds().stream()
-          .map(Keys::ofKind)
-          .forEach(kind -> digests.keySet().removeIf(key -> key.startsWith(kind)));
-    } else if (event.getBody() instanceof ClusterReleased released && released.getRetired()) {
-      digests.clear();
-    }
-  }
-
   private void send(ProducerRecord<String, byte[]> record) {
-    var unused = producer.send(record);
-    if (++uncommitted == RECORDS_PER_TRANSACTION) {
-      uncommitted = 0;
-      producer.commitTransaction();
-      producer.beginTransaction();
-    }
+    slices.send(record);
+    slices.commitIfFull();
   }
 
   @Override
   public void close() {
-    producer.close(Duration.ZERO);
+    slices.close();
   }
 }

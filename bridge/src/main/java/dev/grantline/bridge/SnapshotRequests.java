@@ -25,6 +25,9 @@ final class SnapshotRequests implements AutoCloseable {
   private static final Duration FIRST_LOOK = Duration.ofSeconds(5);
   private static final Duration NEXT_LOOK = Duration.ofMinutes(1);
 
+  /** The bridge writes nothing while it reads here, and a large change has many results. */
+  private static final Duration LONGEST_READ = Duration.ofMillis(100);
+
   private final Topics topics;
   private final String key;
   private final KafkaConsumer<String, byte[]> consumer;
@@ -70,6 +73,7 @@ final class SnapshotRequests implements AutoCloseable {
   }
 
   private void readProgress() {
+    long deadline = System.nanoTime() + LONGEST_READ.toNanos();
     for (var records = consumer.poll(Duration.ZERO);
         !records.isEmpty();
         records = consumer.poll(Duration.ofMillis(2))) {
@@ -77,6 +81,9 @@ final class SnapshotRequests implements AutoCloseable {
         if (key.equals(record.key()) && record.value() != null) {
           Codec.DESIRED.tryDecode(record.value()).ifPresent(this::note);
         }
+      }
+      if (System.nanoTime() - deadline > 0) {
+        return;
       }
     }
   }

@@ -37,10 +37,7 @@ public final class Unbinding {
         throw new Problem("The bridge of %s is alive. Stop it first.".formatted(cluster));
       }
       try (LogWriter log = LogWriter.open(topics, cluster, rulesVersion, exists)) {
-        Head head = log.head();
-        if (head.getSource() != null || head.getRetired() != retire) {
-          log.release(retire, clock.instant());
-        }
+        log.release(retire, clock.instant());
         return log.head();
       }
     } catch (KafkaException e) {
