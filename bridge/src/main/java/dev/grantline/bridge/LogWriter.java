@@ -101,7 +101,7 @@ final class LogWriter implements AutoCloseable {
    */
   static LogWriter open(
       Topics topics, String cluster, int rulesVersion, Consumer<@Nullable Head> check) {
-    var producer = topics.kafka().producer(cluster);
+    var producer = topics.producer(topics.kafka().transactionalId(cluster));
     Slices slices = new Slices(producer);
     try (Recovery recovery = new Recovery(topics, cluster)) {
       Head glanced = recovery.glance();

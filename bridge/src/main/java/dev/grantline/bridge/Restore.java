@@ -53,7 +53,7 @@ public final class Restore implements AutoCloseable {
   /** The heads are those of the files, which the caller has found whole. Returns them. */
   public static Collection<Head> run(Topics topics, List<Path> files, Collection<Head> heads) {
     int largest = RecordRoom.neededBy(files);
-    try (var producer = topics.kafka().restoringProducer();
+    try (var producer = topics.producer(topics.kafka().restoreTransactionalId());
         Restore restore = new Restore(topics, new Slices(producer))) {
       producer.initTransactions();
       restore.requireEmptyOrInterrupted(heads);
