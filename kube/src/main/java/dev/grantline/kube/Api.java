@@ -3,6 +3,7 @@ package dev.grantline.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.UrlEscapers;
+import dev.grantline.kube.internal.Shape;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
@@ -23,7 +24,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import tools.jackson.core.JacksonException;
+import java.util.function.Function;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -34,8 +37,12 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Api implements AutoCloseable {
   static final JsonMapper JSON = JsonMapper.shared();
 
+  /** How long a server may be silent, before an answer or within it. */
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
   private static final int PAGE = 500;
+  private static final int SMALL_PAGE = 20;
+  private static final Shape STATUS = Shape.fields("message");
 
   private final KubernetesClient client;
   private final String server;
@@ -80,39 +87,74 @@ public final class Api implements AutoCloseable {
   }
 
   public JsonNode get(String path) throws InterruptedException {
-    return parse(exchange("GET", path, request(path)));
+    return exchange("GET", path, request(path), this::whole);
   }
 
   /** Sends a body and discards the answer. A PATCH is a JSON merge patch. */
   public void send(String method, String path, JsonNode body) throws InterruptedException {
-    exchange(method, path, request(method, path, body));
+    sendAndMeasure(method, path, body);
+  }
+
+  /** The same, and returns how many bytes the answer had. */
+  public long sendAndMeasure(String method, String path, JsonNode body)
+      throws InterruptedException {
+    return exchange(method, path, request(method, path, body), AnswerStream::discard);
   }
 
   public JsonNode call(String method, String path, JsonNode body) throws InterruptedException {
-    return parse(exchange(method, path, request(method, path, body)));
+    return exchange(method, path, request(method, path, body), this::whole);
   }
 
   /** A consistent read of a collection, page by page. Returns the resourceVersion to watch from. */
   public String list(String path, Consumer<JsonNode> action) throws InterruptedException {
+    return list(path, Shape.WHOLE, action);
+  }
+
+  /** The same, building only some parts of each object, and only one object at a time. */
+  public String list(String path, Shape item, Consumer<JsonNode> action)
+      throws InterruptedException {
+    return list(path, item, action, version -> {});
+  }
+
+  /** Is told the resourceVersion of a list as soon as that is known. */
+  interface VersionListener {
+    void listingAt(String version) throws InterruptedException;
+  }
+
+  String list(String path, Shape item, Consumer<JsonNode> action, VersionListener listener)
+      throws InterruptedException {
+    int smallPages = 0;
     for (String next = ""; ; ) {
-      JsonNode page =
-          get(
-              path
-                  + (path.contains("?") ? "&limit=" : "?limit=")
-                  + PAGE
-                  + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8)));
-      String version = Normaliser.text(page.path("metadata"), "resourceVersion");
+      String query =
+          (path.contains("?") ? "&limit=" : "?limit=")
+              + (smallPages > 0 ? SMALL_PAGE : PAGE)
+              + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8));
+      AnswerStream answer;
+      try {
+        answer = open("GET", path, request(path + query));
+      } catch (ApiFailure e) {
+        if (smallPages > 0 || !e.tookTooLong()) {
+          throw e;
+        }
+        // A page of very large objects can be more than a server gathers in time.
+        smallPages = PAGE / SMALL_PAGE;
+        continue;
+      }
+      ListPage page = read(answer, body -> parse(body, json -> ListPage.read(json, item, action)));
       // A failed list is never an empty list, whatever status a proxy gave it.
-      if (version.isEmpty() || !page.has("items")) {
+      if (page.version().isEmpty()) {
         throw new Problem(
             "The answer to GET %s is not a list. Check what stands between Grantline and %s."
                 .formatted(path, server));
       }
-      page.path("items").forEach(action);
-      next = Normaliser.text(page.path("metadata"), "continue");
       if (next.isEmpty()) {
-        return version;
+        listener.listingAt(page.version());
       }
+      next = page.next();
+      if (next.isEmpty()) {
+        return page.version();
+      }
+      smallPages = Math.max(0, smallPages - 1);
     }
   }
 
@@ -139,17 +181,28 @@ public final class Api implements AutoCloseable {
         .timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private byte[] exchange(String method, String path, HttpRequest.Builder request)
+  private <T> T exchange(
+      String method, String path, HttpRequest.Builder request, Function<AnswerStream, T> reader)
       throws InterruptedException {
-    CompletableFuture<HttpResponse<byte[]>> pending =
-        client.getHttpClient().sendAsync(request.build(), byte[].class);
+    return read(open(method, path, request), reader);
+  }
+
+  /** Returns the body of a successful answer, unread. */
+  private AnswerStream open(String method, String path, HttpRequest.Builder request)
+      throws InterruptedException {
+    AnswerStream answer = new AnswerStream(TIMEOUT, this::unanswered);
+    CompletableFuture<HttpResponse<AsyncBody>> pending =
+        client
+            .getHttpClient()
+            .consumeBytes(request.build(), (buffers, body) -> answer.arrived(buffers));
     try {
-      HttpResponse<byte[]> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      HttpResponse<AsyncBody> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      answer.readFrom(response.body());
       if (!response.isSuccessful()) {
         throw ApiFailure.refused(
-            method + " " + path.replaceAll("\\?.*", ""), response, detail(response.body()));
+            method + " " + path.replaceAll("\\?.*", ""), response, read(answer, this::detail));
       }
-      return response.body();
+      return answer;
     } catch (ExecutionException | TimeoutException e) {
       throw unanswered(e);
     } finally {
@@ -157,10 +210,36 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private JsonNode parse(byte[] body) {
-    try {
-      return JSON.readTree(body);
-    } catch (JacksonException e) {
+  private static <T> T read(AnswerStream answer, Function<AnswerStream, T> reader)
+      throws InterruptedException {
+    try (answer) {
+      return reader.apply(answer);
+    } finally {
+      // A stream cannot throw this itself.
+      requireUninterrupted();
+    }
+  }
+
+  private static void requireUninterrupted() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
+  private JsonNode whole(AnswerStream answer) {
+    return parse(
+        answer, json -> json.hasCurrentToken() ? Shape.WHOLE.read(json) : JSON.missingNode());
+  }
+
+  private <T> T parse(AnswerStream answer, Function<JsonParser, T> reader) {
+    try (JsonParser json = Shape.parser(answer)) {
+      json.nextToken();
+      T value = reader.apply(json);
+      if (json.nextToken() != null) {
+        throw new StreamReadException(json, "more follows the answer");
+      }
+      return value;
+    } catch (StreamReadException e) {
       throw new Problem(
           "The server at %s does not answer in JSON. Check that it is a Kubernetes API server."
               .formatted(server),
@@ -168,10 +247,12 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private static String detail(byte[] status) {
+  private String detail(AnswerStream answer) {
     try {
-      return Normaliser.text(JSON.readTree(status), "message").replaceAll("\\s+", " ");
-    } catch (JacksonException e) {
+      JsonNode status =
+          parse(answer, json -> json.hasCurrentToken() ? STATUS.read(json) : JSON.missingNode());
+      return Normaliser.clipped(status, "message").replaceAll("\\s+", " ");
+    } catch (Problem unreadable) {
       return "";
     }
   }

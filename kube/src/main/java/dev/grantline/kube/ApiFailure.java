@@ -7,9 +7,12 @@ import com.google.common.primitives.Longs;
 import dev.grantline.schemas.Problem;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.net.ConnectException;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLHandshakeException;
 
 /** A request that the API server refused or did not answer. */
@@ -22,16 +25,19 @@ public final class ApiFailure extends Problem {
   public static final int CONFLICT = 409;
   public static final int TOO_MANY_REQUESTS = 429;
 
+  private static final int GATEWAY_TIMEOUT = 504;
   private static final long serialVersionUID = 1L;
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(1);
 
   private final int status;
   private final Duration retryAfter;
+  private final boolean tookTooLong;
 
-  private ApiFailure(String message, int status, Duration retryAfter) {
+  private ApiFailure(String message, int status, Duration retryAfter, boolean tookTooLong) {
     super(message);
     this.status = status;
     this.retryAfter = retryAfter;
+    this.tookTooLong = tookTooLong;
   }
 
   static ApiFailure refused(String request, HttpResponse<?> response, String detail) {
@@ -52,7 +58,8 @@ public final class ApiFailure extends Problem {
         "The API server answered %d to %s%s.%s"
             .formatted(status, request, detail.isEmpty() ? "" : ": " + detail, remedy),
         status,
-        Collections.min(List.of(asked, LONGEST_RETRY_AFTER)));
+        Collections.min(List.of(asked, LONGEST_RETRY_AFTER)),
+        status == GATEWAY_TIMEOUT);
   }
 
   static ApiFailure unanswered(String server, Throwable failure) {
@@ -68,7 +75,16 @@ public final class ApiFailure extends Problem {
           "The API server at %s %s. Check that it is up and that the kubeconfig names the right one."
               .formatted(server, refused ? "cannot be reached" : "does not answer");
     }
-    return new ApiFailure(message, NO_ANSWER, Duration.ZERO);
+    boolean late =
+        chain.stream()
+                .anyMatch(e -> e instanceof TimeoutException || e instanceof HttpTimeoutException)
+            && chain.stream().noneMatch(HttpConnectTimeoutException.class::isInstance);
+    return new ApiFailure(message, NO_ANSWER, Duration.ZERO, late);
+  }
+
+  /** Whether the server was reached, and ran out of time. */
+  boolean tookTooLong() {
+    return tookTooLong;
   }
 
   public int status() {

@@ -2,6 +2,7 @@ package dev.grantline.kube;
 
 import static java.util.Comparator.comparing;
 
+import dev.grantline.kube.internal.LongText;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
@@ -14,9 +15,11 @@ import dev.grantline.schemas.avro.ProfileSpec;
 import dev.grantline.schemas.avro.RegistrySpec;
 import dev.grantline.schemas.avro.ReleaseSpec;
 import dev.grantline.schemas.avro.RoleBindingSpec;
+import dev.grantline.schemas.internal.Unreadable;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,7 +29,10 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Copies the allow-listed fields of an object. It never fails: a field of the wrong shape reads as
- * absent, as far as that cannot widen access.
+ * absent, as far as that cannot widen access, and a very long text is clipped. If either changes
+ * what an object is or refers to, the object is marked as {@link Unreadable}.
+ *
+ * <p>A field that is read here needs an entry in {@link dev.grantline.kube.internal.AllowList}.
  *
  * @param grantAnnotations the annotations of grants that an operator wants in the log
  */
@@ -35,26 +41,58 @@ public record Normaliser(Set<String> grantAnnotations) {
 
   /** The kind is passed in because the items of a list need not name theirs. */
   public ObjectState normalise(Kind kind, JsonNode object) {
+    Object spec;
+    try {
+      spec = spec(kind, object);
+    } catch (RuntimeException e) {
+      // The exception's message could quote the object.
+      return Unreadable.mark(
+          state(kind, object, spec(kind, Api.JSON.missingNode())),
+          "reading it failed with " + e.getClass().getSimpleName());
+    }
+    ObjectState state = state(kind, object, spec);
+    return flaw(kind, state, object.path("spec"))
+        .map(reason -> Unreadable.mark(state, reason))
+        .orElse(state);
+  }
+
+  private static Optional<String> flaw(Kind kind, ObjectState state, JsonNode spec) {
+    if (Stream.of(state.getId().getNamespace(), state.getId().getName(), state.getUid())
+        .anyMatch(LongText::isClipped)) {
+      return Optional.of(tooLong("its name, namespace or uid"));
+    }
+    if (state.getSpec() instanceof ReleaseSpec release
+        && LongText.isClipped(release.getUniqueName())) {
+      return Optional.of(tooLong("spec.uniqueName"));
+    }
+    return ReferenceField.firstFlaw(kind, spec);
+  }
+
+  static String tooLong(String what) {
+    return what + " is longer than " + LongText.LONGEST + " characters";
+  }
+
+  private static ObjectState state(Kind kind, JsonNode object, @Nullable Object spec) {
     JsonNode metadata = object.path("metadata");
     ObjectId id = idOf(kind, object);
     return new ObjectState(
         id,
-        text(metadata, "uid"),
+        clipped(metadata, "uid"),
         metadata.path("generation").longValue(0),
-        text(metadata, "resourceVersion"),
-        time(text(metadata, "creationTimestamp")),
+        clipped(metadata, "resourceVersion"),
+        time(clipped(metadata, "creationTimestamp")),
         texts(metadata.path("labels")),
         controller(metadata),
         metadata.hasNonNull("deletionTimestamp"),
         ReferenceField.readAll(kind, id.getNamespace(), object.path("spec")),
-        spec(kind, object));
+        spec);
   }
 
   public static ObjectId idOf(Kind kind, JsonNode object) {
     JsonNode metadata = object.path("metadata");
     // Kustomize gives a namespace to any kind that it does not know. The server drops it.
-    String namespace = Kind.TENANCY.contains(kind) ? "" : text(metadata, "namespace");
-    return kind.id(namespace, text(metadata, "name"));
+    String namespace = Kind.TENANCY.contains(kind) ? "" : clipped(metadata, "namespace");
+    return kind.id(namespace, clipped(metadata, "name"));
   }
 
   private @Nullable Object spec(Kind kind, JsonNode object) {
@@ -62,7 +100,7 @@ public record Normaliser(Set<String> grantAnnotations) {
     return switch (kind) {
       case REFERENCE_GRANT -> grant(object.path("metadata"), spec);
       case PROFILE -> new ProfileSpec(SelectorField.read(spec.path("targetSelector")));
-      case RELEASE -> new ReleaseSpec(text(spec, "uniqueName"));
+      case RELEASE -> new ReleaseSpec(clipped(spec, "uniqueName"));
       case REGISTRY -> new RegistrySpec(spec.hasNonNull("solarSecretRef"));
       case GRANT_TEMPLATE -> TemplateField.read(spec);
       case ROLE_BINDING ->
@@ -78,13 +116,16 @@ public record Normaliser(Set<String> grantAnnotations) {
         items(spec.path("from"))
             .map(
                 from ->
-                    new GrantFrom(text(from, "group"), text(from, "kind"), text(from, "namespace")))
+                    new GrantFrom(
+                        clipped(from, "group"), clipped(from, "kind"), clipped(from, "namespace")))
             .toList(),
-        items(spec.path("to")).map(to -> new GrantTo(text(to, "group"), text(to, "kind"))).toList(),
+        items(spec.path("to"))
+            .map(to -> new GrantTo(clipped(to, "group"), clipped(to, "kind")))
+            .toList(),
         items(metadata.path("managedFields"))
             .filter(entry -> entry.path("fieldsV1").has("f:spec"))
-            .max(comparing(entry -> text(entry, "time")))
-            .map(entry -> text(entry, "manager"))
+            .max(comparing(entry -> clipped(entry, "time")))
+            .map(entry -> clipped(entry, "manager"))
             .orElse(""),
         annotations);
   }
@@ -93,13 +134,13 @@ public record Normaliser(Set<String> grantAnnotations) {
     JsonNode role = binding.path("roleRef");
     List<String> groups =
         items(binding.path("subjects"))
-            .filter(subject -> text(subject, "kind").equals("Group"))
-            .map(subject -> text(subject, "name"))
+            .filter(subject -> clipped(subject, "kind").equals("Group"))
+            .map(subject -> clipped(subject, "name"))
             .toList();
     return new RoleBindingSpec(
-        text(role, "kind").equals("ClusterRole") ? text(role, "name") : "",
+        clipped(role, "kind").equals("ClusterRole") ? clipped(role, "name") : "",
         groups,
-        groups.size() < binding.path("subjects").size());
+        groups.size() < binding.path("subjects").size() || binding.path("subjects").isObject());
   }
 
   private static @Nullable Owner controller(JsonNode metadata) {
@@ -109,10 +150,10 @@ public record Normaliser(Set<String> grantAnnotations) {
         .map(
             owner ->
                 new Owner(
-                    groupOf(text(owner, "apiVersion")),
-                    text(owner, "kind"),
-                    text(owner, "name"),
-                    text(owner, "uid")))
+                    LongText.clip(groupOf(text(owner, "apiVersion"))),
+                    clipped(owner, "kind"),
+                    clipped(owner, "name"),
+                    clipped(owner, "uid")))
         .orElse(null);
   }
 
@@ -133,12 +174,20 @@ public record Normaliser(Set<String> grantAnnotations) {
   /** Sorted, so that equal objects encode to equal bytes. */
   private static SortedMap<String, String> texts(JsonNode map) {
     SortedMap<String, String> texts = new TreeMap<>();
-    map.propertyNames().forEach(key -> texts.put(key, text(map, key)));
+    map.propertyNames().forEach(key -> texts.put(LongText.clip(key), clipped(map, key)));
     return texts;
   }
 
   static Stream<JsonNode> items(JsonNode array) {
     return array.isArray() ? array.valueStream() : Stream.empty();
+  }
+
+  static String clipped(JsonNode parent, String field) {
+    return LongText.clip(text(parent, field));
+  }
+
+  static boolean isAbsent(JsonNode node) {
+    return node.isMissingNode() || node.isNull();
   }
 
   /** Empty unless the field is text. */

@@ -2,6 +2,7 @@ package dev.grantline.kube;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.grantline.kube.internal.LongText;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Reference;
@@ -65,9 +66,9 @@ public record ReferenceField(
   }
 
   private Optional<Reference> read(String ownNamespace, JsonNode spec) {
-    String name = Normaliser.text(spec.path(field), "name");
-    String nested = reach == Reach.LOCAL ? "" : Normaliser.text(spec.path(field), "namespace");
-    String flat = flatNamespace == null ? "" : Normaliser.text(spec, flatNamespace);
+    String name = Normaliser.clipped(spec.path(field), "name");
+    String nested = reach == Reach.LOCAL ? "" : Normaliser.clipped(spec.path(field), "namespace");
+    String flat = flatNamespace == null ? "" : Normaliser.clipped(spec, flatNamespace);
     if (!nested.isEmpty()) {
       return Optional.of(new Reference(to.id(nested, name), Spelling.NESTED));
     }
@@ -77,6 +78,34 @@ public record ReferenceField(
     return name.isEmpty()
         ? Optional.empty()
         : Optional.of(new Reference(to.id(ownNamespace, name), Spelling.OMITTED));
+  }
+
+  /** Why some reference in a spec cannot be read as it was meant, if one cannot. */
+  static Optional<String> firstFlaw(Kind owner, JsonNode spec) {
+    return of(owner).stream().flatMap(field -> field.flaw(spec).stream()).findFirst();
+  }
+
+  private Optional<String> flaw(JsonNode spec) {
+    JsonNode reference = spec.path(field);
+    if (!isMap(spec) || !isMap(reference)) {
+      return Optional.of((isMap(spec) ? "spec." + field : "spec") + " is not a map");
+    }
+    return textFlaw(reference, field, "name")
+        .or(() -> reach == Reach.LOCAL ? Optional.empty() : textFlaw(reference, field, "namespace"))
+        .or(() -> flatNamespace == null ? Optional.empty() : textFlaw(spec, "", flatNamespace));
+  }
+
+  private static boolean isMap(JsonNode node) {
+    return node.isObject() || Normaliser.isAbsent(node);
+  }
+
+  private static Optional<String> textFlaw(JsonNode parent, String parentName, String name) {
+    JsonNode text = parent.path(name);
+    if (text.isString() ? !LongText.isClipped(text.stringValue()) : Normaliser.isAbsent(text)) {
+      return Optional.empty();
+    }
+    String path = "spec." + (parentName.isEmpty() ? "" : parentName + ".") + name;
+    return Optional.of(text.isString() ? Normaliser.tooLong(path) : path + " is not text");
   }
 
   /** Writes a reference into a spec. */

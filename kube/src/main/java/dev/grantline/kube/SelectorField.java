@@ -1,5 +1,8 @@
 package dev.grantline.kube;
 
+import static dev.grantline.kube.Normaliser.isAbsent;
+
+import dev.grantline.kube.internal.LongText;
 import dev.grantline.schemas.avro.Requirement;
 import dev.grantline.schemas.avro.Selector;
 import java.util.List;
@@ -38,15 +41,21 @@ public final class SelectorField {
     Stream<Requirement> equalities =
         labels.propertyNames().stream()
             .sorted()
-            .map(key -> new Requirement(key, "In", List.of(Normaliser.text(labels, key))));
+            .map(
+                key ->
+                    new Requirement(
+                        LongText.clip(key), "In", List.of(Normaliser.clipped(labels, key))));
     Stream<Requirement> others =
         Normaliser.items(expressions)
             .map(
                 term ->
                     new Requirement(
-                        Normaliser.text(term, "key"),
-                        Normaliser.text(term, "operator"),
-                        Normaliser.items(term.path("values")).map(JsonNode::stringValue).toList()));
+                        Normaliser.clipped(term, "key"),
+                        Normaliser.clipped(term, "operator"),
+                        Normaliser.items(term.path("values"))
+                            .map(JsonNode::stringValue)
+                            .map(LongText::clip)
+                            .toList()));
     return new Selector(Stream.concat(equalities, others).toList(), null);
   }
 
@@ -54,10 +63,6 @@ public final class SelectorField {
     JsonNode values = term.path("values");
     return isAbsent(values)
         || (values.isArray() && values.valueStream().allMatch(JsonNode::isString));
-  }
-
-  private static boolean isAbsent(JsonNode node) {
-    return node.isMissingNode() || node.isNull();
   }
 
   private static Selector malformed(String why) {

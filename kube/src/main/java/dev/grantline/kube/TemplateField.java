@@ -1,8 +1,9 @@
 package dev.grantline.kube;
 
+import static dev.grantline.kube.Normaliser.clipped;
 import static dev.grantline.kube.Normaliser.items;
-import static dev.grantline.kube.Normaliser.text;
 
+import dev.grantline.kube.internal.LongText;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
@@ -42,32 +43,36 @@ final class TemplateField {
             ? misfits("spec", spec, SHAPE).findFirst()
             : Optional.of("spec.deletionPolicy must be Retain or Delete");
     return new TemplateSpec(
-        items(tenants.path("names")).map(name -> name.stringValue("")).toList(),
+        items(tenants.path("names")).map(name -> LongText.clip(name.stringValue(""))).toList(),
         tenants.hasNonNull("selector") ? SelectorField.read(tenants.path("selector")) : null,
         items(spec.path("grants")).map(TemplateField::grant).toList(),
         items(spec.path("roleBindings"))
             .map(
                 each ->
                     new TemplateRoleBinding(
-                        text(each, "name"), text(each, "clusterRole"), text(each, "group")))
+                        clipped(each, "name"),
+                        clipped(each, "clusterRole"),
+                        clipped(each, "group")))
             .toList(),
         policy.equals("Delete"),
-        malformed.orElse(null));
+        malformed.map(LongText::clip).orElse(null));
   }
 
   private static TemplateGrant grant(JsonNode grant) {
-    String namespace = text(grant, "namespace");
+    String namespace = clipped(grant, "namespace");
     return new TemplateGrant(
-        text(grant, "name"),
+        clipped(grant, "name"),
         namespace.isEmpty() ? Names.PLACEHOLDER : namespace,
         items(grant.path("from"))
-            .map(from -> new GrantFrom(group(from), text(from, "kind"), text(from, "namespace")))
+            .map(
+                from ->
+                    new GrantFrom(group(from), clipped(from, "kind"), clipped(from, "namespace")))
             .toList(),
-        items(grant.path("to")).map(to -> new GrantTo(group(to), text(to, "kind"))).toList());
+        items(grant.path("to")).map(to -> new GrantTo(group(to), clipped(to, "kind"))).toList());
   }
 
   private static String group(JsonNode entry) {
-    return entry.path("group").stringValue(Kind.GROUP);
+    return LongText.clip(entry.path("group").stringValue(Kind.GROUP));
   }
 
   private static Stream<String> misfits(String path, JsonNode value, JsonNode shape) {

@@ -3,10 +3,12 @@ package dev.grantline.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.grantline.kube.internal.Shape;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.InputStream;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,7 +35,7 @@ final class Watch implements AutoCloseable {
   private final Kind kind;
   private final Watches.Listener listener;
   private final CompletableFuture<Void> established = new CompletableFuture<>();
-  private final CompletableFuture<?> released;
+  private final Shape eventShape;
   private volatile String version;
   private volatile long heardAt = System.nanoTime();
 
@@ -42,18 +45,13 @@ final class Watch implements AutoCloseable {
   private volatile @Nullable AsyncBody body;
   private volatile boolean closed;
 
-  /** Events wait in the connection until {@code released} completes. */
-  Watch(
-      Api api,
-      Kind kind,
-      String version,
-      Watches.Listener listener,
-      CompletableFuture<?> released) {
+  Watch(Api api, Kind kind, Shape.Fields object, String version, Watches.Listener listener) {
     this.api = api;
     this.kind = kind;
     this.version = version;
     this.listener = listener;
-    this.released = released;
+    // The object of an ERROR event is a Status.
+    this.eventShape = Shape.fields("type").with("object", object.with("message", Shape.SCALAR));
   }
 
   /** Returns once the server has accepted the watch. */
@@ -72,12 +70,12 @@ final class Watch implements AutoCloseable {
   }
 
   private void round() {
-    long began = System.nanoTime();
-    Lines lines = new Lines(this::deliver);
+    RoundTimer timer = new RoundTimer(ROUND, GRACE, System::nanoTime);
+    Lines lines = new Lines(line -> deliver(line, timer));
     String query =
         "?watch=true&allowWatchBookmarks=true&timeoutSeconds=%d&resourceVersion=%s"
             .formatted(ROUND.toSeconds(), URLEncoder.encode(version, UTF_8));
-    var unused =
+    CompletableFuture<Void> request =
         // Inside the chain, so that a request that cannot even be made is a break like any other.
         CompletableFuture.completedFuture(Api.path(kind) + query)
             .thenCompose(
@@ -85,14 +83,34 @@ final class Watch implements AutoCloseable {
                     api.stream(
                         path,
                         (buffers, stream) -> {
+                          timer.busy();
                           buffers.forEach(lines::add);
+                          timer.idle();
                           stream.consume();
                         }))
-            .thenCompose(this::read)
-            .orTimeout(ROUND.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS)
-            .whenCompleteAsync(
-                (done, failure) -> ended(Duration.ofNanos(System.nanoTime() - began), failure),
-                Threads.SHARED);
+            .thenCompose(this::read);
+    failWhenSilent(request, timer);
+    var unused =
+        request.whenCompleteAsync((done, failure) -> ended(timer, failure), Threads.SHARED);
+  }
+
+  private static void failWhenSilent(CompletableFuture<Void> request, RoundTimer timer) {
+    long left = timer.nanosLeft();
+    if (left <= 0) {
+      request.completeExceptionally(new TimeoutException());
+    } else {
+      // The timeout of a copy is cancelled when the request ends, so an idle watch wakes no thread.
+      var unused =
+          request
+              .copy()
+              .orTimeout(left, TimeUnit.NANOSECONDS)
+              .whenComplete(
+                  (done, failure) -> {
+                    if (!request.isDone()) {
+                      failWhenSilent(request, timer);
+                    }
+                  });
+    }
   }
 
   private CompletableFuture<Void> read(HttpResponse<AsyncBody> response) {
@@ -103,13 +121,18 @@ final class Watch implements AutoCloseable {
       throw ApiFailure.refused("a watch of " + kind.plural(), response, "");
     }
     established.complete(null);
-    return released
-        .thenRunAsync(stream::consume, Threads.SHARED)
-        .thenCompose(started -> stream.done());
+    stream.consume();
+    return stream.done();
   }
 
-  private void deliver(byte[] line) {
-    JsonNode event = Api.JSON.readTree(line);
+  private JsonNode parse(InputStream line) {
+    try (JsonParser json = Shape.parser(line)) {
+      return json.nextToken() == null ? Api.JSON.missingNode() : eventShape.read(json);
+    }
+  }
+
+  private void deliver(InputStream line, RoundTimer timer) {
+    JsonNode event = parse(line);
     JsonNode object = event.path("object");
     String type = Normaliser.text(event, "type");
     String next = Normaliser.text(object.path("metadata"), "resourceVersion");
@@ -118,23 +141,24 @@ final class Watch implements AutoCloseable {
       heardAt = caughtUpAt;
       throw new Problem(
           "The API server ended the watch of %s: %s."
-              .formatted(kind.plural(), Normaliser.text(object, "message")));
+              .formatted(kind.plural(), Normaliser.clipped(object, "message")));
     }
     if (!closed && !type.equals("BOOKMARK")) {
       listener.changed(kind, object, type.equals("DELETED"));
     }
     version = next;
-    heardAt = System.nanoTime();
+    heardAt = timer.sentBy();
     caughtUpAt = heardAt;
   }
 
-  private void ended(Duration lasted, @Nullable Throwable failure) {
+  private void ended(RoundTimer timer, @Nullable Throwable failure) {
     if (closed) {
       return;
     }
+    Duration lasted = timer.lasted();
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
     if (cause == null && lasted.compareTo(ROUND.minusSeconds(1)) >= 0) {
-      heardAt = System.nanoTime();
+      heardAt = timer.sentBy();
       caughtUpAt = heardAt - Math.min(lasted.toNanos(), heardAt - caughtUpAt);
       round();
     } else if (cause == null) {
@@ -157,7 +181,7 @@ final class Watch implements AutoCloseable {
   private void broke(Problem why) {
     close();
     if (!established.completeExceptionally(why)) {
-      var unused = released.thenRunAsync(() -> listener.broke(why, silence()), Threads.SHARED);
+      listener.broke(why, silence());
     }
   }
 

@@ -1,15 +1,16 @@
 package dev.grantline.kube;
 
-import static java.util.Comparator.naturalOrder;
-
+import com.google.common.collect.Comparators;
+import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.Shape;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -27,30 +28,54 @@ public final class Watches implements AutoCloseable {
     void broke(Problem why, Duration blindFor);
   }
 
+  private static final long HELD_CHARACTERS = 32 << 20;
+
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
-  private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private final HeldEvents held;
   private volatile @Nullable Future<?> spelling;
 
-  private Watches() {}
+  private Watches(Listener listener) {
+    this.held = new HeldEvents(listener, HELD_CHARACTERS);
+  }
 
-  /** Returns when every list is complete and every watch accepted; otherwise throws. */
+  /**
+   * Returns when every list is complete and every watch accepted; otherwise throws. Each object has
+   * the fields that the log can keep, and its status.
+   */
   public static Watches open(
       Api api, List<Kind> kinds, BiConsumer<Kind, JsonNode> listed, Listener listener)
+      throws InterruptedException {
+    return open(api, kinds, AllowList::widest, listed, listener);
+  }
+
+  /** The same, for a caller that says which fields it needs. */
+  public static Watches open(
+      Api api,
+      List<Kind> kinds,
+      Function<Kind, Shape.Fields> kept,
+      BiConsumer<Kind, JsonNode> listed,
+      Listener listener)
       throws InterruptedException {
     if (kinds.stream().allMatch(Kind::isSolars)) {
       Discovery.of(api).require(kinds);
     }
-    Watches all = new Watches();
-    for (Kind kind : kinds) {
-      String version = api.list(Api.path(kind), object -> listed.accept(kind, object));
-      all.watches.add(new Watch(api, kind, version, listener, all.released));
-    }
+    Watches all = new Watches(listener);
     try {
-      for (Watch watch : all.watches) {
-        watch.open();
+      for (Kind kind : kinds) {
+        Shape.Fields shape = kept.apply(kind);
+        api.list(
+            Api.path(kind),
+            shape,
+            object -> listed.accept(kind, object),
+            // After the first page already, while the server still remembers that version.
+            version -> {
+              Watch watch = new Watch(api, kind, shape, version, all.held);
+              all.watches.add(watch);
+              watch.open();
+            });
       }
       if (kinds.contains(Kind.RELEASE_BINDING)) {
-        all.spelling = Threads.SHARED.submit(() -> all.breakOnNewSpelling(api, listener));
+        all.spelling = Threads.SHARED.submit(() -> all.breakOnNewSpelling(api));
       }
       return all;
     } catch (RuntimeException | InterruptedException e) {
@@ -61,19 +86,19 @@ public final class Watches implements AutoCloseable {
 
   /** Starts calling the listener. Until now the caller could deal with the lists alone. */
   public void release() {
-    released.complete(null);
+    held.release();
   }
 
   /** How long ago every one of these watches was last known to be current. */
   public Duration silence() {
-    return watches.stream().map(Watch::silence).max(naturalOrder()).orElse(Duration.ZERO);
+    return watches.stream().map(Watch::silence).reduce(held.delay(), Comparators::max);
   }
 
-  private void breakOnNewSpelling(Api api, Listener listener) {
+  private void breakOnNewSpelling(Api api) {
     try {
       Duration blindFor = new SpellingWatch(api).awaitChange();
       Problem why = new Problem("The API server has changed how it spells references.");
-      var unused = released.thenRun(() -> listener.broke(why, blindFor));
+      held.broke(why, blindFor);
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
@@ -81,6 +106,7 @@ public final class Watches implements AutoCloseable {
 
   @Override
   public void close() {
+    held.close();
     watches.forEach(Watch::close);
     Future<?> running = spelling;
     if (running != null) {

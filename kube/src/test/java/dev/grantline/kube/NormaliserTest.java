@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.GrantSpec;
+import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Owner;
+import dev.grantline.schemas.avro.ProfileSpec;
 import dev.grantline.schemas.avro.Reference;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.Unreadable;
+import java.util.AbstractMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 class NormaliserTest {
   @ParameterizedTest
@@ -99,6 +105,78 @@ class NormaliserTest {
 
     assertThat(Normaliser.PLAIN.normalise(Kind.RELEASE_BINDING, binding).getController())
         .isEqualTo(new Owner("g", "Profile", "b", "2"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{metadata: {name: 'LONG'}} | its name, namespace or uid is longer than 1024 characters",
+        "{spec: {uniqueName: 'LONG'}} | spec.uniqueName is longer than 1024 characters",
+        "{spec: {componentVersionNamespace: 'LONG'}} | spec.componentVersionNamespace is longer",
+        "{spec: {componentVersionRef: {name: 'LONG'}}} | spec.componentVersionRef.name is longer",
+        "{spec: {componentVersionRef: {namespace: []}}} | componentVersionRef.namespace is not text",
+        "{spec: {componentVersionRef: 'x'}} | spec.componentVersionRef is not a map",
+        "{spec: 7} | spec is not a map"
+      })
+  void anObjectThatCannotBeUnderstoodIsMarkedAndStaysSmall(String json, String reason) {
+    ObjectState release = normalise(Kind.RELEASE, json.replace("LONG", "x".repeat(100_000)));
+
+    assertThat(Unreadable.reason(release).orElseThrow()).contains(reason);
+    assertThat(release.toString()).hasSizeLessThan(2000);
+  }
+
+  @Test
+  void aClippedReferenceStillNamesItsObjectAndNoOther() {
+    String name = "x".repeat(5000);
+    List<Reference> references =
+        references(Kind.RELEASE, "{componentVersionRef: {name: '%s1'}}".formatted(name));
+    String version = "{metadata: {namespace: 'home', name: '%s'}}";
+    Kind kind = Kind.COMPONENT_VERSION;
+
+    assertThat(references.get(0).getTo())
+        .isEqualTo(normalise(kind, version.formatted(name + 1)).getId())
+        .isNotEqualTo(normalise(kind, version.formatted(name + 2)).getId())
+        .isNotEqualTo(
+            normalise(kind, version.formatted(references.get(0).getTo().getName())).getId());
+  }
+
+  @Test
+  void aGrantWithJunkEntriesStaysOrdinary() {
+    ObjectState grant =
+        normalise(
+            Kind.REFERENCE_GRANT,
+            "{spec: {from: [7, {namespace: '%s'}, {namespace: 'a'}]}}".formatted("x".repeat(9000)));
+
+    assertThat(Unreadable.reason(grant)).isEmpty();
+    assertThat(((GrantSpec) grant.getSpec()).getFrom()).hasSize(3);
+    assertThat(grant.toString()).hasSizeLessThan(2000);
+  }
+
+  @Test
+  void aProfileThatFailsToBeReadSelectsNothing() {
+    ObjectNode profile = (ObjectNode) Json.of("{spec: {targetSelector: {}}}");
+    Map<String, JsonNode> failing =
+        new AbstractMap<>() {
+          @Override
+          public Set<Entry<String, JsonNode>> entrySet() {
+            throw new IllegalStateException("hunter2");
+          }
+        };
+    profile
+        .withObjectProperty("spec")
+        .set("targetSelector", new ObjectNode(JsonNodeFactory.instance, failing));
+
+    assertThat(
+            ((ProfileSpec) Normaliser.PLAIN.normalise(Kind.PROFILE, profile).getSpec())
+                .getTargetSelector()
+                .getMalformed())
+        .isEqualTo("reading it failed with IllegalStateException");
+  }
+
+  private static ObjectState normalise(Kind kind, String json) {
+    return Normaliser.PLAIN.normalise(kind, Json.of(json));
   }
 
   private static List<Reference> references(Kind kind, String spec) {

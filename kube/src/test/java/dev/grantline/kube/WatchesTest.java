@@ -1,0 +1,242 @@
+package dev.grantline.kube;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import dev.grantline.kube.internal.Shape;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Problem;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** Lists, watches and writes against a server that plays a script. */
+class WatchesTest implements Watches.Listener {
+  private static final String DEEP = "[".repeat(10_000) + "]".repeat(10_000);
+  private static final String EMPTY = "{'items': null, 'metadata': {'resourceVersion': '1'}}";
+
+  private final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+  private HttpServer server;
+  private Api api;
+
+  @BeforeEach
+  void start() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.setExecutor(Threads.SHARED);
+    server.start();
+    Config config = Config.empty();
+    config.setMasterUrl("http://localhost:" + server.getAddress().getPort());
+    api = new Api(config);
+  }
+
+  @AfterEach
+  void stop() {
+    api.close();
+    server.stop(0);
+  }
+
+  @Test
+  void anEventOfAnyDepthSizeAndEncodingIsReadWithoutItsOtherFields() throws InterruptedException {
+    String junk = "{'\\ud800\u00ff': %s, 'text': '%s'}".formatted(DEEP, "\\u003c".repeat(3 << 20));
+    serve(
+        call ->
+            answer(
+                call, 200, isWatch(call) ? event("ADDED", junk) + event("DELETED", "1") : EMPTY));
+
+    try (Watches watches = open(Kind.NAMESPACE)) {
+      watches.release();
+
+      assertThat(next()).isEqualTo("{'metadata':{'name':'x','resourceVersion':'2'},'spec':{}}");
+      assertThat(next()).startsWith("deleted");
+      assertThat(next()).isEqualTo("The API server closed the watch of namespaces.");
+    }
+  }
+
+  @Test
+  void anErrorEventIsABreak() throws InterruptedException {
+    String error = "{'type': 'ERROR', 'object': {'status': 'Failure', 'message': 'too old'}}\n";
+    serve(call -> answer(call, 200, isWatch(call) ? event("BOOKMARK", "1") + error : EMPTY));
+
+    try (Watches watches = open(Kind.NAMESPACE)) {
+      watches.release();
+
+      assertThat(next()).isEqualTo("The API server ended the watch of namespaces: too old.");
+    }
+  }
+
+  @Test
+  void aWatchBeginsAfterTheFirstPageAndItsEventsWaitForTheRelease() throws InterruptedException {
+    List<String> calls = new ArrayList<>();
+    serve(
+        call -> {
+          boolean first = calls.isEmpty();
+          calls.add(isWatch(call) ? "watch" : "page");
+          String page = first ? EMPTY.replace("}}", ", 'continue': 'c'}}") : EMPTY;
+          answer(call, 200, isWatch(call) ? event("ADDED", "1") : page);
+        });
+
+    try (Watches watches = open(Kind.NAMESPACE, Kind.ROLE_BINDING)) {
+      assertThat(calls).containsExactly("page", "watch", "page", "page", "watch");
+      assertThat(heard).isEmpty();
+
+      watches.release();
+      assertThat(next()).contains("'name':'x'");
+    }
+  }
+
+  @Test
+  void pastTheirBudgetHeldEventsKeepOnlyTheLastVersionOfEachObject() throws InterruptedException {
+    HeldEvents held = new HeldEvents(this, 100);
+    for (int version = 1; version <= 9; version++) {
+      held.changed(
+          Kind.RELEASE, Json.of("{metadata: {uid: 'old'}, version: " + version + "}"), false);
+    }
+    held.changed(Kind.RELEASE, Json.of("{metadata: {uid: 'old'}, version: 10}"), true);
+    held.changed(Kind.RELEASE, Json.of("{metadata: {uid: 'new'}}"), false);
+    held.broke(new Problem("broke"), Duration.ZERO);
+
+    held.release();
+
+    assertThat(List.of(next(), next(), next(), next(), next()))
+        .containsExactly(
+            "{'metadata':{'uid':'old'},'version':1}",
+            "{'metadata':{'uid':'old'},'version':2}",
+            "deleted {'metadata':{'uid':'old'}}",
+            "{'metadata':{'uid':'new'}}",
+            "broke");
+  }
+
+  @Test
+  void aRoundIsSilentOnlyWhenItIsOverdueAndNothingArrives() {
+    AtomicLong seconds = new AtomicLong();
+    RoundTimer timer =
+        new RoundTimer(
+            Duration.ofSeconds(8), Duration.ofSeconds(4), () -> SECONDS.toNanos(seconds.get()));
+    seconds.set(11);
+    assertThat(timer.nanosLeft()).isPositive();
+
+    timer.busy();
+    seconds.set(60);
+    assertThat(timer.nanosLeft()).isPositive();
+    assertThat(timer.sentBy()).isEqualTo(SECONDS.toNanos(12));
+
+    timer.idle();
+    seconds.set(63);
+    assertThat(timer.nanosLeft()).isPositive();
+    seconds.set(64);
+    assertThat(timer.nanosLeft()).isZero();
+  }
+
+  @Test
+  void anItemIsPassedOnBeforeItsPageHasEnded() throws InterruptedException {
+    CountDownLatch passedOn = new CountDownLatch(1);
+    serve(
+        call -> {
+          call.sendResponseHeaders(200, 0);
+          write(call, "{'items': [{'a': 1, 'b': %s},".formatted(DEEP));
+          Uninterruptibles.awaitUninterruptibly(passedOn);
+          write(call, "{'a': 2}], 'metadata': {'resourceVersion': '7'}}");
+          call.close();
+        });
+    List<JsonNode> items = new ArrayList<>();
+
+    String version =
+        api.list(
+            "/things",
+            Shape.fields("a"),
+            item -> {
+              items.add(item);
+              passedOn.countDown();
+            });
+
+    assertThat(version).isEqualTo("7");
+    assertThat(items).containsExactly(Json.of("{a: 1}"), Json.of("{a: 2}"));
+  }
+
+  @Test
+  void aPageThatIsCutShortIsNoList() {
+    serve(call -> answer(call, 200, "{'metadata': {'resourceVersion': '7'}, 'items': [{}"));
+
+    assertThatThrownBy(() -> api.list("/things", item -> {})).isInstanceOf(Problem.class);
+  }
+
+  @Test
+  void aPageThatTakesTheServerTooLongIsAskedForInSmallerOnes() throws InterruptedException {
+    serve(
+        call ->
+            answer(call, call.getRequestURI().getQuery().equals("limit=20") ? 200 : 504, EMPTY));
+
+    assertThat(api.list("/things", item -> {})).isEqualTo("1");
+  }
+
+  @Test
+  void theAnswerToAWriteMayBeOfAnyDepth() throws InterruptedException {
+    String refusal = "{'details': %s, 'message': 'bad %s'}".formatted(DEEP, "x".repeat(1 << 20));
+    serve(call -> answer(call, call.getRequestMethod().equals("PUT") ? 200 : 422, refusal));
+
+    assertThat(api.sendAndMeasure("PUT", "/x", Json.of("{}"))).isEqualTo(refusal.length());
+    assertThatThrownBy(() -> api.send("POST", "/x", Json.of("{}")))
+        .hasMessageContaining("answered 422 to POST /x: bad xx")
+        .satisfies(failure -> assertThat(failure.getMessage()).hasSizeLessThan(2000));
+  }
+
+  @Override
+  public void changed(Kind kind, JsonNode object, boolean deleted) {
+    heard.add((deleted ? "deleted " : "") + object.toString().replace('"', '\''));
+  }
+
+  @Override
+  public void broke(Problem why, Duration blindFor) {
+    heard.add(why.getMessage());
+  }
+
+  private Watches open(Kind... kinds) throws InterruptedException {
+    return Watches.open(api, List.of(kinds), (kind, listed) -> {}, this);
+  }
+
+  private String next() throws InterruptedException {
+    return heard.poll(60, SECONDS);
+  }
+
+  private void serve(HttpHandler script) {
+    server.createContext("/", script);
+  }
+
+  private static boolean isWatch(HttpExchange call) {
+    return call.getRequestURI().getQuery().contains("watch=true");
+  }
+
+  private static String event(String type, String values) {
+    return "{'type': '%s', 'object': {'metadata': {'name': 'x', 'resourceVersion': '2'}, 'spec': {'values': %s}}}\n"
+        .formatted(type, values);
+  }
+
+  private static void answer(HttpExchange call, int status, String body) throws IOException {
+    call.sendResponseHeaders(status, 0);
+    write(call, body);
+    call.close();
+  }
+
+  private static void write(HttpExchange call, String json) throws IOException {
+    call.getResponseBody().write(json.replace('\'', '"').getBytes(ISO_8859_1));
+    call.getResponseBody().flush();
+  }
+}
