@@ -1,5 +1,7 @@
 package dev.grantline.cli;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -22,42 +24,52 @@ final class DesiredState {
 
   private DesiredState() {}
 
-  /**
-   * Waits until the topology has applied a log up to its head, and returns the desired statuses.
-   */
+  /** Waits until the topology has applied a log up to its head. */
+  static void awaitProgress(Topics topics, Head head, Lifetime lifetime)
+      throws InterruptedException {
+    follow(topics, head, lifetime, (key, value) -> {});
+  }
+
+  /** The same, and returns the desired statuses. */
   static List<DesiredStatus> await(Topics topics, Head head, Lifetime lifetime)
       throws InterruptedException {
+    SortedMap<String, byte[]> latest = new TreeMap<>();
+    follow(topics, head, lifetime, (key, value) -> latest.compute(key, (same, old) -> value));
+    return latest.values().stream()
+        .map(value -> Codec.DESIRED.decode(value).getBody())
+        .filter(DesiredStatus.class::isInstance)
+        .map(DesiredStatus.class::cast)
+        .toList();
+  }
+
+  private static void follow(
+      Topics topics, Head head, Lifetime lifetime, BiConsumer<String, byte @Nullable []> records)
+      throws InterruptedException {
     String prefix = Keys.of(head.getCluster());
-    SortedMap<String, Desired> latest = new TreeMap<>();
+    String progressKey = Aspect.PROGRESS.key(head.getCluster());
+    AtomicBoolean reached = new AtomicBoolean();
     try (TopicReader reader = new TopicReader(topics.kafka())) {
-      for (long next = 0;
-          !reached(latest.get(Aspect.PROGRESS.key(head.getCluster())), head);
-          Thread.sleep(POLL.toMillis())) {
+      for (long next = 0; !reached.get(); Thread.sleep(POLL.toMillis())) {
         lifetime.check();
         next =
             reader.read(
                 topics.partition(Topic.DESIRED, head.getCluster()),
                 next,
                 record -> {
-                  if (record.key() != null && record.key().startsWith(prefix)) {
-                    latest.compute(
-                        record.key(),
-                        (key, old) ->
-                            record.value() == null ? null : Codec.DESIRED.decode(record.value()));
+                  if (progressKey.equals(record.key())) {
+                    reached.set(
+                        record.value() != null
+                            && reached(Codec.DESIRED.decode(record.value()), head));
+                  } else if (record.key() != null && record.key().startsWith(prefix)) {
+                    records.accept(record.key(), record.value());
                   }
                 });
       }
     }
-    return latest.values().stream()
-        .map(Desired::getBody)
-        .filter(DesiredStatus.class::isInstance)
-        .map(DesiredStatus.class::cast)
-        .toList();
   }
 
-  private static boolean reached(@Nullable Desired progress, Head head) {
-    return progress != null
-        && (progress.getSequence() >= head.getSequence()
-            || ((Progress) progress.getBody()).getWantsFullSnapshot());
+  private static boolean reached(Desired progress, Head head) {
+    return progress.getSequence() >= head.getSequence()
+        || ((Progress) progress.getBody()).getWantsFullSnapshot();
   }
 }

@@ -1,5 +1,6 @@
 package dev.grantline.cli;
 
+import dev.grantline.bridge.Listing;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -84,23 +85,35 @@ final class IngestCommand implements Callable<Integer> {
     }
     Names.requireCluster(cluster);
     Set<Kind> confirmed = emptied.stream().map(Kind::require).collect(toSet());
-    List<ObjectState> objects =
-        Dump.objects(Manifests.read(paths), namespace, annotations.normaliser());
-    if (objects.isEmpty() && confirmed.isEmpty()) {
+    try (Listing objects = new Listing()) {
+      Dump.read(paths, namespace, annotations.normaliser(), objects::add);
+      publish(objects, time, confirmed);
+    }
+    return 0;
+  }
+
+  private void publish(Listing objects, Instant time, Set<Kind> confirmed)
+      throws InterruptedException {
+    int count = objects.size();
+    if (count == 0 && confirmed.isEmpty()) {
       throw new Problem(
           "There is no object of %s in %s. Check the dump."
               .formatted(Kind.GROUP, paths.stream().map(Path::toString).collect(joining(", "))));
     }
     Ingest.Receipt receipt =
         log.write(
-            topics -> Ingest.publish(topics, cluster, Rule.VERSION, objects, time, confirmed),
+            topics -> {
+              // Closed at once, since a topology may run next and needs the memory.
+              try (objects) {
+                return Ingest.publish(topics, cluster, Rule.VERSION, objects, time, confirmed);
+              }
+            },
             written -> List.of(written.head()));
     command
         .commandLine()
         .getOut()
         .printf(
             "%s as of %s: %d objects, %d logged as new, changed or gone%n",
-            Names.inert(cluster), receipt.head().getTime(), objects.size(), receipt.records());
-    return 0;
+            Names.inert(cluster), receipt.head().getTime(), count, receipt.records());
   }
 }

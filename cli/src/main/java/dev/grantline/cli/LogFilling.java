@@ -27,7 +27,7 @@ final class LogFilling {
       if (instance != null) {
         new Node(lifetime).topology(topics, kafka.dataDir(), instance);
         for (Head head : heads.apply(written)) {
-          DesiredState.await(topics, head, lifetime);
+          DesiredState.awaitProgress(topics, head, lifetime);
         }
       }
       return written;

@@ -1,5 +1,7 @@
 package dev.grantline.kube.manifest;
 
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import dev.grantline.schemas.Problem;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -8,10 +10,16 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The documents of one file, with their lines, and the rules that hold for YAML and JSON alike. */
+/**
+ * Receives the documents of one file from a parser, with their lines, and has the rules that hold
+ * for YAML and JSON alike.
+ */
 final class Documents {
   /** Deep enough for a CRD's schema, shallow enough for any recursive walk of the result. */
   static final int MAX_DEPTH = 200;
+
+  /** A tenant can nest these as deeply as it likes, in fields such as a Release's values. */
+  private static final Set<String> CONTENT_KEYS = Set.of("metadata", "spec", "status");
 
   // The only keys that a message may name: any other could be part of a secret.
   private static final Set<String> OBJECT_KEYS =
@@ -19,14 +27,27 @@ final class Documents {
 
   private final String file;
   private final List<JsonNode> roots = new ArrayList<>();
-  private final IdentityHashMap<JsonNode, Integer> lines = new IdentityHashMap<>();
+  private final @Nullable Listings streamed;
+  private IdentityHashMap<JsonNode, Integer> lines = new IdentityHashMap<>();
 
+  /** Keeps every document. */
   Documents(String file) {
     this.file = file;
+    this.streamed = null;
+  }
+
+  /** Hands over each object as soon as it is read, even from within a list, and keeps none. */
+  Documents(String file, Consumer<Manifest> objects) {
+    this.file = file;
+    this.streamed = new Listings(this, objects);
   }
 
   String file() {
     return file;
+  }
+
+  boolean isStreamed() {
+    return streamed != null;
   }
 
   List<JsonNode> roots() {
@@ -34,7 +55,41 @@ final class Documents {
   }
 
   void add(JsonNode root) {
-    roots.add(root);
+    if (streamed == null) {
+      roots.add(root);
+    } else {
+      streamed.addDocument(root);
+      lines = new IdentityHashMap<>();
+    }
+  }
+
+  /**
+   * Offers an item of a document that is still being read. Returns whether it was taken.
+   *
+   * @param list what has been read of the mapping that holds the items; null for a bare sequence
+   */
+  boolean offer(@Nullable ObjectNode list, JsonNode item, int line) {
+    if (streamed == null || !streamed.offer(list, item, lineOf(item, line))) {
+      return false;
+    }
+    // The items that were not taken stay in the document, and only they need their lines later.
+    forgetLines(item);
+    return true;
+  }
+
+  private void forgetLines(JsonNode node) {
+    if (node.isContainer()) {
+      lines.remove(node);
+      node.forEach(this::forgetLines);
+    }
+  }
+
+  /**
+   * Whether what is too deep under a key may be left out instead of refused. Every field that
+   * decides anything is within a few levels of such a key, so none is lost.
+   */
+  static boolean opensContent(String key, int depth) {
+    return depth <= MAX_DEPTH / 2 && CONTENT_KEYS.contains(key);
   }
 
   /** Notes where a finished mapping began, if it could be a Kubernetes object. */

@@ -1,5 +1,13 @@
 package dev.grantline.kube.manifest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Hashes;
+import dev.grantline.schemas.Codec;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.nio.file.Path;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -18,7 +26,26 @@ import org.slf4j.LoggerFactory;
 public final class Dump {
   private static final Logger log = LoggerFactory.getLogger(Dump.class);
 
-  private Dump() {}
+  /** The start of a SHA-256. It is small, since one is held for each object of a dump. */
+  private record Fingerprint(long high, long low) {
+    static Fingerprint of(byte[] bytes) {
+      ByteBuffer hash = ByteBuffer.wrap(Hashes.of(bytes).bytes());
+      return new Fingerprint(hash.getLong(), hash.getLong());
+    }
+  }
+
+  private record Seen(long content, String file, int line) {}
+
+  private final @Nullable String namespace;
+  private final Normaliser normaliser;
+  private final Consumer<ObjectState> objects;
+  private final Map<Fingerprint, Seen> seen = new HashMap<>();
+
+  private Dump(@Nullable String namespace, Normaliser normaliser, Consumer<ObjectState> objects) {
+    this.namespace = namespace;
+    this.normaliser = normaliser;
+    this.objects = objects;
+  }
 
   /**
    * Throws, naming the file and line, on anything that a cluster could not hold.
@@ -27,28 +54,47 @@ public final class Dump {
    */
   public static List<ObjectState> objects(
       List<Manifest> manifests, @Nullable String namespace, Normaliser normaliser) {
-    Map<ObjectId, Manifest> places = new HashMap<>();
-    Map<ObjectId, ObjectState> objects = new LinkedHashMap<>();
-    for (Manifest manifest : manifests) {
-      Kind kind = Admission.kindOf(manifest).orElse(null);
-      if (kind == null) {
-        if (Admission.isOfSolarsGroup(manifest)) {
-          log.warn(
-              "{}: ignoring a {}, which is not a kind that Grantline knows",
-              manifest.place(),
-              manifest.kind());
-        }
-        continue;
+    List<ObjectState> objects = new ArrayList<>();
+    manifests.forEach(new Dump(namespace, normaliser, objects::add)::add);
+    return List.copyOf(objects);
+  }
+
+  /**
+   * The same for files of any size, which are read one object at a time. Each object is handed over
+   * once. A refusal can come after some were, so they count only if this returns.
+   */
+  public static void read(
+      List<Path> paths,
+      @Nullable String namespace,
+      Normaliser normaliser,
+      Consumer<ObjectState> objects) {
+    Manifests.stream(paths, new Dump(namespace, normaliser, objects)::add);
+  }
+
+  private void add(Manifest manifest) {
+    Kind kind = Admission.kindOf(manifest).orElse(null);
+    if (kind == null) {
+      if (Admission.isOfSolarsGroup(manifest)) {
+        log.warn(
+            "{}: ignoring a {}, which is not a kind that Grantline knows",
+            manifest.place(),
+            manifest.kind());
       }
-      ObjectState object = normaliser.normalise(kind, Admission.placed(manifest, kind, namespace));
-      ObjectState earlier = objects.put(object.getId(), object);
-      Manifest first = places.put(object.getId(), manifest);
-      if (first != null && !object.equals(earlier)) {
-        throw new Problem(
-            "%s: %s is also at %s, and differs. Keep one of them."
-                .formatted(manifest.place(), Names.describe(object.getId()), first.place()));
-      }
+      return;
     }
-    return List.copyOf(objects.values());
+    ObjectState object = normaliser.normalise(kind, Admission.placed(manifest, kind, namespace));
+    long content = Fingerprint.of(Codec.OBJECT.encode(object)).high();
+    Seen first =
+        seen.putIfAbsent(
+            Fingerprint.of(Keys.of(object.getId()).getBytes(UTF_8)),
+            new Seen(content, manifest.file(), manifest.line()));
+    if (first == null) {
+      objects.accept(object);
+    } else if (first.content() != content) {
+      throw new Problem(
+          "%s: %s is also at %s:%d, and differs. Keep one of them."
+              .formatted(
+                  manifest.place(), Names.describe(object.getId()), first.file(), first.line()));
+    }
   }
 }

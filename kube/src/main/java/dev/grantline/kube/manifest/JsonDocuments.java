@@ -1,5 +1,10 @@
 package dev.grantline.kube.manifest;
 
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.exc.JacksonIOException;
+import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -18,8 +23,14 @@ final class JsonDocuments {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final JsonFactory JSON =
       JsonFactory.builder()
+          .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Manifests.MAX_BYTES).build())
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .build())
           .build();
 
   private final Documents documents;
@@ -30,19 +41,19 @@ final class JsonDocuments {
     this.parser = parser;
   }
 
-  static Documents read(String file, String text) {
-    var documents = new Documents(file);
-    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), new StringReader(text))) {
+  static void read(Reader text, Documents documents) throws IOException {
+    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
       new JsonDocuments(documents, parser).readAll();
     }
-    return documents;
   }
 
-  private void readAll() {
+  private void readAll() throws IOException {
     try {
       while (parser.nextToken() != null) {
-        documents.add(value(1));
+        documents.add(parser.isExpectedStartArrayToken() ? items(1, null) : value(1, false));
       }
+    } catch (JacksonIOException e) {
+      throw e.getCause();
     } catch (JacksonException e) {
       String advice =
           e instanceof UnexpectedEndOfInputException
@@ -53,16 +64,25 @@ final class JsonDocuments {
     }
   }
 
-  private JsonNode value(int depth) {
+  /**
+   * Reads the value at the current token.
+   *
+   * @param inContent see {@link Documents#opensContent}
+   */
+  private JsonNode value(int depth, boolean inContent) {
+    if (inContent && depth > Documents.MAX_DEPTH && parser.currentToken().isStructStart()) {
+      parser.skipChildren();
+      return NODES.nullNode();
+    }
     return switch (parser.currentToken()) {
-      case START_OBJECT -> object(depth);
-      case START_ARRAY -> array(depth);
+      case START_OBJECT -> object(depth, inContent);
+      case START_ARRAY -> array(depth, inContent);
       case VALUE_STRING -> NODES.stringNode(parser.getString());
       default -> YamlScalars.plain(parser.getString()); // JSON's literals are a subset of YAML's.
     };
   }
 
-  private ObjectNode object(int depth) {
+  private ObjectNode object(int depth, boolean inContent) {
     int line = line();
     documents.checkDepth(depth, line);
     ObjectNode object = NODES.objectNode();
@@ -70,19 +90,36 @@ final class JsonDocuments {
       String key = parser.currentName();
       documents.checkUnique(object, key, line());
       parser.nextToken();
-      object.set(key, value(depth + 1));
+      object.set(
+          key,
+          depth == 1 && key.equals("items") && parser.isExpectedStartArrayToken()
+              ? items(depth + 1, object)
+              : value(depth + 1, inContent || Documents.opensContent(key, depth)));
     }
     documents.locate(object, line);
     return object;
   }
 
-  private ArrayNode array(int depth) {
+  private ArrayNode array(int depth, boolean inContent) {
     documents.checkDepth(depth, line());
     ArrayNode array = NODES.arrayNode();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      array.add(value(depth + 1));
+      array.add(value(depth + 1, inContent));
     }
     return array;
+  }
+
+  /** A document's items, less those that were taken as they came. */
+  private ArrayNode items(int depth, @Nullable ObjectNode list) {
+    ArrayNode left = NODES.arrayNode();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      int line = line();
+      JsonNode item = value(depth + 1, false);
+      if (!documents.offer(list, item, line)) {
+        left.add(item);
+      }
+    }
+    return left;
   }
 
   private int line() {

@@ -1,5 +1,16 @@
 package dev.grantline.kube.manifest;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.AccessMode;
+import java.io.FileInputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.CharBuffer;
+import java.util.function.Supplier;
+import java.util.function.Consumer;
+import java.io.BufferedInputStream;
+import java.io.Reader;
+import java.io.StringReader;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CharStreams;
 import dev.grantline.schemas.Problem;
@@ -22,10 +33,18 @@ import tools.jackson.databind.JsonNode;
  * failure is a {@link Problem} that never quotes the input, since manifests hold credentials.
  */
 public final class Manifests {
-  /** The largest file or stream that is read: room for a dump of 100,000 objects of 2.5 KiB. */
+  /** The largest file or stream that is read whole. A {@link Dump} has no limit. */
   public static final int MAX_BYTES = 256 << 20;
 
   static final Pattern OPENS_LIKE_JSON = Pattern.compile("\\s*+([{\\[]|/[/*])");
+
+  /** How far to look for a text's first character. */
+  private static final int OPENING_CHARACTERS = 8192;
+
+  /** How much of a pipe is kept, to be read again as YAML if it turns out not to be JSON. */
+  private static final int REREAD_BYTES = 32 << 20;
+
+  private static final String STANDARD_INPUT = "standard input";
 
   private Manifests() {}
 
@@ -35,6 +54,48 @@ public final class Manifests {
    */
   public static List<Manifest> read(List<Path> paths) {
     return ManifestFiles.under(paths).stream().flatMap(file -> readFile(file).stream()).toList();
+  }
+
+  /**
+   * Like {@link #read}, but holds only one object at a time. It may hand over an object twice, and
+   * may throw after handing over some.
+   */
+  static void stream(List<Path> paths, Consumer<Manifest> objects) {
+    for (Path file : ManifestFiles.under(paths)) {
+      boolean standardInput = file.equals(ManifestFiles.STANDARD_INPUT);
+      String name = standardInput ? STANDARD_INPUT : file.toString();
+      Supplier<Documents> receiver = () -> new Documents(name, objects);
+      try {
+        if (standardInput) {
+          read(name, rereadable(System.in), receiver);
+        } else if (Files.isRegularFile(file)) {
+          try (FileChannel bytes = FileChannel.open(file)) {
+            read(name, () -> new Text(Channels.newInputStream(bytes.position(0))), receiver);
+          }
+        } else {
+          // On a pipe, the stream of Files.newInputStream fails when asked what is available.
+          file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
+          try (InputStream pipe = new FileInputStream(file.toFile())) {
+            read(name, rereadable(pipe), receiver);
+          }
+        }
+      } catch (IOException e) {
+        throw unreadable(name, e);
+      }
+    }
+  }
+
+  private static Text.Opener rereadable(InputStream pipe) {
+    InputStream kept = new BufferedInputStream(pipe);
+    kept.mark(REREAD_BYTES);
+    return () -> {
+      try {
+        kept.reset();
+      } catch (IOException e) {
+        throw new Text.TooLate(e);
+      }
+      return new Text(kept);
+    };
   }
 
   /** Reads one stream, which is left open. The name appears in places and messages. */
@@ -63,7 +124,7 @@ public final class Manifests {
 
   private static List<Manifest> readFile(Path file) {
     if (file.equals(ManifestFiles.STANDARD_INPUT)) {
-      return parse("standard input", System.in);
+      return parse(STANDARD_INPUT, System.in);
     }
     try (InputStream in = Files.newInputStream(file)) {
       if (Files.size(file) > MAX_BYTES) {
@@ -78,35 +139,62 @@ public final class Manifests {
   private static String text(String name, InputStream in) {
     try {
       InputStream bounded = ByteStreams.limit(in, MAX_BYTES);
-      String text = CharStreams.toString(new UnicodeReader(bounded));
+      String text = CharStreams.toString(new Text(bounded));
       if (in.read() >= 0) {
         throw tooLarge(name);
       }
-      // Joined files keep their byte-order marks, and one glued to "apiVersion" hides the object.
-      return text.replace("\n\uFEFF", "\n");
-    } catch (CharacterCodingException e) {
-      throw new ManifestProblem(name, 0, "is not UTF-8 text; save it as UTF-8, or leave it out");
+      return text;
     } catch (IOException e) {
-      throw ManifestFiles.unreadable(name, e);
+      throw unreadable(name, e);
     }
   }
 
+  private static ManifestProblem unreadable(String name, IOException e) {
+    return e instanceof CharacterCodingException
+        ? new ManifestProblem(name, 0, "is not UTF-8 text; save it as UTF-8, or leave it out")
+        : ManifestFiles.unreadable(name, e);
+  }
+
   private static Documents documents(String name, String text) {
-    if (!OPENS_LIKE_JSON.matcher(text).lookingAt()) {
-      return YamlDocuments.read(name, text);
+    try {
+      return read(name, () -> new StringReader(text), () -> new Documents(name));
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static Documents read(String name, Text.Opener text, Supplier<Documents> receiver)
+      throws IOException {
+    Documents documents = receiver.get();
+    if (!opensLikeJson(text.open())) {
+      YamlDocuments.read(text.open(), documents);
+      return documents;
     }
     // A brace also opens flow-style YAML, which kubectl accepts. If the text is neither, the
     // file's name, else the grammar that got further, tells which one its author meant.
     try {
-      return JsonDocuments.read(name, text);
+      JsonDocuments.read(text.open(), documents);
     } catch (SyntaxProblem asJson) {
       try {
-        return YamlDocuments.read(name, text);
+        documents = receiver.get();
+        YamlDocuments.read(text.open(), documents);
+      } catch (Text.TooLate e) {
+        throw asJson;
       } catch (SyntaxProblem asYaml) {
         boolean namedJson = name.toLowerCase(Locale.ROOT).endsWith(".json");
         throw namedJson || asJson.line() >= asYaml.line() ? asJson : asYaml;
       }
     }
+    return documents;
+  }
+
+  private static boolean opensLikeJson(Reader text) throws IOException {
+    CharBuffer opening = CharBuffer.allocate(OPENING_CHARACTERS);
+    for (int read = 0; read >= 0 && opening.hasRemaining(); ) {
+      read = text.read(opening);
+    }
+    return OPENS_LIKE_JSON.matcher(opening.flip()).lookingAt();
   }
 
   public static ManifestProblem tooLarge(String name) {

@@ -1,5 +1,9 @@
 package dev.grantline.kube.manifest;
 
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,12 +58,13 @@ public record Outline(
     boolean json = Manifests.OPENS_LIKE_JSON.matcher(text.replace('\uFEFF', ' ')).lookingAt();
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    Parser parser = new ParserImpl(new YamlCursor(json ? text.replace('\t', ' ') : text), options);
+    var characters = new StringReader(json ? text.replace('\t', ' ') : text);
+    Parser parser = new ParserImpl(new YamlCursor(characters, line -> {}), options);
     List<Outline> documents = new ArrayList<>();
     try {
       while (!parser.checkEvent(Event.ID.StreamEnd)) {
         if (parser.getEvent().is(Event.ID.DocumentStart)) {
-          documents.add(next(parser, new HashMap<>()));
+          documents.add(next(parser, new HashMap<>(), 1));
         }
       }
     } catch (MarkedYAMLException e) {
@@ -68,7 +73,7 @@ public record Outline(
     return documents;
   }
 
-  private static Outline next(Parser parser, Map<String, Outline> anchors) {
+  private static Outline next(Parser parser, Map<String, Outline> anchors, int depth) {
     var event = (NodeEvent) parser.getEvent();
     int start = event.getStartMark().getIndex();
     int end = event.getEndMark().getIndex();
@@ -80,13 +85,16 @@ public record Outline(
     List<Entry> entries = new ArrayList<>();
     List<Outline> items = new ArrayList<>();
     boolean flow = false;
-    if (event instanceof CollectionStartEvent collection) {
+    if (event instanceof CollectionStartEvent collection && depth > Documents.MAX_DEPTH) {
+      flow = collection.isFlow();
+      end = endOfCollection(parser, flow, end);
+    } else if (event instanceof CollectionStartEvent collection) {
       flow = collection.isFlow();
       while (!parser.checkEvent(Event.ID.MappingEnd) && !parser.checkEvent(Event.ID.SequenceEnd)) {
-        Outline last = next(parser, anchors);
+        Outline last = next(parser, anchors, depth + 1);
         if (event.is(Event.ID.MappingStart)) {
           Outline key = last;
-          last = next(parser, anchors);
+          last = next(parser, anchors, depth + 1);
           entries.add(new Entry(key, last));
         } else {
           items.add(last);
@@ -104,6 +112,21 @@ public record Outline(
       anchors.put(event.getAnchor(), value);
     }
     return value;
+  }
+
+  /** Passes over a collection that is too deep to outline, as {@link Manifests} has done. */
+  private static int endOfCollection(Parser parser, boolean flow, int start) {
+    int end = start;
+    Deque<Boolean> openFlows = new ArrayDeque<>(List.of(flow));
+    while (!openFlows.isEmpty()) {
+      Event event = parser.getEvent();
+      if (event instanceof CollectionStartEvent inner) {
+        openFlows.push(inner.isFlow());
+      } else if (!(event instanceof CollectionEndEvent) || openFlows.pop()) {
+        end = event.getEndMark().getIndex();
+      }
+    }
+    return end;
   }
 
   /** This value, or the one that it is an alias of. */

@@ -1,5 +1,11 @@
 package dev.grantline.kube.manifest;
 
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.io.Reader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,36 +36,45 @@ final class YamlDocuments {
   private static final long FREE_EXPANSION = 16 << 20;
   private static final long EXPANSION_PER_CHARACTER = 100;
 
+  private static final int MAX_SHARED_KEYS = 10_000;
+
   private record Value(JsonNode node, long size, int height) {}
 
   /** What an anchor stands for until its value ends. */
   private static final Value UNFINISHED = new Value(NODES.missingNode(), 0, 0);
 
+  /** Stands for what is too deep. Its height keeps any alias from bringing it higher up. */
+  private static final Value LEFT_OUT = new Value(NODES.nullNode(), NODE_SIZE, Documents.MAX_DEPTH + 1);
+
   private final Documents documents;
+  private final YamlCursor cursor;
   private final Parser parser;
   private final Map<String, String> sharedKeys = new HashMap<>();
   private Map<String, Value> anchors = new HashMap<>();
-  private long expansionLeft;
+  private long expansion;
 
-  private YamlDocuments(Documents documents, YamlCursor cursor, int length) {
+  private YamlDocuments(Documents documents, YamlCursor cursor) {
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.documents = documents;
+    this.cursor = cursor;
     this.parser = new ParserImpl(cursor, options);
-    this.expansionLeft =
-        Math.min(Manifests.MAX_BYTES, FREE_EXPANSION + EXPANSION_PER_CHARACTER * length);
   }
 
-  static Documents read(String file, String text) {
-    var documents = new Documents(file);
-    var cursor = new YamlCursor(text);
-    if (cursor.findUnprintable()) {
-      throw documents.problem(
-          cursor.getLine() + 1,
-          "holds binary data or a control character; save it as plain UTF-8, or leave it out");
-    }
+  static void read(Reader text, Documents documents) throws IOException {
+    String file = documents.file();
+    var cursor =
+        new YamlCursor(
+            text,
+            line -> {
+              throw documents.problem(
+                  line,
+                  "holds binary data or a control character; save it as plain UTF-8, or leave it out");
+            });
     try {
-      new YamlDocuments(documents, cursor, text.length()).readAll();
+      new YamlDocuments(documents, cursor).readAll();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     } catch (MarkedYAMLException e) {
       throw YamlErrors.reword(file, e);
     } catch (YAMLException | IllegalArgumentException e) {
@@ -67,19 +82,28 @@ final class YamlDocuments {
       throw new SyntaxProblem(
           file, cursor.getLine() + 1, "is not valid YAML: check the escapes and tags here");
     }
-    return documents;
   }
 
   private void readAll() {
     while (!parser.checkEvent(Event.ID.StreamEnd)) {
       if (parser.getEvent().is(Event.ID.DocumentStart)) {
         anchors = new HashMap<>();
-        documents.add(value(1).node());
+        documents.add((isAtPlainSequence() ? items(1, null) : value(1, false)).node());
       }
     }
   }
 
-  private Value value(int depth) {
+  /**
+   * Reads the next value.
+   *
+   * @param inContent see {@link Documents#opensContent}
+   */
+  private Value value(int depth, boolean inContent) {
+    if (inContent
+ && depth > Documents.MAX_DEPTH
+ && !parser.checkEvent(Event.ID.Scalar)) {
+      return leaveOut();
+    }
     var event = (NodeEvent) parser.getEvent();
     if (event instanceof AliasEvent alias) {
       return aliased(alias, depth);
@@ -93,12 +117,26 @@ final class YamlDocuments {
       value = new Value(YamlScalars.of(scalar), NODE_SIZE + (long) scalar.getValue().length(), 0);
     } else {
       documents.checkDepth(depth, line(event));
-      value = event.is(Event.ID.MappingStart) ? mapping(depth, line(event)) : sequence(depth);
+      value = event.is(Event.ID.MappingStart) ? mapping(depth, line(event), inContent) : sequence(depth, inContent);
     }
     if (anchor != null) {
       anchors.put(anchor, value);
     }
     return value;
+  }
+
+  private Value leaveOut() {
+    int open = 0;
+    do {
+      Event event = parser.getEvent();
+      if (event instanceof NodeEvent node
+          && !(node instanceof AliasEvent)
+          && node.getAnchor() != null) {
+        anchors.put(node.getAnchor(), LEFT_OUT);
+      }
+      open += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
+    } while (open > 0);
+    return LEFT_OUT;
   }
 
   private Value aliased(AliasEvent alias, int depth) {
@@ -111,8 +149,9 @@ final class YamlDocuments {
     if (value.node().isMissingNode()) {
       throw documents.problem(line, "an alias is inside its own anchor; remove the recursion");
     }
-    expansionLeft -= value.size();
-    if (expansionLeft < 0) {
+    expansion += value.size();
+    if (expansion > FREE_EXPANSION + EXPANSION_PER_CHARACTER * cursor.length()
+        || (expansion > Manifests.MAX_BYTES && !documents.isStreamed())) {
       throw new ManifestProblem.OverLimit(
           documents.file(),
           line,
@@ -122,12 +161,12 @@ final class YamlDocuments {
     return value;
   }
 
-  private Value sequence(int depth) {
+  private Value sequence(int depth, boolean inContent) {
     ArrayNode array = NODES.arrayNode();
     long size = NODE_SIZE;
     int height = 0;
     while (!parser.checkEvent(Event.ID.SequenceEnd)) {
-      Value item = value(depth + 1);
+      Value item = value(depth + 1, inContent);
       array.add(item.node());
       size += item.size();
       height = Math.max(height, item.height());
@@ -136,7 +175,28 @@ final class YamlDocuments {
     return new Value(array, size, height + 1);
   }
 
-  private Value mapping(int depth, int line) {
+  /** An anchored sequence must stay whole, since an alias may follow. */
+  private boolean isAtPlainSequence() {
+    return parser.checkEvent(Event.ID.SequenceStart)
+        && ((NodeEvent) parser.peekEvent()).getAnchor() == null;
+  }
+
+  /** A document's items, less those that were taken as they came. No alias can name them all. */
+  private Value items(int depth, @Nullable ObjectNode list) {
+    parser.getEvent();
+    ArrayNode left = NODES.arrayNode();
+    while (!parser.checkEvent(Event.ID.SequenceEnd)) {
+      int line = line(parser.peekEvent());
+      JsonNode item = value(depth + 1, false).node();
+      if (!documents.offer(list, item, line)) {
+        left.add(item);
+      }
+    }
+    parser.getEvent();
+    return new Value(left, NODE_SIZE, 1);
+  }
+
+  private Value mapping(int depth, int line, boolean inContent) {
     ObjectNode object = NODES.objectNode();
     JsonNode merged = null;
     int mergeLine = line;
@@ -144,9 +204,12 @@ final class YamlDocuments {
     int height = 0;
     while (!parser.checkEvent(Event.ID.MappingEnd)) {
       Event keyEvent = parser.peekEvent();
-      Value key = value(depth + 1);
+      Value key = value(depth + 1, false);
       String name = name(key.node(), line(keyEvent));
-      Value value = value(depth + 1);
+      Value value =
+          depth == 1 && name.equals("items") && isAtPlainSequence()
+              ? items(depth + 1, object)
+              : value(depth + 1, inContent || Documents.opensContent(name, depth));
       if (!isMergeKey(keyEvent)) {
         documents.checkUnique(object, name, line(keyEvent));
         object.set(name, value.node());
@@ -171,6 +234,9 @@ final class YamlDocuments {
     if (key.isContainer()) {
       throw documents.problem(
           line, "a key is a mapping or a sequence; if this is a {{ template }}, render it first");
+    }
+    if (sharedKeys.size() > MAX_SHARED_KEYS) {
+      sharedKeys.clear();
     }
     return sharedKeys.computeIfAbsent(key.isString() ? key.stringValue() : key.toString(), k -> k);
   }

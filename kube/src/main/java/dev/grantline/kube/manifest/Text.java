@@ -1,0 +1,61 @@
+package dev.grantline.kube.manifest;
+
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * The characters of a manifest file. Joined files keep their byte-order marks, and one glued to
+ * "apiVersion" would hide the object, so a mark at the start of a line is dropped.
+ */
+final class Text extends FilterReader {
+  private boolean atLineStart;
+
+  Text(InputStream bytes) {
+    super(new UnicodeReader(bytes));
+  }
+
+  /** Opens a text at its beginning, as often as it is asked. */
+  interface Opener {
+    /** Throws {@link TooLate} if the text comes from a pipe that has been read too far. */
+    Reader open() throws IOException;
+  }
+
+  /** The beginning of a pipe is no longer at hand. */
+  static final class TooLate extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    TooLate(IOException cause) {
+      super(cause);
+    }
+  }
+
+  @Override
+  public int read() throws IOException {
+    char[] one = new char[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0];
+  }
+
+  @Override
+  public int read(char[] target, int offset, int length) throws IOException {
+    int read;
+    int end = offset;
+    do {
+      read = in.read(target, offset, length);
+      for (int i = offset; i < offset + read; i++) {
+        char c = target[i];
+        if (c != '\uFEFF' || !atLineStart) {
+          target[end++] = c;
+        }
+        atLineStart = c == '\n';
+      }
+    } while (read > 0 && end == offset);
+    return read < 0 ? read : end - offset;
+  }
+
+  /** Whoever opened the bytes closes them. */
+  @Override
+  public void close() {}
+}
