@@ -1,5 +1,8 @@
 package dev.grantline.schemas;
 
+import java.util.stream.Stream;
+import org.apache.avro.generic.GenericData;
+import java.util.List;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Checkpoint;
 import dev.grantline.schemas.avro.Cover;
@@ -35,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Avro's single-object encoding: a marker, the schema's fingerprint, then the record. Avro's own
  * message classes do the same through streams, a byte at a time.
+ *
+ * <p>It reads every released schema of its record, and writes each value in the oldest that holds
+ * it. So a value that uses nothing new keeps its bytes and its hash, and old readers can read it.
  */
 public final class Codec<T> {
   static {
@@ -52,28 +58,34 @@ public final class Codec<T> {
   public static final Codec<Pending> PENDING = ofStore(new Pending());
   public static final Codec<Cursor> CURSOR = ofStore(new Cursor());
 
+  private static final int HEADER_BYTES = 2 + Long.BYTES;
   private static final int USUAL_BYTES = 512;
   private static final EncoderFactory ENCODERS =
       new EncoderFactory().configureBufferSize(USUAL_BYTES);
 
-  private final Schema schema;
-  private final byte[] header;
-  private final DatumWriter<T> writer;
-  private final DatumReader<T> reader;
+  private final GenericData data;
+  private final Version current;
+  private final List<Version> older;
   private final boolean mayBeForeign;
 
-  private Codec(SpecificRecordBase example, boolean mayBeForeign) {
-    this.schema = example.getSchema();
-    this.header =
-        ByteBuffer.allocate(2 + Long.BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .put((byte) 0xC3)
-            .put((byte) 1)
-            .putLong(SchemaNormalization.parsingFingerprint64(schema))
-            .array();
-    this.writer = new SpecificDatumWriter<>(schema, example.getSpecificData());
-    this.reader = new SpecificDatumReader<>(schema, schema, example.getSpecificData());
+  /**
+   * For any model of records.
+   *
+   * @param older the released schemas before this one, oldest first
+   */
+  Codec(Schema schema, List<Schema> older, GenericData data, boolean mayBeForeign) {
+    this.data = data;
+    this.current = new Version(schema, schema, data);
+    this.older = older.stream().map(old -> new Version(old, schema, data)).toList();
     this.mayBeForeign = mayBeForeign;
+  }
+
+  private Codec(SpecificRecordBase example, boolean mayBeForeign) {
+    this(
+        example.getSchema(),
+        ReleasedSchemas.before(example.getSchema()),
+        example.getSpecificData(),
+        mayBeForeign);
   }
 
   private static <T extends SpecificRecordBase> Codec<T> ofTopic(T example) {
@@ -94,11 +106,12 @@ public final class Codec<T> {
   }
 
   public byte[] encode(T value) {
+    Version version = oldestThatHolds(value);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(USUAL_BYTES);
-    bytes.writeBytes(header);
+    bytes.writeBytes(version.header);
     Encoder encoder = ENCODERS.binaryEncoder(bytes, null);
     try {
-      writer.write(value, encoder);
+      version.writer.write(value, encoder);
       encoder.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -106,24 +119,48 @@ public final class Codec<T> {
     return bytes.toByteArray();
   }
 
+  private Version oldestThatHolds(T value) {
+    for (Version version : older) {
+      if (SchemaGrowth.holds(version.schema, current.schema, value, data)) {
+        return version;
+      }
+    }
+    return current;
+  }
+
   public T decode(byte[] bytes) {
     try {
-      if (Arrays.mismatch(header, bytes) != header.length) {
-        throw new IOException("it does not start with the fingerprint of " + schema.getName());
-      }
+      Version version = versionOf(bytes);
       if (mayBeForeign) {
         // Avro allocates what a length claims, so one corrupt record could exhaust the heap.
-        GenericDatumReader.skip(schema, body(bytes));
+        GenericDatumReader.skip(version.schema, body(bytes));
       }
-      return reader.read(null, body(bytes));
+      return version.reader.read(null, body(bytes));
     } catch (IOException | RuntimeException e) {
       throw new Undecodable(e);
     }
   }
 
-  private Decoder body(byte[] bytes) {
+  private Version versionOf(byte[] bytes) throws IOException {
+    if (current.wrote(bytes)) {
+      return current;
+    }
+    for (Version version : older) {
+      if (version.wrote(bytes)) {
+        return version;
+      }
+    }
+    throw new IOException("it does not start with the fingerprint of " + current.schema.getName());
+  }
+
+  private static Decoder body(byte[] bytes) {
     return DecoderFactory.get()
-        .binaryDecoder(bytes, header.length, bytes.length - header.length, null);
+        .binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null);
+  }
+
+  /** Every schema that it reads, oldest first. */
+  List<Schema> schemas() {
+    return Stream.concat(older.stream(), Stream.of(current)).map(version -> version.schema).toList();
   }
 
   /** Empty for a tombstone, and for bytes that are not such a record. */
@@ -132,6 +169,32 @@ public final class Codec<T> {
       return Optional.ofNullable(bytes).map(this::decode);
     } catch (Undecodable e) {
       return Optional.empty();
+    }
+  }
+
+  /** One schema of the record. Whatever it wrote is read as the current one. */
+  private final class Version {
+    final Schema schema;
+    final byte[] header;
+    final DatumWriter<T> writer;
+    final DatumReader<T> reader;
+
+    @SuppressWarnings("unchecked") // Avro's factories return raw types.
+    Version(Schema schema, Schema readAs, GenericData model) {
+      this.schema = schema;
+      this.header =
+          ByteBuffer.allocate(HEADER_BYTES)
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .put((byte) 0xC3)
+              .put((byte) 1)
+              .putLong(SchemaNormalization.parsingFingerprint64(schema))
+              .array();
+      this.writer = model.createDatumWriter(schema);
+      this.reader = model.createDatumReader(schema, readAs);
+    }
+
+    boolean wrote(byte[] bytes) {
+      return Arrays.mismatch(header, bytes) == HEADER_BYTES;
     }
   }
 

@@ -34,6 +34,10 @@ import org.apache.avro.specific.SpecificDatumWriter;
 
 /** The log as a file. */
 public final class ExportFile {
+  /**
+   * The metadata entry with an event's first schema. Each of its schemas also has an entry of its
+   * own, whose name adds a dot and the fingerprint.
+   */
   private static final String SCHEMA_ENTRY = "grantline.schema";
 
   static {
@@ -157,9 +161,14 @@ public final class ExportFile {
         new DataFileWriter<>(new SpecificDatumWriter<>(ExportEntry.class));
 
     public Writer(Path file) throws IOException {
+      List<Schema> schemas = Codec.EVENT.schemas();
+      schemas.forEach(
+          schema ->
+              entries.setMeta(
+                  SCHEMA_ENTRY + "." + ReleasedSchemas.fingerprint(schema), schema.toString()));
       entries
           .setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
-          .setMeta(SCHEMA_ENTRY, Event.getClassSchema().toString())
+          .setMeta(SCHEMA_ENTRY, schemas.get(0).toString())
           .create(ExportEntry.getClassSchema(), file.toFile());
     }
 
