@@ -69,7 +69,8 @@ final class Routes {
                         ? status
                         : status.inPart(
                             call.read(
-                                sight, queries -> Refused.count(status.cluster(), now, queries))))
+                                sight, queries -> Refused.count(status.cluster(), now, queries)),
+ namespace -> sight.sees(status.cluster(), namespace)))
             .toList();
     if (csv) {
       new Download<>(call, "status", Columns.STATUS).add(items);

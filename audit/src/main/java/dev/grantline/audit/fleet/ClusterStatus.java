@@ -1,5 +1,7 @@
 package dev.grantline.audit.fleet;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.function.Predicate;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.Progress;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one cluster stands.
  *
- * @param state InSync, Lagging, Silent, Unknown (a hole in its log), FileFed, Unbound or Retired
+ * @param state InSync, Lagging, Silent, Unknown (a hole in its log, or a state that is still being built), FileFed, Unbound or Retired
  * @param lag log records that the topology has yet to apply
  * @param unwritten differences that the sink has yet to write; null if no sink is reporting
  */
@@ -23,18 +25,47 @@ public record ClusterStatus(
     long sequence,
     long lag,
     long refusedReferences,
-    @Nullable Long unwritten) {
+    @Nullable Long unwritten,
+    UnreadableObjects unreadable) {
 
   /** Several heartbeats. */
   public static final Duration SILENCE = Duration.ofSeconds(5);
 
+  /** An older server's answer does not say which objects are unreadable. */
+  public ClusterStatus {
+    unreadable = requireNonNullElse(unreadable, UnreadableObjects.NONE);
+  }
+
+  /** For a cluster with no unreadable object. */
+  public ClusterStatus(
+      String cluster,
+      boolean inSync,
+      String state,
+      @Nullable Instant lastHeard,
+      long sequence,
+      long lag,
+      long refusedReferences,
+      @Nullable Long unwritten) {
+    this(cluster, inSync, state, lastHeard, sequence, lag, refusedReferences, unwritten, UnreadableObjects.NONE);
+  }
+
   /** For a caller who sees only some namespaces, and counts the refusals in those. */
   public ClusterStatus inPart(long refused) {
-    return new ClusterStatus(cluster, inSync, state, lastHeard, sequence, lag, refused, null);
+    return inPart(refused, namespace -> false);
+  }
+
+  /** The same, with the unreadable objects of those namespaces. */
+  public ClusterStatus inPart(long refused, Predicate<String> namespaces) {
+    return new ClusterStatus(
+        cluster, inSync, state, lastHeard, sequence, lag, refused, null, unreadable.in(namespaces));
   }
 
   static ClusterStatus of(
-      Head head, @Nullable Desired applied, @Nullable Long unwritten, Instant now) {
+      Head head,
+      @Nullable Desired applied,
+      @Nullable Long unwritten,
+      UnreadableObjects unreadable,
+      Instant now) {
     Progress progress = applied == null ? null : (Progress) applied.getBody();
     Instant heard = Checkpoints.lastHeard(head);
     long lag = Math.max(0, head.getSequence() - (applied == null ? 0 : applied.getSequence()));
@@ -60,6 +91,7 @@ public record ClusterStatus(
         head.getSequence(),
         lag,
         progress == null ? 0 : progress.getRefusedReferences(),
-        unwritten);
+        unwritten,
+        unreadable);
   }
 }

@@ -1,5 +1,7 @@
 package dev.grantline.audit.fleet;
 
+import dev.grantline.schemas.internal.UnreadableKeys;
+import dev.grantline.schemas.avro.ObjectId;
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
@@ -36,6 +38,9 @@ public final class Fleet implements AutoCloseable {
   private final SortedMap<String, Head> heads = new TreeMap<>();
   private final Map<String, Desired> progress = new HashMap<>();
 
+  /** By cluster, then by key. */
+  private final Map<String, SortedMap<String, ObjectId>> unreadable = new HashMap<>();
+
   /** Hears of the revocations that a refresh reads. */
   interface Revocations {
     void add(String cluster, Revocation revocation, Instant time);
@@ -68,18 +73,21 @@ public final class Fleet implements AutoCloseable {
   void refresh(Revocations revocations) {
     follow(
         Topic.CHECKPOINTS,
-        record ->
-            Optional.ofNullable(Checkpoints.headIn(record))
-                .ifPresent(head -> heads.put(head.getCluster(), head)));
+        this::noteCheckpoint,
+        () -> {
+          heads.clear();
+          unreadable.clear();
+        });
     follow(
         Topic.DESIRED,
         record -> {
-          if (record.key() == null
-              || record.value() == null
-              || !Aspect.isAboutCluster(record.key())) {
+          if (record.key() == null || !Aspect.isAboutCluster(record.key())) {
             return;
           }
           String cluster = Keys.parts(record.key()).get(0);
+          if (record.value() == null && record.key().equals(Aspect.PROGRESS.key(cluster))) {
+            progress.remove(cluster);
+          }
           Codec.DESIRED
               .tryDecode(record.value())
               .ifPresent(
@@ -90,7 +98,30 @@ public final class Fleet implements AutoCloseable {
                       revocations.add(cluster, revocation, desired.getTime());
                     }
                   });
-        });
+        },
+        progress::clear);
+  }
+
+  private void noteCheckpoint(ConsumerRecord<String, byte[]> record) {
+    Head head = Checkpoints.headIn(record);
+    String key = record.key();
+    if (head != null) {
+      heads.put(head.getCluster(), head);
+    } else if (key != null) {
+      UnreadableKeys.objectIn(key)
+          .ifPresent(
+              id ->
+                  unreadable
+                      .computeIfAbsent(Keys.parts(key).get(0), cluster -> new TreeMap<>())
+                      .compute(key, (same, old) -> record.value() == null ? null : id));
+    }
+  }
+
+  private UnreadableObjects unreadableIn(String cluster) {
+    SortedMap<String, ObjectId> objects = unreadable.get(cluster);
+    return objects == null
+        ? UnreadableObjects.NONE
+        : UnreadableObjects.of(List.copyOf(objects.values()));
   }
 
   List<ClusterStatus> statuses(Map<String, Long> unwritten, Instant now) {
@@ -98,12 +129,17 @@ public final class Fleet implements AutoCloseable {
         .map(
             head ->
                 ClusterStatus.of(
-                    head, progress.get(head.getCluster()), unwritten.get(head.getCluster()), now))
+                    head, progress.get(head.getCluster()), unwritten.get(head.getCluster()), unreadableIn(head.getCluster()), now))
         .toList();
   }
 
-  private void follow(Topic topic, Consumer<ConsumerRecord<String, byte[]>> action) {
+  /** A partition that has become shorter was made anew, so all that it said is forgotten. */
+  private void follow(Topic topic, Consumer<ConsumerRecord<String, byte[]>> action, Runnable forget) {
     Map<TopicPartition, Long> ends = offsets.stableEnds(topics.allPartitions(topic));
+    if (ends.entrySet().stream().anyMatch(end -> end.getValue() < next.getOrDefault(end.getKey(), 0L))) {
+      next.keySet().removeAll(ends.keySet());
+      forget.run();
+    }
     reader.read(
         Map.copyOf(next),
         ends,

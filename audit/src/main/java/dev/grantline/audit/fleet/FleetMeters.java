@@ -127,6 +127,10 @@ public final class FleetMeters implements AutoCloseable {
                   .description("Cross-namespace references that no grant covers")
                   .tags(tags)
                   .register(registry),
+              Gauge.builder("grantline.unreadable.objects", () -> status.unreadable().total())
+                  .description("Objects that could not be understood, and so permit nothing")
+                  .tags(tags)
+                  .register(registry),
               Gauge.builder("grantline.lag.records", () -> status.lag())
                   .description("Log records that the topology has yet to apply")
                   .tags(tags)

@@ -691,6 +691,13 @@ components:
         lag: {type: integer, format: int64}
         refusedReferences: {type: integer, format: int64}
         unwritten: {type: integer, format: int64, nullable: true}
+        unreadable: {$ref: '#/components/schemas/UnreadableObjects'}
+    UnreadableObjects:
+      description: The objects that could not be understood, of those that the caller may see.
+      type: object
+      properties:
+        total: {type: integer, format: int64}
+        names: {type: array, maxItems: 20, items: {type: string}}
     PackedHoldings:
       description: A cluster's objects, each an ObjectState in Avro's single-object encoding.
       type: object

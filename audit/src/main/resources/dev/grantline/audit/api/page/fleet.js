@@ -13,7 +13,7 @@ const LISTED = 8;
 
 /** In the order shown, the worst first. */
 const STATES = {
-  Unknown: ['Hole in the log', 'bad'],
+  Unknown: ['State unknown', 'bad'],
   Silent: ['Silent', 'bad'],
   Unbound: ['Unbound', 'warn'],
   Lagging: ['Lagging', 'warn'],
@@ -41,7 +41,8 @@ const card = (it) =>
     h('dl', {},
       figure('Last heard', it.lastHeard ? ago(it.lastHeard, now()) : 'never'),
       figure('Refused', number(it.refusedReferences), it.refusedReferences > 0 && 'bad'),
-      figure('Unwritten', it.unwritten == null ? '–' : number(it.unwritten))));
+      figure('Unwritten', it.unwritten == null ? '–' : number(it.unwritten)),
+      it.unreadable.total > 0 && figure('Unreadable', h('span', { title: it.unreadable.names.join('\n') }, number(it.unreadable.total)), 'warn')));
 
 function cards(clusters) {
   const rank = (it) => Object.keys(STATES).indexOf(it.state === 'Lagging' ? 'InSync' : it.state);

@@ -1,0 +1,46 @@
+package dev.grantline.audit.fleet;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
+import dev.grantline.schemas.avro.ObjectId;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of a cluster that could not be understood, and so permit nothing.
+ *
+ * @param names of the first few, as in {@code Release provider/app}
+ * @param all stays on the server, which picks from it what each caller may see
+ */
+public record UnreadableObjects(
+    long total, List<String> names, @JsonIgnore @Nullable List<ObjectId> all) {
+  static final UnreadableObjects NONE = of(List.of());
+
+  private static final int NAMED = 20;
+  private static final int NAMED_IN_SUMMARY = 5;
+
+  static UnreadableObjects of(List<ObjectId> all) {
+    return new UnreadableObjects(
+        all.size(), all.stream().limit(NAMED).map(Names::describe).toList(), all);
+  }
+
+  /** A namespace shows none but objects of SolAr's kinds. */
+  UnreadableObjects in(Predicate<String> namespaces) {
+    return all == null
+        ? NONE
+        : of(
+            all.stream()
+                .filter(id -> id.getGroup().equals(Kind.GROUP) && namespaces.test(id.getNamespace()))
+                .toList());
+  }
+
+  /** For a table: the total, and a few names. */
+  public String summary() {
+    List<String> shown = names.stream().limit(NAMED_IN_SUMMARY).toList();
+    return shown.isEmpty()
+        ? String.valueOf(total)
+        : total + ": " + String.join(", ", shown) + (total > shown.size() ? ", ..." : "");
+  }
+}

@@ -1,0 +1,72 @@
+package dev.grantline.audit.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.grantline.audit.Json;
+import dev.grantline.schemas.Hashes;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.Desired;
+import dev.grantline.schemas.avro.Head;
+import dev.grantline.schemas.avro.KindCoverage;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.Progress;
+import dev.grantline.schemas.avro.Source;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+class ClusterStatusTest {
+  private static final Instant NOW = Instant.ofEpochSecond(100);
+  private static final Head HEAD =
+      new Head(
+          "hub",
+          5L,
+          Hashes.NONE,
+          NOW,
+          0L,
+          new Source("uid"),
+          false,
+          1,
+          List.of(new KindCoverage(Kind.REFERENCE_GRANT.qualifiedName(), NOW, false)));
+  private static final List<ObjectId> UNREADABLE =
+      Stream.concat(
+              IntStream.range(0, 30).mapToObj(n -> Kind.RELEASE.id("a", "r" + n)),
+              Stream.of(Kind.RELEASE.id("b", "app"), Kind.ROLE_BINDING.id("b", "admins")))
+          .toList();
+
+  @Test
+  void aClusterIsInSyncOnlyWhileTheTopologySaysThatItKnowsIt() {
+    assertThat(status(progress(true)).state()).isEqualTo("InSync");
+    assertThat(status(progress(false)).state()).isEqualTo("Unknown");
+    assertThat(status(null).state()).isEqualTo("Lagging");
+  }
+
+  @Test
+  void aTenantSeesItsOwnUnreadableObjectsHoweverManyOthersThereAre() {
+    ClusterStatus whole = status(progress(true));
+
+    assertThat(whole.unreadable().summary()).startsWith("32: Release a/r0, ").endsWith(", ...");
+    assertThat(whole.inPart(0, "b"::equals).unreadable().summary()).isEqualTo("1: Release b/app");
+  }
+
+  @Test
+  void theJsonNamesOnlyAFewAndAnOlderServersIsReadToo() {
+    ObjectNode json = Json.MAPPER.valueToTree(status(progress(true)));
+
+    assertThat(json.path("unreadable").propertyNames()).containsExactly("total", "names");
+    assertThat(Json.MAPPER.treeToValue(json, ClusterStatus.class).unreadable().names()).hasSize(20);
+    json.remove("unreadable");
+    assertThat(Json.MAPPER.treeToValue(json, ClusterStatus.class).unreadable().total()).isZero();
+  }
+
+  private static Desired progress(boolean known) {
+    return new Desired(5L, NOW, new Progress(0L, known, false, 0L));
+  }
+
+  private static ClusterStatus status(Desired progress) {
+    return ClusterStatus.of(HEAD, progress, null, UnreadableObjects.of(UNREADABLE), NOW);
+  }
+}
