@@ -1,7 +1,5 @@
 package dev.grantline.cli;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -16,6 +14,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads back what the topology made of a log. */

@@ -1,18 +1,16 @@
 package dev.grantline.cli;
 
-import dev.grantline.bridge.Listing;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.grantline.bridge.Ingest;
+import dev.grantline.bridge.Listing;
 import dev.grantline.kube.manifest.Dump;
-import dev.grantline.kube.manifest.Manifests;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
-import dev.grantline.schemas.avro.ObjectState;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

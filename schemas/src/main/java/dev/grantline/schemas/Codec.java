@@ -1,8 +1,5 @@
 package dev.grantline.schemas;
 
-import java.util.stream.Stream;
-import org.apache.avro.generic.GenericData;
-import java.util.List;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Checkpoint;
 import dev.grantline.schemas.avro.Cover;
@@ -19,9 +16,12 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
@@ -29,8 +29,6 @@ import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
-import org.apache.avro.specific.SpecificDatumReader;
-import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.jspecify.annotations.Nullable;
@@ -160,7 +158,9 @@ public final class Codec<T> {
 
   /** Every schema that it reads, oldest first. */
   List<Schema> schemas() {
-    return Stream.concat(older.stream(), Stream.of(current)).map(version -> version.schema).toList();
+    return Stream.concat(older.stream(), Stream.of(current))
+        .map(version -> version.schema)
+        .toList();
   }
 
   /** Empty for a tombstone, and for bytes that are not such a record. */

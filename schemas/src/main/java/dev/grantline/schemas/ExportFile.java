@@ -1,7 +1,6 @@
 package dev.grantline.schemas;
 
 import dev.grantline.schemas.avro.ActorRecord;
-import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ExportEnd;
 import dev.grantline.schemas.avro.ExportEntry;
 import dev.grantline.schemas.avro.ExportedRecord;

@@ -37,7 +37,8 @@ final class SchemaGrowth {
       case MAP ->
           ((Map<?, ?>) requireNonNull(value))
               .values().stream()
-                  .allMatch(item -> holds(older.getValueType(), current.getValueType(), item, data));
+                  .allMatch(
+                      item -> holds(older.getValueType(), current.getValueType(), item, data));
       default -> true;
     };
   }

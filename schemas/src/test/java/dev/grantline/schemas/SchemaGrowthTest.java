@@ -2,6 +2,9 @@ package dev.grantline.schemas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectSeen;
@@ -22,9 +25,6 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 
 /** No released schema has a successor yet, so these tests make a later and an earlier one. */
 class SchemaGrowthTest {

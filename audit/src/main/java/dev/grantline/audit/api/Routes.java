@@ -70,7 +70,7 @@ final class Routes {
                         : status.inPart(
                             call.read(
                                 sight, queries -> Refused.count(status.cluster(), now, queries)),
- namespace -> sight.sees(status.cluster(), namespace)))
+                            namespace -> sight.sees(status.cluster(), namespace)))
             .toList();
     if (csv) {
       new Download<>(call, "status", Columns.STATUS).add(items);

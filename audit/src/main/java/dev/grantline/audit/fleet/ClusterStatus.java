@@ -1,19 +1,21 @@
 package dev.grantline.audit.fleet;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.function.Predicate;
+
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one cluster stands.
  *
- * @param state InSync, Lagging, Silent, Unknown (a hole in its log, or a state that is still being built), FileFed, Unbound or Retired
+ * @param state InSync, Lagging, Silent, Unknown (a hole in its log, or a state that is still being
+ *     built), FileFed, Unbound or Retired
  * @param lag log records that the topology has yet to apply
  * @param unwritten differences that the sink has yet to write; null if no sink is reporting
  */
@@ -46,7 +48,16 @@ public record ClusterStatus(
       long lag,
       long refusedReferences,
       @Nullable Long unwritten) {
-    this(cluster, inSync, state, lastHeard, sequence, lag, refusedReferences, unwritten, UnreadableObjects.NONE);
+    this(
+        cluster,
+        inSync,
+        state,
+        lastHeard,
+        sequence,
+        lag,
+        refusedReferences,
+        unwritten,
+        UnreadableObjects.NONE);
   }
 
   /** For a caller who sees only some namespaces, and counts the refusals in those. */

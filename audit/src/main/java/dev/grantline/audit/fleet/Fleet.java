@@ -1,15 +1,15 @@
 package dev.grantline.audit.fleet;
 
-import dev.grantline.schemas.internal.UnreadableKeys;
-import dev.grantline.schemas.avro.ObjectId;
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
+import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.avro.Revocation;
+import dev.grantline.schemas.internal.UnreadableKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.SinkReport;
@@ -21,7 +21,6 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -129,14 +128,20 @@ public final class Fleet implements AutoCloseable {
         .map(
             head ->
                 ClusterStatus.of(
-                    head, progress.get(head.getCluster()), unwritten.get(head.getCluster()), unreadableIn(head.getCluster()), now))
+                    head,
+                    progress.get(head.getCluster()),
+                    unwritten.get(head.getCluster()),
+                    unreadableIn(head.getCluster()),
+                    now))
         .toList();
   }
 
   /** A partition that has become shorter was made anew, so all that it said is forgotten. */
-  private void follow(Topic topic, Consumer<ConsumerRecord<String, byte[]>> action, Runnable forget) {
+  private void follow(
+      Topic topic, Consumer<ConsumerRecord<String, byte[]>> action, Runnable forget) {
     Map<TopicPartition, Long> ends = offsets.stableEnds(topics.allPartitions(topic));
-    if (ends.entrySet().stream().anyMatch(end -> end.getValue() < next.getOrDefault(end.getKey(), 0L))) {
+    if (ends.entrySet().stream()
+        .anyMatch(end -> end.getValue() < next.getOrDefault(end.getKey(), 0L))) {
       next.keySet().removeAll(ends.keySet());
       forget.run();
     }

@@ -32,7 +32,8 @@ public record UnreadableObjects(
         ? NONE
         : of(
             all.stream()
-                .filter(id -> id.getGroup().equals(Kind.GROUP) && namespaces.test(id.getNamespace()))
+                .filter(
+                    id -> id.getGroup().equals(Kind.GROUP) && namespaces.test(id.getNamespace()))
                 .toList());
   }
 

@@ -167,7 +167,14 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
 
   public static final Columns<ClusterStatus> STATUS =
       each(
-          List.of("cluster", "state", "last heard", "lag", "unwritten", "refused references", "unreadable"),
+          List.of(
+              "cluster",
+              "state",
+              "last heard",
+              "lag",
+              "unwritten",
+              "refused references",
+              "unreadable"),
           item ->
               cells(
                   item.cluster(),
@@ -176,7 +183,7 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
                   item.lag(),
                   item.unwritten(),
                   item.refusedReferences(),
- item.unreadable().summary()));
+                  item.unreadable().summary()));
 
   public List<List<String>> rows(List<T> items, TimeFormat times) {
     return items.stream().flatMap(item -> ofItem.of(item, times).stream()).toList();

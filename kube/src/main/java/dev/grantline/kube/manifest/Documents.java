@@ -1,12 +1,12 @@
 package dev.grantline.kube.manifest;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.grantline.schemas.Problem;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 

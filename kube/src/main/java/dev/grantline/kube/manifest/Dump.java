@@ -1,23 +1,22 @@
 package dev.grantline.kube.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.ByteBuffer;
-import dev.grantline.schemas.Keys;
-import dev.grantline.schemas.Hashes;
-import dev.grantline.schemas.Codec;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.nio.file.Path;
+
 import dev.grantline.kube.Normaliser;
+import dev.grantline.schemas.Codec;
+import dev.grantline.schemas.Hashes;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
-import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

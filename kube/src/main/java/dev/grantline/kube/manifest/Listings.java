@@ -1,12 +1,12 @@
 package dev.grantline.kube.manifest;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import static dev.grantline.kube.Normaliser.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -105,7 +105,8 @@ final class Listings {
     String kind = text(list, "kind");
     String itemKind = kind.substring(0, kind.length() - LIST.length());
     if (item instanceof ObjectNode object) {
-      collect(itemKind.isEmpty() ? object : typed(object, text(list, "apiVersion"), itemKind), line);
+      collect(
+          itemKind.isEmpty() ? object : typed(object, text(list, "apiVersion"), itemKind), line);
     }
   }
 

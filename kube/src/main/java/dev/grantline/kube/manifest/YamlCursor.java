@@ -1,16 +1,16 @@
 package dev.grantline.kube.manifest;
 
-import java.util.function.IntConsumer;
-import java.util.Arrays;
-import java.io.UncheckedIOException;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.function.IntConsumer;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
  * Feeds SnakeYAML's scanner through a window that doubles when a token needs it. The stock reader
- * copies its whole look-ahead for every 1,024 characters, which is quadratic in the length of a line.
+ * copies its whole look-ahead for every 1,024 characters, which is quadratic in the length of a
+ * line.
  */
 final class YamlCursor extends StreamReader {
   private static final int[] NO_SNIPPET = {};

@@ -1,18 +1,18 @@
 package dev.grantline.kube.manifest;
 
-import org.yaml.snakeyaml.events.CollectionStartEvent;
-import org.yaml.snakeyaml.events.CollectionEndEvent;
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
@@ -44,7 +44,8 @@ final class YamlDocuments {
   private static final Value UNFINISHED = new Value(NODES.missingNode(), 0, 0);
 
   /** Stands for what is too deep. Its height keeps any alias from bringing it higher up. */
-  private static final Value LEFT_OUT = new Value(NODES.nullNode(), NODE_SIZE, Documents.MAX_DEPTH + 1);
+  private static final Value LEFT_OUT =
+      new Value(NODES.nullNode(), NODE_SIZE, Documents.MAX_DEPTH + 1);
 
   private final Documents documents;
   private final YamlCursor cursor;
@@ -99,9 +100,7 @@ final class YamlDocuments {
    * @param inContent see {@link Documents#opensContent}
    */
   private Value value(int depth, boolean inContent) {
-    if (inContent
- && depth > Documents.MAX_DEPTH
- && !parser.checkEvent(Event.ID.Scalar)) {
+    if (inContent && depth > Documents.MAX_DEPTH && !parser.checkEvent(Event.ID.Scalar)) {
       return leaveOut();
     }
     var event = (NodeEvent) parser.getEvent();
@@ -117,7 +116,10 @@ final class YamlDocuments {
       value = new Value(YamlScalars.of(scalar), NODE_SIZE + (long) scalar.getValue().length(), 0);
     } else {
       documents.checkDepth(depth, line(event));
-      value = event.is(Event.ID.MappingStart) ? mapping(depth, line(event), inContent) : sequence(depth, inContent);
+      value =
+          event.is(Event.ID.MappingStart)
+              ? mapping(depth, line(event), inContent)
+              : sequence(depth, inContent);
     }
     if (anchor != null) {
       anchors.put(anchor, value);
@@ -134,7 +136,8 @@ final class YamlDocuments {
           && node.getAnchor() != null) {
         anchors.put(node.getAnchor(), LEFT_OUT);
       }
-      open += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
+      open +=
+          event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
     } while (open > 0);
     return LEFT_OUT;
   }

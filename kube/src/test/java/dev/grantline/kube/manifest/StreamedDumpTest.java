@@ -36,8 +36,10 @@ class StreamedDumpTest {
     return Stream.of(
         "apiVersion: v1\nitems:\n- %s\n- %s\nkind: List\n".formatted(A, B),
         "{\"apiVersion\": \"v1\", \"items\": [%s, %s], \"kind\": \"List\"}".formatted(A, B),
-        "items: [%s, %s]\nkind: ReleaseList\napiVersion: %s".formatted(A, UNTYPED, Kind.API_VERSION),
-        "kind: ReleaseList\napiVersion: %s\nitems: [%s, %s]".formatted(Kind.API_VERSION, A, UNTYPED),
+        "items: [%s, %s]\nkind: ReleaseList\napiVersion: %s"
+            .formatted(A, UNTYPED, Kind.API_VERSION),
+        "kind: ReleaseList\napiVersion: %s\nitems: [%s, %s]"
+            .formatted(Kind.API_VERSION, A, UNTYPED),
         "items: &all [%s, %s]\nkind: List\nagain: *all".formatted(A, B),
         "[%s, %s]".formatted(A, B),
         A + "\n" + B,
@@ -45,7 +47,7 @@ class StreamedDumpTest {
         release("a", deep) + B,
         "---\n" + release("a", deep) + "\n---\n" + B,
         large + B,
-        "- " + large + "\n- " + B);
+        "- " + release("a", "x".repeat(4_000_000)) + "\n- " + B);
   }
 
   @ParameterizedTest(name = "{index}")
@@ -102,7 +104,8 @@ class StreamedDumpTest {
   void linesAreRightFarIntoAFile() {
     String padding = "# a comment\r\n".repeat(10_000);
 
-    assertThatThrownBy(() -> read(padding + "a: \0")).hasMessageContaining("dump:10001: holds binary");
+    assertThatThrownBy(() -> read(padding + "a: \0"))
+        .hasMessageContaining("dump:10001: holds binary");
     assertThatThrownBy(() -> read("items:\n- " + A + "\n" + padding + "- " + A.replace("v2", "v3")))
         .hasMessageContainingAll("dump:10003: Release n/a is also at ", "dump:2,");
   }
@@ -112,7 +115,8 @@ class StreamedDumpTest {
   void anAliasCannotBringBackWhatWasPassedOver() {
     String deep = "[".repeat(300) + "&entries [x]" + "]".repeat(300);
 
-    assertThatThrownBy(() -> read("a: &entries []\nspec:\n  values: " + deep + "\n  from: *entries"))
+    assertThatThrownBy(
+            () -> read("a: &entries []\nspec:\n  values: " + deep + "\n  from: *entries"))
         .hasMessageContaining("dump:4: is nested");
   }
 
