@@ -1,31 +1,27 @@
 package dev.grantline.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Throwables;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.grantline.kube.Api;
+import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Normaliser;
-import dev.grantline.rules.Match;
-import dev.grantline.rules.Permissions;
-import dev.grantline.rules.Tenancy;
+import dev.grantline.kube.internal.AllowList;
+import dev.grantline.rules.View;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
-import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
-import java.net.URLEncoder;
+import dev.grantline.sink.Recent.Dated;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists a kind in a namespace straight from the API server, once for all who ask at a time. */
 final class ConsistentReads {
@@ -35,87 +31,145 @@ final class ConsistentReads {
   /** Listing takes at most a tenth of the time, or a large rollout would cost its size squared. */
   private static final int VALID_PER_READING = 10;
 
-  /** One list, with the indexes that its readers need. */
-  record Listing(
-      long beganAt,
-      long expiresAt,
-      Map<ObjectId, ObjectState> objects,
-      Set<Permission> permissions,
-      Map<Match, List<ObjectState>> bindings,
-      Map<Tenancy, List<ObjectState>> generated) {
-    boolean hasExpired() {
-      return System.nanoTime() - expiresAt > 0;
-    }
-  }
-
-  static final Listing NOTHING = new Listing(0, 0, Map.of(), Set.of(), Map.of(), Map.of());
+  private static final Listing NOTHING = new Listing();
 
   private final Api api;
-  private final Cache<String, Listing> recent = CacheBuilder.newBuilder().build();
+  private final LongSupplier nanoTime;
+  private final Recent<Optional<Listing>> listings;
+  private final Recent<Granted> grants;
+  private final Recent<Map<String, Object>> verdicts;
 
-  ConsistentReads(Api api) {
+  ConsistentReads(Api api, LongSupplier nanoTime) {
     this.api = api;
+    this.nanoTime = nanoTime;
+    this.listings = new Recent<>(nanoTime);
+    this.grants = new Recent<>(nanoTime);
+    this.verdicts = new Recent<>(nanoTime);
   }
 
-  /** A list that began no earlier than some {@link System#nanoTime}. */
-  Listing list(Kind kind, String namespace, long since) {
-    // A reference can name anything as its namespace. No such namespace has objects.
-    return Names.isNamespace(namespace) ? atPath(kind, Api.path(kind, namespace), since) : NOTHING;
+  /** The cluster as lists show it that began no earlier than some {@link System#nanoTime}. */
+  Live since(long since) {
+    return new Live(since);
   }
 
-  /** The same for one object of no namespace, where a whole list could be long. */
-  Listing list(ObjectId id, long since) {
-    Kind kind = Kind.of(id).orElseThrow();
-    String selector = URLEncoder.encode("metadata.name=" + id.getName(), UTF_8);
-    return atPath(kind, Api.path(kind) + "?fieldSelector=" + selector, since);
-  }
-
-  private Listing atPath(Kind kind, String path, long since) {
-    while (true) {
-      Listing listing = cached(kind, path);
-      if (listing.beganAt() - since >= 0 && !listing.hasExpired()) {
-        return listing;
-      }
-      recent.asMap().remove(path, listing);
-    }
+  /**
+   * What the rules desire for some pair, by object. A pair can have any number of objects, so their
+   * writes share one verdict for as long as the lists behind it are valid.
+   */
+  Map<String, Object> verdict(String key, long since, Function<Live, Map<String, Object>> judge) {
+    return verdicts
+        .get(
+            key,
+            since,
+            () -> {
+              Live live = new Live(since);
+              Map<String, Object> desired = judge.apply(live);
+              // A slow list may have outlasted a quick one. The verdict must still serve its
+              // caller.
+              long soonest = nanoTime.getAsLong() + VALID.toNanos() / 10;
+              return new Dated<>(
+                  desired,
+                  live.oldest,
+                  live.firstExpiry - soonest < 0 ? soonest : live.firstExpiry);
+            })
+        .value();
   }
 
   /** Frees the lists that have expired. */
   void sweep() {
-    recent.asMap().values().removeIf(Listing::hasExpired);
+    List.of(listings, grants, verdicts).forEach(Recent::sweep);
   }
 
-  private Listing cached(Kind kind, String path) {
+  private <T> Dated<T> timed(Callable<T> read) throws Exception {
+    long began = nanoTime.getAsLong();
+    T value = read.call();
+    long ended = nanoTime.getAsLong();
+    return new Dated<>(
+        value, began, ended + Math.max(VALID.toNanos(), VALID_PER_READING * (ended - began)));
+  }
+
+  private void list(Kind kind, String path, Consumer<ObjectState> action)
+      throws InterruptedException {
+    api.list(
+        path,
+        AllowList.of(kind, Set.of()),
+        json -> action.accept(Normaliser.PLAIN.normalise(kind, json)));
+  }
+
+  /** Empty for a kind that the sink may not list, and that {@link Sink#needs} does not ask for. */
+  private Optional<Listing> readListing(Kind kind, String path) throws InterruptedException {
+    Listing listing = new Listing();
     try {
-      return recent.get(path, () -> read(kind, path));
-    } catch (ExecutionException | UncheckedExecutionException e) {
-      // Wrapped, so that a 404 here is not taken for an answer to the write.
-      throw new Problem("It could not be confirmed. " + Throwables.getRootCause(e).getMessage(), e);
+      list(kind, path, listing::add);
+      return Optional.of(listing);
+    } catch (ApiFailure e) {
+      if (e.status() == ApiFailure.FORBIDDEN
+          && (kind == Kind.COMPONENT_VERSION || kind == Kind.REGISTRY)) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 
-  private Listing read(Kind kind, String path) throws InterruptedException {
-    long began = System.nanoTime();
-    Map<ObjectId, ObjectState> objects = new HashMap<>();
-    Set<Permission> permissions = new HashSet<>();
-    Map<Match, List<ObjectState>> bindings = new HashMap<>();
-    Map<Tenancy, List<ObjectState>> generated = new HashMap<>();
-    api.list(
-        path,
-        json -> {
-          ObjectState object = Normaliser.PLAIN.normalise(kind, json);
-          objects.put(object.getId(), object);
-          permissions.addAll(Permissions.of(object));
-          Match.of(object)
-              .ifPresent(
-                  match -> bindings.computeIfAbsent(match, none -> new ArrayList<>()).add(object));
-          Tenancy.of(object)
-              .ifPresent(
-                  tenancy ->
-                      generated.computeIfAbsent(tenancy, none -> new ArrayList<>()).add(object));
-        });
-    long ended = System.nanoTime();
-    long valid = Math.max(VALID.toNanos(), VALID_PER_READING * (ended - began));
-    return new Listing(began, ended + valid, objects, permissions, bindings, generated);
+  private Granted readGrants(String path) throws InterruptedException {
+    LongStream.Builder hashes = LongStream.builder();
+    list(Kind.REFERENCE_GRANT, path, grant -> Granted.hashesOf(grant).forEach(hashes));
+    return new Granted(hashes.build());
+  }
+
+  /** One reader's view. It notes how old the lists are that it has used. */
+  final class Live implements View {
+    private final long since;
+    private long oldest = nanoTime.getAsLong();
+    private long firstExpiry = oldest + Duration.ofHours(1).toNanos();
+
+    private Live(long since) {
+      this.since = since;
+    }
+
+    boolean mayList(Kind kind, String namespace) {
+      return inNamespace(kind, namespace).isPresent();
+    }
+
+    Listing list(Kind kind, String namespace) {
+      return inNamespace(kind, namespace).orElseThrow();
+    }
+
+    @Override
+    public @Nullable ObjectState object(ObjectId id) {
+      Kind kind = Kind.of(id).orElseThrow();
+      // A whole list of objects of no namespace could be long.
+      Listing listing =
+          Kind.TENANCY.contains(kind)
+              ? atPath(kind, StoredConditions.listOfOne(id)).orElseThrow()
+              : list(kind, id.getNamespace());
+      return listing.object(id.getName());
+    }
+
+    @Override
+    public boolean covers(Permission permission) {
+      if (!Names.isNamespace(permission.getNamespace())) {
+        return false;
+      }
+      String path = Api.path(Kind.REFERENCE_GRANT, permission.getNamespace());
+      return use(grants.get(path, since, () -> timed(() -> readGrants(path)))).covers(permission);
+    }
+
+    private Optional<Listing> inNamespace(Kind kind, String namespace) {
+      // A reference can name anything as its namespace. No such namespace has objects.
+      return Names.isNamespace(namespace)
+          ? atPath(kind, Api.path(kind, namespace))
+          : Optional.of(NOTHING);
+    }
+
+    private Optional<Listing> atPath(Kind kind, String path) {
+      return use(listings.get(path, since, () -> timed(() -> readListing(kind, path))));
+    }
+
+    private <T> T use(Dated<T> read) {
+      oldest = read.beganAt() - oldest < 0 ? read.beganAt() : oldest;
+      firstExpiry = read.expiresAt() - firstExpiry < 0 ? read.expiresAt() : firstExpiry;
+      return read.value();
+    }
   }
 }

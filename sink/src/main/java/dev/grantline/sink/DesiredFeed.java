@@ -3,15 +3,11 @@ package dev.grantline.sink;
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.schemas.Aspect;
-import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
-import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Desired;
-import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.Source;
-import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.SinkReport;
 import dev.grantline.schemas.kafka.Topic;
@@ -20,19 +16,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Follows a cluster's desired state from the beginning, and its heartbeats from now on. */
 final class DesiredFeed implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(DesiredFeed.class);
-
   /** Gets each record that is not about progress. */
   interface Listener {
     /** Null withdraws what was desired. */
@@ -41,11 +32,9 @@ final class DesiredFeed implements AutoCloseable {
     void revoked(Revocation revocation, Instant time);
   }
 
-  private final String cluster;
   private final String prefix;
-  private final Source source;
   private final Freshness freshness;
-  private final Listener listener;
+  private final FeedRecords records;
   private final TopicPartition desired;
   private final TopicPartition checkpoints;
   private final Offsets offsets;
@@ -60,11 +49,9 @@ final class DesiredFeed implements AutoCloseable {
       Freshness freshness,
       Listener listener,
       KafkaConsumer<String, byte[]> consumer) {
-    this.cluster = cluster;
     this.prefix = Keys.of(cluster);
-    this.source = source;
     this.freshness = freshness;
-    this.listener = listener;
+    this.records = new FeedRecords(cluster, source, freshness, listener);
     this.desired = topics.partition(Topic.DESIRED, cluster);
     this.checkpoints = topics.partition(Topic.CHECKPOINTS, cluster);
     this.offsets = new Offsets(topics.kafka());
@@ -94,9 +81,9 @@ final class DesiredFeed implements AutoCloseable {
         continue;
       }
       if (record.topic().equals(desired.topic())) {
-        readDesired(record);
+        records.readDesired(record);
       } else {
-        readCheckpoint(record);
+        records.readCheckpoint(record);
       }
     }
   }
@@ -105,42 +92,6 @@ final class DesiredFeed implements AutoCloseable {
   void report(SinkReport report) {
     consumer.commitAsync(
         Map.of(desired, report.at(consumer.position(desired))), (committed, failure) -> {});
-  }
-
-  private void readCheckpoint(ConsumerRecord<String, byte[]> record) {
-    Head head = Checkpoints.headIn(record);
-    if (head == null) {
-      return;
-    }
-    if (!Objects.equals(source, head.getSource())) {
-      throw new Problem(
-          "The log of %s is not fed by this cluster, so nothing is written to it. Check --cluster."
-              .formatted(cluster));
-    }
-    if (Checkpoints.isHeartbeat(head)) {
-      freshness.heard(head, record.offset());
-    }
-  }
-
-  private void readDesired(ConsumerRecord<String, byte[]> record) {
-    List<String> key = Keys.parts(record.key());
-    Aspect aspect = key.size() < 2 ? null : Aspect.named(key.get(1)).orElse(null);
-    Desired value = Codec.DESIRED.tryDecode(record.value()).orElse(null);
-    if (aspect == null || (value == null && record.value() != null)) {
-      log.warn(
-          "sink of {}: ignoring the unreadable record at offset {} of {}",
-          cluster,
-          record.offset(),
-          desired);
-    }
-    if (value != null) {
-      freshness.read(value);
-    }
-    if (value != null && value.getBody() instanceof Revocation revocation) {
-      listener.revoked(revocation, value.getTime());
-    } else if (aspect != null && key.size() == 5) {
-      listener.desire(aspect, Keys.objectId(key, 2), value);
-    }
   }
 
   @Override

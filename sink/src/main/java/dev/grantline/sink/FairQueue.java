@@ -1,51 +1,75 @@
 package dev.grantline.sink;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Refusals first, and within an urgency namespaces in turn, so no tenant waits behind a crowd. */
 final class FairQueue<T> {
-  private record Place(Write.Urgency urgency, String namespace) {}
+  /** What takes turns. */
+  record Lane(Write.Urgency urgency, String namespace) {}
 
-  private final Map<Write.Urgency, Map<String, Set<T>>> turns = new EnumMap<>(Write.Urgency.class);
-  private final Map<T, Place> places = new HashMap<>();
+  private final Map<Write.Urgency, Map<String, Line>> turns = new EnumMap<>(Write.Urgency.class);
+  private final Map<T, Line> places = new HashMap<>();
+
+  private final class Line {
+    private final Lane lane;
+    private final Set<T> items = new LinkedHashSet<>();
+
+    Line(Lane lane) {
+      this.lane = lane;
+    }
+  }
 
   /** An item that is already there at this urgency keeps its place. */
   void add(T item, Write.Urgency urgency, String namespace) {
-    Place place = new Place(urgency, namespace);
-    if (!place.equals(places.get(item))) {
+    Line line =
+        lines(urgency).computeIfAbsent(namespace, none -> new Line(new Lane(urgency, namespace)));
+    if (line.items.add(item)) {
       remove(item);
-      places.put(item, place);
-      namespaces(urgency).computeIfAbsent(namespace, none -> new LinkedHashSet<>()).add(item);
+      places.put(item, line);
     }
   }
 
   void remove(T item) {
-    Place place = places.remove(item);
-    if (place != null) {
-      namespaces(place.urgency())
-          .computeIfPresent(
-              place.namespace(),
-              (namespace, items) -> items.remove(item) && items.isEmpty() ? null : items);
+    Line line = places.remove(item);
+    if (line != null && line.items.remove(item) && line.items.isEmpty()) {
+      lines(line.lane.urgency()).remove(line.lane.namespace());
     }
   }
 
   @Nullable T poll() {
-    for (Map<String, Set<T>> namespaces : turns.values()) {
-      if (!namespaces.isEmpty()) {
-        String namespace = namespaces.keySet().iterator().next();
-        Set<T> items = requireNonNull(namespaces.remove(namespace));
-        namespaces.put(namespace, items);
-        T item = items.iterator().next();
+    return poll(lane -> false, lane -> false);
+  }
+
+  /**
+   * Passes over the lanes that are closed, and over those that are greedy while another of their
+   * urgency waits. Both must be few.
+   */
+  @Nullable T poll(Predicate<Lane> closed, Predicate<Lane> greedy) {
+    for (Map<String, Line> lines : turns.values()) {
+      Line next = first(lines, closed.or(greedy));
+      next = next == null ? first(lines, closed) : next;
+      if (next != null) {
+        lines.remove(next.lane.namespace());
+        lines.put(next.lane.namespace(), next);
+        T item = next.items.iterator().next();
         remove(item);
         return item;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Line first(Map<String, Line> lines, Predicate<Lane> passedOver) {
+    for (Line line : lines.values()) {
+      if (!passedOver.test(line.lane)) {
+        return line;
       }
     }
     return null;
@@ -55,7 +79,7 @@ final class FairQueue<T> {
     return places.size();
   }
 
-  private Map<String, Set<T>> namespaces(Write.Urgency urgency) {
+  private Map<String, Line> lines(Write.Urgency urgency) {
     return turns.computeIfAbsent(urgency, none -> new LinkedHashMap<>());
   }
 }

@@ -1,10 +1,13 @@
 package dev.grantline.sink;
 
+import dev.grantline.kube.Api;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Watches;
+import dev.grantline.kube.internal.AllowList;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -19,6 +22,11 @@ final class Observer implements Watches.Listener {
   Observer(Reconciler reconciler, Runnable stopWriting) {
     this.reconciler = reconciler;
     this.stopWriting = stopWriting;
+  }
+
+  Watches watch(Api api, List<Kind> kinds) throws InterruptedException {
+    return Watches.open(
+        api, kinds, AllowList::withStatus, (kind, object) -> changed(kind, object, false), this);
   }
 
   @Override

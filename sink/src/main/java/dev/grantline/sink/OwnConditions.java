@@ -2,11 +2,14 @@ package dev.grantline.sink;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Lists;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Discovery;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Threads;
+import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.LongText;
 import dev.grantline.rules.Conditions;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -36,9 +39,13 @@ public final class OwnConditions {
           Kind.RELEASE_BINDING, Conditions.TARGET_RESOLVED,
           Kind.REGISTRY_BINDING, Conditions.TARGET_RESOLVED);
   private static final int IN_FLIGHT = 8;
+  private static final int BATCH = 10_000;
   private static final int ROUNDS = 5;
 
-  /** One such condition, and the patch that removes it from the version that was seen. */
+  /**
+   * One such condition, and the patch that removes it from the version that was seen. If the
+   * object's other conditions are large, the patch gets its status only when it is sent.
+   */
   public record Found(ObjectId object, String type, JsonNode patch) {}
 
   private final Api api;
@@ -52,7 +59,9 @@ public final class OwnConditions {
     for (Map.Entry<Kind, String> own : TYPES.entrySet()) {
       try {
         api.list(
-            Api.path(own.getKey()), object -> look(own.getKey(), own.getValue(), object, found));
+            Api.path(own.getKey()),
+            AllowList.withStatus(own.getKey()),
+            object -> look(own.getKey(), own.getValue(), object, found));
       } catch (ApiFailure e) {
         // A kind that is no longer served has no objects.
         if (e.status() != ApiFailure.NOT_FOUND) {
@@ -79,24 +88,32 @@ public final class OwnConditions {
             "%s still has %s after %d attempts. Stop this cluster's sink, and try again."
                 .formatted(Names.describe(left.get(0).object()), left.get(0).type(), ROUNDS));
       }
-      patchAll(discovery, left, removed);
+      for (List<Found> batch : Lists.partition(left, BATCH)) {
+        patchAll(discovery, batch, removed);
+      }
       left = find();
     }
   }
 
   private static void look(Kind kind, String type, JsonNode object, List<Found> found) {
-    JsonNode all = object.path("status").path("conditions");
+    Observed observed = Observed.of(kind, object);
+    ObjectId id = observed.state().getId();
+    JsonNode all = observed.status().path("conditions");
     List<JsonNode> others =
-        all.valueStream().filter(one -> !type.equals(one.path("type").asString(""))).toList();
-    if (others.size() == all.size()) {
+        all.valueStream().filter(one -> !type.equals(Normaliser.text(one, "type"))).toList();
+    if (others.size() == all.size() || LongText.isClipped(id.getName())) {
       return;
     }
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
-    patch.putObject("metadata").set("resourceVersion", object.at("/metadata/resourceVersion"));
+    patch.putObject("metadata").put("resourceVersion", observed.state().getResourceVersion());
+    found.add(new Found(id, type, observed.partial() ? patch : leaving(others, patch)));
+  }
+
+  private static ObjectNode leaving(List<JsonNode> others, ObjectNode patch) {
     patch
         .putObject("status")
         .set("conditions", others.isEmpty() ? patch.nullNode() : patch.arrayNode().addAll(others));
-    found.add(new Found(Normaliser.idOf(kind, object), type, patch));
+    return patch;
   }
 
   private void patchAll(Discovery discovery, List<Found> found, Consumer<Found> removed)
@@ -130,7 +147,12 @@ public final class OwnConditions {
   /** Returns false if the object has changed or gone, or if the server is too busy. */
   private boolean patch(Discovery discovery, Found found) throws InterruptedException {
     try {
-      api.send("PATCH", discovery.statusPath(found.object()), found.patch());
+      JsonNode patch = found.patch();
+      if (!patch.has("status")) {
+        List<JsonNode> others = StoredConditions.read(api, found.object()).without(found.type());
+        patch = leaving(others, (ObjectNode) patch.deepCopy());
+      }
+      api.send("PATCH", discovery.statusPath(found.object()), patch);
       return true;
     } catch (ApiFailure e) {
       switch (e.status()) {

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Discovery;
 import dev.grantline.kube.Normaliser;
+import dev.grantline.kube.internal.AllowList;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Keys;
@@ -22,10 +23,11 @@ import dev.grantline.schemas.kafka.Topics;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +51,11 @@ public record Plan(List<Step> steps, boolean current) {
     Source source = api.source();
     requireFedBy(source, topics, cluster);
     Discovery.of(api).require(Sink.KINDS);
-    Map<ObjectId, Observed> observed = list(api, Sink.KINDS);
-    Collector collector = new Collector();
+    Ledger ledger = new Ledger();
+    for (Kind kind : Sink.KINDS) {
+      list(api, kind, ledger);
+    }
+    Collector collector = new Collector(ledger, mode);
     Freshness freshness = new Freshness(System::nanoTime);
     long ticket = freshness.ticket();
     try (DesiredFeed feed =
@@ -61,42 +66,42 @@ public record Plan(List<Step> steps, boolean current) {
         feed.poll(Duration.ofMillis(100));
       }
     }
-    collector.desired.keySet().removeIf(key -> !mode.allows(key.aspect()));
-    observed.putAll(
-        list(
-            api,
-            collector.desired.keySet().stream()
-                .flatMap(key -> Kind.of(key.object()).stream())
-                .filter(kind -> !Sink.KINDS.contains(kind))
-                .distinct()
-                .toList()));
-    List<Step> steps =
-        collector.desired.entrySet().stream()
-            .map(
-                entry ->
-                    Writes.decide(
-                        entry.getValue().getBody(),
-                        observed.get(entry.getKey().object()),
-                        clock.instant()))
-            .filter(Objects::nonNull)
-            .sorted(
-                comparing(Write::urgency)
-                    .thenComparing(write -> Keys.of(write.id()))
-                    .thenComparing(write -> step(write).action()))
-            .map(Plan::step)
-            .toList();
-    return new Plan(steps, freshness.hasPassed(ticket));
+    List<Ranked> steps = new ArrayList<>();
+    for (Kind kind : collector.kinds) {
+      if (!Sink.KINDS.contains(kind) && !ledger.all(kind).isEmpty()) {
+        list(api, kind, ledger);
+      }
+      ledger.all(kind).forEach(entry -> addSteps(entry.open(), clock.instant(), steps));
+    }
+    steps.sort(
+        comparing(Ranked::urgency)
+            .thenComparing(ranked -> Keys.of(ranked.step().object()))
+            .thenComparing(ranked -> ranked.step().action()));
+    return new Plan(steps.stream().map(Ranked::step).toList(), freshness.hasPassed(ticket));
   }
 
-  private static Map<ObjectId, Observed> list(Api api, List<Kind> kinds)
-      throws InterruptedException {
-    Map<ObjectId, Observed> observed = new HashMap<>();
-    for (Kind kind : kinds) {
-      api.list(
-          Api.path(kind),
-          object -> observed.put(Normaliser.idOf(kind, object), Observed.of(kind, object)));
+  private record Ranked(Write.Urgency urgency, Step step) {}
+
+  private static void addSteps(LedgerEntry.Contents contents, Instant now, List<Ranked> steps) {
+    for (Aspect aspect : LedgerEntry.ASPECTS) {
+      Desired desired = contents.desired(aspect);
+      Write write =
+          desired == null ? null : Writes.decide(desired.getBody(), contents.observed(), now);
+      if (write != null) {
+        steps.add(new Ranked(write.urgency(), step(write)));
+      }
     }
-    return observed;
+  }
+
+  private static void list(Api api, Kind kind, Ledger ledger) throws InterruptedException {
+    api.list(
+        Api.path(kind),
+        AllowList.withStatus(kind),
+        object ->
+            ledger
+                .entry(kind, Normaliser.idOf(kind, object))
+                .open()
+                .observe(Observed.of(kind, object)));
   }
 
   private static void requireFedBy(Source source, Topics topics, String cluster) {
@@ -152,11 +157,24 @@ public record Plan(List<Step> steps, boolean current) {
   }
 
   private static final class Collector implements DesiredFeed.Listener {
-    private final Map<Task.Key, Desired> desired = new HashMap<>();
+    private final Ledger ledger;
+    private final WriteMode mode;
+    private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+
+    Collector(Ledger ledger, WriteMode mode) {
+      this.ledger = ledger;
+      this.mode = mode;
+    }
 
     @Override
     public void desire(Aspect aspect, ObjectId object, @Nullable Desired next) {
-      desired.compute(new Task.Key(aspect, object), (key, old) -> next);
+      Kind kind = Kind.of(object).orElse(null);
+      if (kind != null && mode.allows(aspect)) {
+        kinds.add(kind);
+        LedgerEntry entry = ledger.entry(kind, object);
+        entry.open().desire(aspect, next);
+        ledger.dropIfEmpty(entry);
+      }
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Threads;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
-import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Action;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Revocation;
@@ -66,15 +65,19 @@ final class RevocationEvents implements AutoCloseable {
         Notice notice = notices.take();
         try {
           announce(notice);
-        } catch (Problem e) {
-          log.atLevel(complained ? Level.DEBUG : Level.WARN)
-              .log("Cannot leave an Event. {}", e.getMessage());
-          complained = true;
+        } catch (RuntimeException e) {
+          complain(e);
         }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void complain(RuntimeException failure) {
+    log.atLevel(complained ? Level.DEBUG : Level.WARN)
+        .log("Cannot leave an Event. {}", failure.getMessage());
+    complained = true;
   }
 
   private void announce(Notice notice) throws InterruptedException {
@@ -151,7 +154,8 @@ final class RevocationEvents implements AutoCloseable {
     } catch (ApiFailure e) {
       // It is there already, or its namespace is gone.
       if (e.status() != ApiFailure.CONFLICT && e.status() != ApiFailure.NOT_FOUND) {
-        throw e;
+        // One tenant's namespace may refuse Events, as under a quota. The others still get theirs.
+        complain(e);
       }
     }
   }

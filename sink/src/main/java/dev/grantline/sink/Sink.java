@@ -5,6 +5,7 @@ import dev.grantline.kube.Api;
 import dev.grantline.kube.ClusterLoop;
 import dev.grantline.kube.Discovery;
 import dev.grantline.kube.Rbac;
+import dev.grantline.kube.Threads;
 import dev.grantline.kube.Watches;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Kind;
@@ -44,7 +45,18 @@ public final class Sink implements ClusterLoop.Role {
    * @param maxInFlight the most writes that one cluster gets at a time
    * @param bindable the ClusterRoles that templates may bind. With none, no RoleBinding is touched
    */
-  public record Settings(WriteMode mode, int maxInFlight, Set<String> bindable) {}
+  public record Settings(WriteMode mode, int maxInFlight, Set<String> bindable) {
+    boolean allows(Aspect aspect, ObjectId object, Object desired) {
+      if (!mode.allows(aspect)) {
+        return false;
+      }
+      if (desired instanceof DesiredGenerated generated
+          && generated.getSpec() instanceof RoleBindingSpec binding) {
+        return bindable.contains(binding.getClusterRole());
+      }
+      return !Kind.ROLE_BINDING.is(object) || !bindable.isEmpty();
+    }
+  }
 
   private final Topics topics;
   private final String cluster;
@@ -91,7 +103,7 @@ public final class Sink implements ClusterLoop.Role {
     Discovery discovery = Discovery.of(api);
     discovery.require(Kind.ESSENTIAL);
     Freshness freshness = new Freshness(System::nanoTime);
-    ConsistentReads reads = new ConsistentReads(api);
+    ConsistentReads reads = new ConsistentReads(api, System::nanoTime);
     Throttle throttle = new Throttle(settings.maxInFlight(), System::nanoTime);
     Reconciler reconciler =
         new Reconciler(
@@ -99,11 +111,11 @@ public final class Sink implements ClusterLoop.Role {
             new Writer(api, discovery, new SecondLook(reads), throttle),
             throttle,
             meters,
-            clock);
+            clock,
+            System::nanoTime,
+            Threads.SHARED);
     Observer observer = new Observer(reconciler, reconciler::stop);
-    try (Watches watches =
-            Watches.open(
-                api, KINDS, (kind, object) -> observer.changed(kind, object, false), observer);
+    try (Watches watches = observer.watch(api, KINDS);
         RevocationEvents events = new RevocationEvents(api, reconciler, freshness, clock);
         TemplateWatches templates = new TemplateWatches(cluster, api, reconciler);
         DesiredFeed feed =
@@ -157,11 +169,11 @@ public final class Sink implements ClusterLoop.Role {
       @Override
       public void desire(Aspect aspect, ObjectId object, @Nullable Desired desired) {
         Desired allowed =
-            desired != null && isAllowed(aspect, object, desired.getBody()) ? desired : null;
+            desired != null && settings.allows(aspect, object, desired.getBody()) ? desired : null;
         if (allowed != null) {
           Kind.of(object).filter(kind -> !KINDS.contains(kind)).ifPresent(templates::need);
         }
-        reconciler.desire(new Task.Key(aspect, object), allowed);
+        reconciler.desire(aspect, object, allowed);
       }
 
       @Override
@@ -171,16 +183,5 @@ public final class Sink implements ClusterLoop.Role {
         }
       }
     };
-  }
-
-  private boolean isAllowed(Aspect aspect, ObjectId object, Object desired) {
-    if (!settings.mode().allows(aspect)) {
-      return false;
-    }
-    if (desired instanceof DesiredGenerated generated
-        && generated.getSpec() instanceof RoleBindingSpec binding) {
-      return settings.bindable().contains(binding.getClusterRole());
-    }
-    return !Kind.ROLE_BINDING.is(object) || !settings.bindable().isEmpty();
   }
 }

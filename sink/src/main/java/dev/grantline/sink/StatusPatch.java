@@ -27,6 +27,7 @@ final class StatusPatch {
   private final Instant now;
   private final ObjectNode patch = JsonNodeFactory.instance.objectNode();
   private final List<JsonNode> conditions = new ArrayList<>();
+  private final List<JsonNode> changed = new ArrayList<>();
   private final List<String> changes = new ArrayList<>();
   private Write.Urgency urgency = Write.Urgency.FOLLOW_UP;
   private boolean liftsRefusal;
@@ -41,7 +42,7 @@ final class StatusPatch {
   Write.@Nullable SetStatus toward(DesiredStatus desired) {
     desired.getConditions().forEach(condition -> set(condition, desired.getGeneration()));
     if (!changes.isEmpty()) {
-      patch.putArray("conditions").addAll(conditions);
+      patch.putArray("conditions").addAll(observed.partial() ? changed : conditions);
     }
     String uniqueName = desired.getEffectiveUniqueName();
     if (uniqueName != null && !uniqueName.equals(text(observed.status(), "effectiveUniqueName"))) {
@@ -64,7 +65,14 @@ final class StatusPatch {
             });
     return changes.isEmpty()
         ? null
-        : new Write.SetStatus(observed.state(), patch, changes, urgency, liftsRefusal);
+        : new Write.SetStatus(
+            observed.state(),
+            desired,
+            patch,
+            observed.partial() && !changed.isEmpty(),
+            changes,
+            urgency,
+            liftsRefusal);
   }
 
   private void set(Condition desired, long generation) {
@@ -90,6 +98,7 @@ final class StatusPatch {
             sameStatus && present.hasNonNull(TRANSITION)
                 ? text(present, TRANSITION)
                 : timestamp(now));
+    changed.add(condition);
     if (index < 0) {
       conditions.add(condition);
     } else {

@@ -1,31 +1,29 @@
 package dev.grantline.sink;
 
+import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Backoff;
-import dev.grantline.rules.Generated;
 import dev.grantline.schemas.Aspect;
-import dev.grantline.schemas.avro.Desired;
-import dev.grantline.schemas.avro.DesiredGenerated;
-import dev.grantline.schemas.avro.ObjectId;
 import java.time.Duration;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** One desired state of one object, and the history of trying to make it true. */
+/** The history of trying to make one aspect of one object as desired. */
 final class Task {
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(200), Duration.ofSeconds(10));
   private static final Backoff REPAIRS = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
 
+  /** Too large, and invalid. The same write to the same version will fail again. */
+  private static final Set<Integer> HOPELESS = Set.of(413, 422);
+
   /** Longer than a watch can be silent before it breaks. */
   private static final Duration ECHO = Duration.ofSeconds(15);
 
-  /** An object and the part of it that is desired. */
-  record Key(Aspect aspect, ObjectId object) {}
-
-  private final Key key;
-  private @Nullable Desired desired;
+  private final LedgerEntry entry;
+  private final Aspect aspect;
   private long desiredAt;
   private boolean inFlight;
+  private boolean desireMoved;
+  private boolean hopeless;
   private boolean met;
   private boolean awaitsEcho;
   private long echoDeadline;
@@ -35,17 +33,35 @@ final class Task {
   private int repairs;
   private long repairedAt;
 
-  Task(Key key) {
-    this.key = key;
+  Task(LedgerEntry entry, Aspect aspect, long now) {
+    this.entry = entry;
+    this.aspect = aspect;
+    this.desiredAt = now;
+    this.notBefore = now;
   }
 
-  Key key() {
-    return key;
+  LedgerEntry entry() {
+    return entry;
   }
 
-  /** Null once withdrawn. */
-  @Nullable Desired desired() {
-    return desired;
+  Aspect aspect() {
+    return aspect;
+  }
+
+  long echoDeadline() {
+    return echoDeadline;
+  }
+
+  long notBefore() {
+    return notBefore;
+  }
+
+  long ticket() {
+    return ticket;
+  }
+
+  boolean isMet() {
+    return met;
   }
 
   /** When the need for a write arose. Whatever confirms it must be read after that. */
@@ -61,9 +77,8 @@ final class Task {
     return inFlight;
   }
 
-  void desire(@Nullable Desired next, long now) {
-    boolean sameRepair = differOnlyInReclaiming(desired, next);
-    desired = next;
+  void desireChanged(long now, boolean sameRepair) {
+    desireMoved = true;
     if (sameRepair) {
       return;
     }
@@ -75,18 +90,14 @@ final class Task {
     repairs = 0;
   }
 
-  /** Else a writer that keeps stripping the labels would be fought with no back-off. */
-  private static boolean differOnlyInReclaiming(@Nullable Desired one, @Nullable Desired other) {
-    return one != null
-        && other != null
-        && one.getBody() instanceof DesiredGenerated before
-        && other.getBody() instanceof DesiredGenerated after
-        && Generated.reclaiming(before, after.getReclaims()).equals(after);
-  }
-
   /** The watch showed a new version of the object. */
-  void objectChanged() {
+  void objectChanged(long now) {
     awaitsEcho = false;
+    long soon = now + RETRIES.longest().toNanos();
+    if (hopeless && notBefore - soon > 0) {
+      notBefore = soon;
+    }
+    hopeless = false;
   }
 
   /** Whether the watch has yet to show the version that a write made or ran into. */
@@ -121,14 +132,15 @@ final class Task {
 
   void sent(long now) {
     inFlight = true;
+    desireMoved = false;
     awaitsEcho = true;
     echoDeadline = now + ECHO.toNanos();
   }
 
   /** What was desired may have changed while the write was in flight. */
-  void written(Desired wrote) {
+  void written() {
     inFlight = false;
-    met |= Objects.equals(wrote, desired);
+    met |= !desireMoved;
   }
 
   /** The object had moved on. The watch will show how. */
@@ -139,6 +151,7 @@ final class Task {
   void failed(RuntimeException failure, long now) {
     inFlight = false;
     awaitsEcho = false;
-    notBefore = now + RETRIES.after(++failures, failure).toNanos();
+    hopeless = failure instanceof ApiFailure refusal && HOPELESS.contains(refusal.status());
+    notBefore = now + (hopeless ? REPAIRS : RETRIES).after(++failures, failure).toNanos();
   }
 }

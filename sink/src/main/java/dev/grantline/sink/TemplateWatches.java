@@ -2,14 +2,11 @@ package dev.grantline.sink;
 
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Backoff;
-import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Threads;
 import dev.grantline.kube.Watches;
 import dev.grantline.schemas.Kind;
-import dev.grantline.schemas.avro.ObjectId;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -60,16 +57,11 @@ final class TemplateWatches implements AutoCloseable {
   }
 
   private void watchUntilBroken(Kind kind) throws InterruptedException {
-    Map<ObjectId, Observed> listed = new HashMap<>();
     Observer observer = new Observer(reconciler, () -> reconciler.endWatching(kind));
-    try (Watches watches =
-        Watches.open(
-            api,
-            List.of(kind),
-            (same, object) -> listed.put(Normaliser.idOf(kind, object), Observed.of(kind, object)),
-            observer)) {
-      reconciler.beginWatching(kind, listed);
-      listed.clear();
+    // A list that failed half way has left some objects behind.
+    reconciler.endWatching(kind);
+    try (Watches watches = observer.watch(api, List.of(kind))) {
+      reconciler.beginWatching(kind);
       watches.release();
       observer.awaitBreak();
     }

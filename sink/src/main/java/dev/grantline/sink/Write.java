@@ -3,6 +3,7 @@ package dev.grantline.sink;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredGenerated;
+import dev.grantline.schemas.avro.DesiredStatus;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.RemovalReason;
@@ -35,10 +36,14 @@ sealed interface Write {
    * A merge patch of the status.
    *
    * @param changes what it changes, in words
+   * @param partial whether its conditions are only those that change, and must be merged with the
+   *     stored ones
    */
   record SetStatus(
       ObjectState object,
+      DesiredStatus desired,
       ObjectNode status,
+      boolean partial,
       List<String> changes,
       Urgency urgency,
       boolean liftsRefusal)

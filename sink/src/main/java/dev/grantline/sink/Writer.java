@@ -12,13 +12,20 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Spelling;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends writes to the API server, each guarded by the resourceVersion that it was decided on. */
-final class Writer implements Reconciler.Executor {
+final class Writer implements Reconciler.Cluster {
+  /** A longer answer is slow because of its object, which says nothing of the server's load. */
+  private static final int USUAL_BYTES = 64 << 10;
+
+  /** A patch that carries others' conditions can take many megabytes of heap. */
+  private final Semaphore largePatches = new Semaphore(4, true);
+
   private final Api api;
   private final Discovery discovery;
   private final SecondLook secondLook;
@@ -33,13 +40,16 @@ final class Writer implements Reconciler.Executor {
   }
 
   @Override
-  public void execute(Write write, long neededSince) throws InterruptedException {
+  public void confirm(Write write, long neededSince) {
     secondLook.confirm(write, neededSince);
-    if (write instanceof Write.SetStatus status) {
-      send(
-          "PATCH",
-          discovery.statusPath(write.id()),
-          guarded(status.object()).set("status", status.status()));
+  }
+
+  @Override
+  public void send(Write write) throws InterruptedException {
+    if (write instanceof Write.SetStatus status && status.partial()) {
+      mergeAndPatch(status);
+    } else if (write instanceof Write.SetStatus status) {
+      patch(status.object(), status.status());
     } else if (write instanceof Write.CreateBinding create) {
       create(create.binding());
     } else if (write instanceof Write.SetRelease change) {
@@ -56,6 +66,22 @@ final class Writer implements Reconciler.Executor {
           .put("resourceVersion", delete.object().getResourceVersion());
       send("DELETE", Api.path(write.id()), options);
     }
+  }
+
+  private void mergeAndPatch(Write.SetStatus write) throws InterruptedException {
+    largePatches.acquire();
+    try {
+      ObjectNode status = write.status().deepCopy();
+      status.set(
+          "conditions", StoredConditions.read(api, write.id()).with(status.path("conditions")));
+      patch(write.object(), status);
+    } finally {
+      largePatches.release();
+    }
+  }
+
+  private void patch(ObjectState object, ObjectNode status) throws InterruptedException {
+    send("PATCH", discovery.statusPath(object.getId()), guarded(object).set("status", status));
   }
 
   private void create(DesiredBinding desired) throws InterruptedException {
@@ -125,8 +151,9 @@ final class Writer implements Reconciler.Executor {
   private void send(String method, String path, JsonNode body) throws InterruptedException {
     long began = System.nanoTime();
     try {
-      api.send(method, path, body);
-      throttle.answered(Duration.ofNanos(System.nanoTime() - began));
+      if (api.sendAndMeasure(method, path, body) <= USUAL_BYTES) {
+        throttle.answered(Duration.ofNanos(System.nanoTime() - began));
+      }
     } catch (ApiFailure e) {
       if (e.status() == ApiFailure.TOO_MANY_REQUESTS) {
         throttle.pushedBack(e.retryAfter());

@@ -1,5 +1,6 @@
 package dev.grantline.sink;
 
+import dev.grantline.kube.internal.LongText;
 import dev.grantline.rules.Generated;
 import dev.grantline.rules.Link;
 import dev.grantline.schemas.Kind;
@@ -22,7 +23,8 @@ final class Writes {
       return desired instanceof DesiredBinding || desired instanceof DesiredGenerated;
     }
     ObjectState object = observed.state();
-    if (object.getTerminating()) {
+    // No request can address an object by its clipped name.
+    if (object.getTerminating() || LongText.isClipped(object.getId().getName())) {
       return false;
     }
     if (desired instanceof DesiredStatus status) {
@@ -53,7 +55,9 @@ final class Writes {
     }
     ObjectState object = observed.state();
     if (desired instanceof DesiredGenerated generated) {
-      return Generated.isAs(object, generated) ? null : new Write.Generate(generated, object);
+      return Generated.isAs(object, Trimmed.toCompare(generated))
+          ? null
+          : new Write.Generate(generated, object);
     }
     if (desired instanceof DesiredBinding binding) {
       boolean same = Link.of(object, Kind.RELEASE).to().getName().equals(binding.getRelease());

@@ -163,6 +163,22 @@ class WritesTest {
         .isEqualTo(new Write.Delete(present.state(), RemovalReason.NOT_GRANTED));
   }
 
+  @Test
+  void keepsNoLabelsOrSelectorThatItHasNoUseFor() {
+    Observed profile =
+        Samples.observed(
+            Kind.PROFILE.id("a", "x"),
+            "metadata: {labels: {big: 'b'}}, spec: {targetSelector: {matchLabels: {big: 'b'}}}, status: {big: 1}");
+
+    assertThat(profile.toString()).doesNotContain("big");
+  }
+
+  @Test
+  void anObjectWithAClippedNameGetsNoWrite() {
+    assertThat(patch(Samples.observed(Kind.RELEASE.id("a", "x".repeat(2000)), ""), REFUSED))
+        .isNull();
+  }
+
   private static Write.SetStatus patch(Observed observed, Condition condition) {
     return (Write.SetStatus) Writes.decide(status(observed, condition), observed, NOW);
   }

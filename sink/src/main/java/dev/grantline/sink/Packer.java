@@ -1,0 +1,92 @@
+package dev.grantline.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+
+/**
+ * Compresses what is held about one object. That is too short to repeat itself much, so it is
+ * compressed against words that most objects have, and against the key that it is filed under.
+ */
+final class Packer {
+  /** A word that is missing here costs a few bytes per object, and nothing else. */
+  private static final byte[] COMMON =
+      String.join(
+              "",
+              Names.MANAGED_BY,
+              Names.TEMPLATE,
+              Names.TENANT_UID,
+              "ProfileRegistryBindingReleaseBindingTargetsMatchedTargets matched: ",
+              "\"matchedTargets\":\"effectiveUniqueName\":\"NotFound not found: ",
+              "ReleasesRenderedNoReleaseBindingsNo ReleaseBindings found for this target",
+              "MissingDependenciesOne or more bound Releases or ComponentVersions not found",
+              "PendingWaiting for release RenderTasks to complete",
+              "No ReferenceGrant allows access to Registry resolved: RegistryResolved",
+              "NotGrantedno ReferenceGrant permits access to ComponentVersion in namespace ",
+              "ComponentVersionResolvedComponentVersion resolved: TargetResolvedTarget resolved: ",
+              "\"status\":\"False\",\"reason\":\"{\"conditions\":[{\"lastTransitionTime\":\"20",
+              "Z\",\"message\":\"\",\"observedGeneration\":1,\"reason\":\"Resolved\",",
+              "\"status\":\"True\",\"type\":\"",
+              Kind.GROUP)
+          .getBytes(UTF_8);
+
+  /** Each holds 300 KiB outside the heap, so all clusters share a few. */
+  private static final List<Packer> SHARED = Stream.generate(Packer::new).limit(4).toList();
+
+  private final Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
+  private final Inflater inflater = new Inflater(true);
+  private final byte[] buffer = new byte[4096];
+
+  private Packer() {}
+
+  static byte[] pack(String key, byte[] bytes) {
+    return ofThisThread().deflate(dictionary(key), bytes);
+  }
+
+  static byte[] unpack(String key, byte[] packed) {
+    return ofThisThread().inflate(dictionary(key), packed);
+  }
+
+  private static Packer ofThisThread() {
+    return SHARED.get(Math.floorMod(Thread.currentThread().hashCode(), SHARED.size()));
+  }
+
+  private static byte[] dictionary(String key) {
+    return Bytes.concat(COMMON, key.getBytes(UTF_8));
+  }
+
+  private synchronized byte[] deflate(byte[] dictionary, byte[] bytes) {
+    deflater.reset();
+    deflater.setDictionary(dictionary);
+    deflater.setInput(bytes);
+    deflater.finish();
+    ByteArrayOutputStream packed = new ByteArrayOutputStream(256);
+    while (!deflater.finished()) {
+      packed.write(buffer, 0, deflater.deflate(buffer));
+    }
+    return packed.toByteArray();
+  }
+
+  private synchronized byte[] inflate(byte[] dictionary, byte[] packed) {
+    inflater.reset();
+    inflater.setDictionary(dictionary);
+    inflater.setInput(packed);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
+    try {
+      for (int count = inflater.inflate(buffer); count > 0; count = inflater.inflate(buffer)) {
+        bytes.write(buffer, 0, count);
+      }
+    } catch (DataFormatException e) {
+      throw new IllegalStateException(e);
+    }
+    return bytes.toByteArray();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.grantline.sink;
+
+import static dev.grantline.kube.Normaliser.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.grantline.kube.Api;
+import dev.grantline.kube.internal.Shape;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.ObjectId;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+/**
+ * The conditions of one object, read afresh and left unparsed, so that a patch can carry them back
+ * whatever they hold. The patch's resourceVersion refuses them if they are of another version.
+ */
+record StoredConditions(List<JsonNode> verbatim) {
+  private static final Shape OBJECT =
+      Shape.fields()
+          .with("status", Shape.fields().with("conditions", Shape.listOf(Shape.VERBATIM)));
+  private static final Shape TYPE = Shape.fields("type");
+
+  static StoredConditions read(Api api, ObjectId id) throws InterruptedException {
+    List<JsonNode> all = new ArrayList<>();
+    api.list(listOfOne(id), OBJECT, object -> object.at("/status/conditions").forEach(all::add));
+    return new StoredConditions(all);
+  }
+
+  /** The path that lists one object. Grantline's roles may list, but not get. */
+  static String listOfOne(ObjectId id) {
+    String name = id.getName().replaceAll("[\\\\,=]", "\\\\$0");
+    return Api.path(Kind.of(id).orElseThrow(), id.getNamespace())
+        + "?fieldSelector="
+        + URLEncoder.encode("metadata.name=" + name, UTF_8);
+  }
+
+  /** Each of some conditions replaces the first of its type, or is added. */
+  ArrayNode with(JsonNode conditions) {
+    Map<String, JsonNode> left = new LinkedHashMap<>();
+    conditions.forEach(condition -> left.put(text(condition, "type"), condition));
+    ArrayNode all = JsonNodeFactory.instance.arrayNode();
+    for (JsonNode stored : verbatim) {
+      JsonNode replacement = left.remove(typeOf(stored));
+      all.add(replacement == null ? stored : replacement);
+    }
+    return all.addAll(left.values());
+  }
+
+  List<JsonNode> without(String type) {
+    return verbatim.stream().filter(stored -> !typeOf(stored).equals(type)).toList();
+  }
+
+  private static String typeOf(JsonNode stored) {
+    return text(TYPE.reread(stored), "type");
+  }
+}
