@@ -48,6 +48,7 @@ tests:
   - {series: 'grantline_lag_records{cluster="hub"}', values: 0x11 9 9 9 0 9 9 9 9 9}
   - {series: 'grantline_dead_letters_total', values: 4x20}
   - {series: 'grantline_mirror_up', values: 1x15 0x4}
+  - {series: 'grantline_topic_lost_timestamp_seconds{topic="desired"}', values: 0x20}
   - {series: 'grantline_ready{cluster="hub", role="sink"}', values: 1x17 0x2}
   - {series: 'grantline_sink_unwritten{cluster="hub"}', values: 0x12 50000-5000x7}
   - {series: 'grantline_sink_disagreements_total{cluster="hub"}', values: 0x15 3x4}
@@ -63,6 +64,7 @@ tests:
   - {series: 'grantline_lag_records{cluster="hub"}', values: 9x20}
   - {series: 'grantline_dead_letters_total', values: 0x15 1x4}
   - {series: 'grantline_mirror_up', values: 0x20}
+  - {series: 'grantline_topic_lost_timestamp_seconds{topic="desired"}', values: 0x9 600x10}
   - {series: 'grantline_ready{cluster="hub", role="sink"}', values: 0x20}
   - {series: 'grantline_sink_unwritten{cluster="hub"}', values: 1x20}
   - {series: 'grantline_sink_disagreements_total{cluster="hub"}', values: 0+2x20}
@@ -75,6 +77,7 @@ tests:
     - {labels: '{alertname="GrantlineTopologyBehind"}', value: 1}
     - {labels: '{alertname="GrantlineDeadLetters"}', value: 1}
     - {labels: '{alertname="GrantlineMirrorDown"}', value: 1}
+    - {labels: '{alertname="GrantlineTopicLost"}', value: 1}
     - {labels: '{alertname="GrantlineNotReady"}', value: 1}
     - {labels: '{alertname="GrantlineWritesStuck"}', value: 1}
     - {labels: '{alertname="GrantlineDisagreement"}', value: 1}

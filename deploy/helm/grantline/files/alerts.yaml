@@ -49,6 +49,16 @@ groups:
     annotations:
       summary: Nothing reports on the fleet, so no revocation would raise an alert.
       runbook_url: docs/runbook.md#grantlineabsent
+# From every role. A repair takes seconds, so this stays for an hour, until somebody has seen it.
+- name: grantline-topics
+  rules:
+  - alert: GrantlineTopicLost
+    expr: |
+      time() - max by (topic) (grantline_topic_lost_timestamp_seconds > 0) < 3600
+    labels: {severity: warning}
+    annotations:
+      summary: The Kafka topic {{ $labels.topic }} was deleted.
+      runbook_url: docs/runbook.md#grantlinetopiclost
 # From bridge, sink or run.
 - name: grantline-clusters
   rules:

@@ -56,7 +56,7 @@ final class AuditWebhook implements AutoCloseable {
                             reply -> request.status(reply.status()).result(reply.text() + "\n"))));
   }
 
-  /** Until this is called, API servers are told to try again. */
+  /** Until this is called, and again after {@link #close}, API servers are told to try again. */
   void writeTo(Topics topics) {
     writer = new ActorWriter(topics);
   }
@@ -120,6 +120,7 @@ final class AuditWebhook implements AutoCloseable {
   @Override
   public void close() {
     ActorWriter actors = writer;
+    writer = null;
     if (actors != null) {
       actors.close();
     }

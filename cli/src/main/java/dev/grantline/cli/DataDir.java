@@ -28,6 +28,10 @@ record DataDir(Path root) {
     return root.resolve("cache");
   }
 
+  Path topicIds() {
+    return root.resolve("topic-ids.properties");
+  }
+
   Path topology() {
     return root.resolve("topology");
   }

@@ -44,11 +44,16 @@ final class EvidenceOptions {
   }
 
   Model model(Lifetime lifetime) {
-    Path cache = DataDir.xdg("XDG_CACHE_HOME", ".cache");
     return lifetime.own(
-        exports.isEmpty()
-            ? new KafkaModel(topics(lifetime), cache)
-            : new ExportModel(exports, cache));
+        exports.isEmpty() ? modelOf(topics(lifetime)) : new ExportModel(exports, cache()));
+  }
+
+  static Model modelOf(Topics topics) {
+    return new KafkaModel(topics, cache());
+  }
+
+  private static Path cache() {
+    return DataDir.xdg("XDG_CACHE_HOME", ".cache");
   }
 
   /** Catches up, then asks. */

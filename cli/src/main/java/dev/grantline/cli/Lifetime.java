@@ -1,9 +1,14 @@
 package dev.grantline.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.grantline.schemas.Problem;
+import java.time.Duration;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +21,17 @@ final class Lifetime implements AutoCloseable {
 
   Lifetime() {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close, "shutdown"));
+  }
+
+  private Lifetime(Lifetime whole) {
+    // An earlier part that has closed everything is of no more use.
+    whole.owned.removeIf(resource -> resource instanceof Lifetime part && part.owned.isEmpty());
+    whole.own(this);
+  }
+
+  /** A lifetime that may end or fail sooner than this one, and does not outlast it. */
+  Lifetime part() {
+    return new Lifetime(this);
   }
 
   <T extends AutoCloseable> T own(T resource) {
@@ -31,6 +47,17 @@ final class Lifetime implements AutoCloseable {
   void check() {
     if (failed.isDone()) {
       throw failed.join();
+    }
+  }
+
+  /** Waits so long for something to fail for good. */
+  Optional<Problem> awaitFailure(Duration patience) {
+    try {
+      return Optional.ofNullable(Uninterruptibles.getUninterruptibly(failed, patience));
+    } catch (TimeoutException e) {
+      return Optional.empty();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
     }
   }
 

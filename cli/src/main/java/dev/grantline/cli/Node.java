@@ -22,11 +22,13 @@ import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.sink.Sink;
 import dev.grantline.topology.TopologyRole;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -54,10 +56,16 @@ final class Node {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final List<Supplier<Optional<String>>> probes = new CopyOnWriteArrayList<>();
   private Optional<Election> election = Optional.empty();
-  private volatile boolean started;
+  private Lifetime roles;
+  private volatile Optional<String> idleBecause = Optional.of("starting");
 
   Node(Lifetime lifetime) {
     this.lifetime = lifetime;
+    this.roles = lifetime;
+  }
+
+  MeterRegistry meters() {
+    return meters;
   }
 
   /** Applies to the bridges and sinks that are added afterwards. */
@@ -78,9 +86,8 @@ final class Node {
   }
 
   void topology(Topics topics, DataDir directory, String instance) {
-    TopologyRole role =
-        lifetime.own(new TopologyRole(topics, directory.topology(), instance, meters));
-    lifetime.endsOn(role.failed());
+    TopologyRole role = roles.own(new TopologyRole(topics, directory.topology(), instance, meters));
+    roles.endsOn(role.failed());
     probes.add(role::trouble);
   }
 
@@ -104,17 +111,52 @@ final class Node {
 
   /** Exports how the whole fleet stands, whichever processes serve it. */
   void fleetMeters(Topics topics) {
-    probes.add(lifetime.own(new FleetMeters(topics, meters, Clock.systemUTC()))::trouble);
+    probes.add(roles.own(new FleetMeters(topics, meters, Clock.systemUTC()))::trouble);
   }
 
   /** Has no probe: a registry that is down must not take a process out of service. */
   void mirror(Topics topics, SchemaRegistry registry) {
-    lifetime.own(new Mirror(topics, registry, meters));
+    roles.own(new Mirror(topics, registry, meters));
   }
 
   /** Call when every role is added. */
   void started() {
-    started = true;
+    idleBecause = Optional.empty();
+  }
+
+  /** Adds roles that can be stopped while the process goes on. */
+  void startRoles(Runnable adding) {
+    roles = lifetime.part();
+    adding.run();
+    started();
+  }
+
+  /** Closes what {@link #startRoles} added, and gives the probes a reason. */
+  void stopRoles(String why) {
+    idleBecause = Optional.of(why);
+    roles.close();
+    probes.clear();
+    // A gauge would go on reading the closed role. Counters are taken up by the next one.
+    meters.getMeters().stream()
+        .filter(meter -> meter instanceof Gauge && meter.getId().getName().startsWith("grantline."))
+        .filter(gauge -> !gauge.getId().getName().equals(TopicWatch.METER))
+        .forEach(meters::remove);
+  }
+
+  /** Waits so long for a role to give up. */
+  Optional<Problem> awaitFailure(Duration patience) {
+    return roles.awaitFailure(patience);
+  }
+
+  /** Lets the API answer from some topics. */
+  void serve(AuditApi api, Topics topics, DataDir directory) {
+    api.open(topics, directory.cache());
+    roles.<AutoCloseable>own(api::pause);
+  }
+
+  /** Lets the webhook write to some topics. */
+  void receive(AuditWebhook webhook, Topics topics) {
+    roles.own(webhook).writeTo(topics);
   }
 
   private void start(
@@ -124,10 +166,10 @@ final class Node {
       Function<Cluster, ClusterLoop.Role> create) {
     AtomicInteger running = new AtomicInteger(clusters.size());
     CompletableFuture<Problem> allHalted = new CompletableFuture<>();
-    lifetime.endsOn(allHalted);
+    roles.endsOn(allHalted);
     List<ClusterLoop> loops = new CopyOnWriteArrayList<>();
     // All are told first, so that shutting down takes as long as the slowest and not as their sum.
-    lifetime.<AutoCloseable>own(
+    roles.<AutoCloseable>own(
         () -> {
           loops.forEach(ClusterLoop::stop);
           loops.forEach(ClusterLoop::close);
@@ -173,9 +215,8 @@ final class Node {
 
   /** Why the process is not in sync and enforcing. Empty if it is. */
   List<String> troubles() {
-    if (!started) {
-      return List.of("starting");
-    }
-    return probes.stream().flatMap(probe -> probe.get().stream()).toList();
+    return idleBecause
+        .map(List::of)
+        .orElseGet(() -> probes.stream().flatMap(probe -> probe.get().stream()).toList());
   }
 }

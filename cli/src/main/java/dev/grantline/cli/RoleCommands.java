@@ -3,14 +3,17 @@ package dev.grantline.cli;
 import dev.grantline.audit.api.AuditApi;
 import dev.grantline.audit.mirror.SchemaRegistry;
 import dev.grantline.bridge.Bridge;
+import dev.grantline.cli.Supervisor.Needs;
 import dev.grantline.kube.Cluster;
 import dev.grantline.schemas.kafka.Kafka;
+import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.sink.Sink;
 import dev.grantline.sink.WriteMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,6 +23,9 @@ import picocli.CommandLine.Option;
 /** The commands that keep running: each role alone, and all of them together. */
 final class RoleCommands {
   private RoleCommands() {}
+
+  /** The topics that a command's roles depend on, and how to start them, which may be repeated. */
+  record Plan(Needs needs, BiConsumer<Node, Topics> start) {}
 
   /** What every role does: check, listen, find the topics, start, and wait. */
   abstract static class RoleCommand implements Runnable {
@@ -36,7 +42,7 @@ final class RoleCommands {
     @Mixin private TlsOptions tls;
 
     /** Checks what can be checked without Kafka, and returns how to start. */
-    abstract BiConsumer<Node, Topics> prepare(Lifetime lifetime);
+    abstract Plan prepare(Lifetime lifetime);
 
     Optional<AuditApi> api() {
       return Optional.empty();
@@ -53,17 +59,18 @@ final class RoleCommands {
     @Override
     public final void run() {
       try (Lifetime lifetime = new Lifetime()) {
-        Optional<AuditWebhook> webhook = webhook().map(lifetime::own);
-        BiConsumer<Node, Topics> start = prepare(lifetime);
+        Optional<AuditWebhook> webhook = webhook();
+        Plan plan = prepare(lifetime);
         Node node = new Node(lifetime);
         Optional<AuditApi> api = api().map(lifetime::own);
         node.listen(http, tls.tls(lifetime), api, webhook);
-        Topics topics = topicOptions.ensure(connect(lifetime));
-        webhook.ifPresent(hook -> hook.writeTo(topics));
-        api.ifPresent(served -> served.open(topics, kafka.dataDir().cache()));
-        start.accept(node, topics);
-        node.started();
-        lifetime.await();
+        Consumer<Topics> start =
+            topics -> {
+              webhook.ifPresent(hook -> node.receive(hook, topics));
+              api.ifPresent(served -> node.serve(served, topics, kafka.dataDir()));
+              plan.start().accept(node, topics);
+            };
+        new Supervisor(lifetime, connect(lifetime), node, plan.needs(), start).run(topicOptions);
       }
     }
   }
@@ -96,7 +103,7 @@ final class RoleCommands {
     }
 
     @Override
-    BiConsumer<Node, Topics> prepare(Lifetime lifetime) {
+    Plan prepare(Lifetime lifetime) {
       List<Cluster> clusters = clusterOptions.resolve();
       Sink.Settings settings = sink.settings();
       Optional<SchemaRegistry> registry = registryOptions.registry();
@@ -104,14 +111,16 @@ final class RoleCommands {
           clusters,
           Stream.concat(Bridge.NEEDS.stream(), Sink.needs(settings.mode()).stream()).toList());
       String instance = kafka.dataDir().claim(lifetime);
-      return (node, topics) -> {
-        node.fleetMeters(topics);
-        node.contend(elections.election(settings.mode(), () -> instance));
-        node.bridges(topics, clusters, annotations.normaliser());
-        node.topology(topics, kafka.dataDir(), instance);
-        node.sinks(topics, clusters, settings);
-        registry.ifPresent(to -> node.mirror(topics, to));
-      };
+      return new Plan(
+          Needs.ofTopology(kafka.dataDir(), registry.isPresent()),
+          (node, topics) -> {
+            node.fleetMeters(topics);
+            node.contend(elections.election(settings.mode(), () -> instance));
+            node.bridges(topics, clusters, annotations.normaliser());
+            node.topology(topics, kafka.dataDir(), instance);
+            node.sinks(topics, clusters, settings);
+            registry.ifPresent(to -> node.mirror(topics, to));
+          });
     }
 
     @Override
@@ -133,13 +142,16 @@ final class RoleCommands {
     private WriteMode mode = WriteMode.STATUS;
 
     @Override
-    BiConsumer<Node, Topics> prepare(Lifetime lifetime) {
+    Plan prepare(Lifetime lifetime) {
       List<Cluster> clusters = clusterOptions.resolve();
       Preflight.requireAny(clusters, Bridge.NEEDS);
-      return (node, topics) -> {
-        node.contend(elections.election(mode, () -> kafka.dataDir().identity("bridge", lifetime)));
-        node.bridges(topics, clusters, annotations.normaliser());
-      };
+      var election = elections.election(mode, () -> kafka.dataDir().identity("bridge", lifetime));
+      return new Plan(
+          Needs.of(Topic.EVENTS, Topic.ACTORS, Topic.CHECKPOINTS, Topic.DESIRED),
+          (node, topics) -> {
+            node.contend(election);
+            node.bridges(topics, clusters, annotations.normaliser());
+          });
     }
   }
 
@@ -150,14 +162,16 @@ final class RoleCommands {
     @Mixin private RegistryOptions registryOptions;
 
     @Override
-    BiConsumer<Node, Topics> prepare(Lifetime lifetime) {
+    Plan prepare(Lifetime lifetime) {
       Optional<SchemaRegistry> registry = registryOptions.registry();
       String instance = kafka.dataDir().claim(lifetime);
-      return (node, topics) -> {
-        node.fleetMeters(topics);
-        node.topology(topics, kafka.dataDir(), instance);
-        registry.ifPresent(to -> node.mirror(topics, to));
-      };
+      return new Plan(
+          Needs.ofTopology(kafka.dataDir(), registry.isPresent()),
+          (node, topics) -> {
+            node.fleetMeters(topics);
+            node.topology(topics, kafka.dataDir(), instance);
+            registry.ifPresent(to -> node.mirror(topics, to));
+          });
     }
   }
 
@@ -168,15 +182,18 @@ final class RoleCommands {
     @Mixin private ElectionOptions elections;
 
     @Override
-    BiConsumer<Node, Topics> prepare(Lifetime lifetime) {
+    Plan prepare(Lifetime lifetime) {
       List<Cluster> clusters = clusterOptions.resolve();
       Sink.Settings settings = sink.settings();
       Preflight.requireAny(clusters, Sink.needs(settings.mode()));
-      return (node, topics) -> {
-        node.contend(
-            elections.election(settings.mode(), () -> kafka.dataDir().identity("sink", lifetime)));
-        node.sinks(topics, clusters, settings);
-      };
+      var election =
+          elections.election(settings.mode(), () -> kafka.dataDir().identity("sink", lifetime));
+      return new Plan(
+          Needs.of(Topic.EVENTS, Topic.CHECKPOINTS, Topic.DESIRED),
+          (node, topics) -> {
+            node.contend(election);
+            node.sinks(topics, clusters, settings);
+          });
     }
   }
 
@@ -194,8 +211,8 @@ final class RoleCommands {
     }
 
     @Override
-    BiConsumer<Node, Topics> prepare(Lifetime lifetime) {
-      return Node::fleetMeters;
+    Plan prepare(Lifetime lifetime) {
+      return new Plan(Needs.of(Topic.values()), Node::fleetMeters);
     }
   }
 }

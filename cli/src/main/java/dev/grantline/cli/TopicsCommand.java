@@ -72,7 +72,7 @@ final class TopicsCommand implements Runnable {
             acls);
     output.print(() -> needs, List.of("type", "name", "role", "settings"), () -> rows(needs), "");
     output.note(
-        "A name that ends in * is a prefix. `run` is bridge, topology, sink and serve. `ingest`, `cluster` and `audit actors` are bridge. `plan` and `status` are audit. What has mirror in its name is needed only with --schema-registry.");
+        "A name that ends in * is a prefix. `run` is bridge, topology, sink and serve. `ingest`, `cluster` and `audit actors` are bridge. `plan` and `status` are audit. What has mirror in its name is needed only with --schema-registry. If segment.ms may be set, 600000 on the compacted topics makes starts quicker.");
   }
 
   private TopicItem item(String name, Retention retention) {

@@ -1,21 +1,31 @@
 package dev.grantline.cli;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.grantline.audit.api.ApiClient;
 import dev.grantline.audit.api.Resumption;
 import dev.grantline.audit.model.Model;
 import dev.grantline.audit.query.Answer;
+import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.News;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.question.Columns;
 import dev.grantline.audit.question.Terms;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.kafka.Kafka;
+import dev.grantline.schemas.kafka.TopicSetup;
+import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.TopicIds;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,6 +49,7 @@ final class WatchCommand implements Callable<Integer> {
       description = "First shows the changes from this time on. Default: now.")
   private @Nullable String since;
 
+  private final Resumption resumption = new Resumption();
   private boolean began;
 
   @Override
@@ -47,25 +58,28 @@ final class WatchCommand implements Callable<Integer> {
     Terms terms =
         new Terms(answers.now()).with("cluster", evidence.clusters()).with("since", start);
     filters.addTo(terms);
-    News news = new News(terms.filter(), start);
+    Filter filter = terms.filter();
     Optional<ApiClient> client = server.client();
     if (client.isPresent()) {
-      Resumption resumption = new Resumption();
       repeat(
           () -> {
             resumption.startOver();
-            client.get().watch(terms, batch -> print(resumption.unseen(batch)));
+            client.get().watch(terms, this::print);
           });
     } else {
       try (Lifetime lifetime = new Lifetime()) {
-        Model model = evidence.model(lifetime);
-        repeat(() -> step(model, news));
+        if (evidence.exports().isEmpty()) {
+          Kafka kafka = evidence.topics(lifetime).kafka();
+          repeat(() -> follow(TopicSetup.existing(kafka), new News(filter, start)));
+        } else {
+          step(evidence.model(lifetime), new News(filter, start));
+        }
       }
     }
     return 0;
   }
 
-  /** An export never grows, and a closed pipe ends the watch. Only a failure to begin is final. */
+  /** A closed pipe ends the watch. Only a failure to begin is final. */
   private void repeat(Runnable step) throws InterruptedException {
     do {
       try {
@@ -78,7 +92,23 @@ final class WatchCommand implements Callable<Integer> {
         answers.output().note("Warning: " + e.getMessage() + " Trying again.");
         Thread.sleep(RETRY.toMillis());
       }
-    } while (evidence.exports().isEmpty() && !answers.output().isClosed());
+    } while (!answers.output().isClosed());
+  }
+
+  /** Ends when a topic is made anew, since a rebuilt trail has other offsets. */
+  private void follow(Topics topics, News news) {
+    Map<String, String> ids =
+        topics.ids().keySet().stream().collect(toMap(topics::name, topics::id));
+    resumption.startOver();
+    try (Model model = EvidenceOptions.modelOf(topics);
+        Admin admin = topics.kafka().admin()) {
+      while (!answers.output().isClosed() && TopicIds.of(admin, ids.keySet()).equals(ids)) {
+        step(model, news);
+        Uninterruptibles.sleepUninterruptibly(POLL);
+      }
+    } catch (KafkaException e) {
+      throw topics.kafka().explain(e);
+    }
   }
 
   private void step(Model model, News news) {
@@ -97,7 +127,8 @@ final class WatchCommand implements Callable<Integer> {
   }
 
   /** Returns whether anyone still reads. */
-  private boolean print(Answer<HistoryItem> batch) {
+  private boolean print(Answer<HistoryItem> news) {
+    Answer<HistoryItem> batch = resumption.unseen(news);
     answers.output().stream(
         batch.items(),
         !began,

@@ -2,9 +2,9 @@ package dev.grantline.audit.api;
 
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.Rounds;
+import dev.grantline.audit.api.CurrentModel.Source;
 import dev.grantline.audit.fleet.ClusterStatus;
 import dev.grantline.audit.fleet.Fleet;
-import dev.grantline.audit.model.KafkaModel;
 import dev.grantline.audit.model.SharedModel;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.signin.SignIn;
@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
@@ -54,16 +55,14 @@ public final class AuditApi implements AutoCloseable {
           "Cache-Control",
           "no-store");
 
-  private record Source(Topics topics, Path cache) {}
-
   private final @Nullable SignIn signIn;
   private final Semaphore requests = new Semaphore(REQUESTS);
   private final Semaphore streams = new Semaphore(STREAMS);
-  private final SharedModel model =
-      new SharedModel(() -> new KafkaModel(source().topics(), source().cache()));
+  private final SharedModel model = new SharedModel(() -> new CurrentModel(this::source));
   private final Rounds<List<ClusterStatus>> statuses = new Rounds<>(this::readFleet);
   private volatile @Nullable Source source;
   private volatile @Nullable Fleet fleet;
+  private @Nullable Topics topicsOfFleet;
 
   /** Without a sign-in, it answers this machine alone. */
   public AuditApi(@Nullable SignIn signIn) {
@@ -73,6 +72,11 @@ public final class AuditApi implements AutoCloseable {
   /** Says where the log is. Nothing is read until somebody asks. */
   public void open(Topics topics, Path cacheDirectory) {
     source = new Source(topics, cacheDirectory);
+  }
+
+  /** Refuses questions and ends the streams, until it is opened again on repaired topics. */
+  public void pause() {
+    source = null;
   }
 
   public void addTo(RoutesConfig routes) {
@@ -96,7 +100,12 @@ public final class AuditApi implements AutoCloseable {
       throw Refusal.unavailable("This server is busy. Try again, or add a replica of `serve`.");
     }
     try {
-      route.handler().handle(new Call(http, route.parameters(), signIn, model));
+      Source atStart = source;
+      route
+          .handler()
+          .handle(
+              new Call(
+                  http, route.parameters(), signIn, model, () -> Objects.equals(atStart, source)));
     } finally {
       room.release();
     }
@@ -154,8 +163,11 @@ public final class AuditApi implements AutoCloseable {
   private List<ClusterStatus> readFleet() {
     try {
       Fleet current = fleet;
-      if (current == null) {
-        current = new Fleet(source().topics());
+      Topics topics = source().topics();
+      if (current == null || !topics.equals(topicsOfFleet)) {
+        Optional.ofNullable(current).ifPresent(Fleet::close);
+        current = new Fleet(topics);
+        topicsOfFleet = topics;
         fleet = current;
       }
       return current.status(Clock.systemUTC());

@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,11 +39,18 @@ final class Call {
   private final Context http;
   private final @Nullable SignIn signIn;
   private final SharedModel model;
+  private final BooleanSupplier sameTopics;
   private final Instant began = Instant.now().truncatedTo(ChronoUnit.MILLIS);
   private final List<Map.Entry<String, String>> parameters = new ArrayList<>();
 
   /** Signs in before all else, so that a stranger learns nothing and costs no catch-up. */
-  Call(Context http, List<String> accepted, @Nullable SignIn signIn, SharedModel model) {
+  Call(
+      Context http,
+      List<String> accepted,
+      @Nullable SignIn signIn,
+      SharedModel model,
+      BooleanSupplier sameTopics) {
+    this.sameTopics = sameTopics;
     this.http = http;
     this.signIn = signIn;
     this.model = model;
@@ -116,7 +124,12 @@ final class Call {
   }
 
   <T> T read(Sight sight, Function<Queries, T> queries) {
-    return model.read(sql -> queries.apply(new Queries(sql, sight)));
+    T answer = model.read(sql -> queries.apply(new Queries(sql, sight)));
+    // A stream's place in one cache means nothing in the next.
+    if (!sameTopics.getAsBoolean()) {
+      throw Refusal.unavailable("Grantline is starting over after the loss of a topic. Try again.");
+    }
+    return answer;
   }
 
   long endOfHistory() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.grantline.kube.Backoff;
 import dev.grantline.kube.Threads;
+import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.TrailRecord;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Offsets;
@@ -12,6 +13,7 @@ import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.TopicSetup;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.TopicIds;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -39,6 +42,9 @@ public final class Mirror implements AutoCloseable {
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
   private static final Duration POLL = Duration.ofMillis(200);
+
+  /** Between two looks at the topics' ids, while there is nothing to copy. */
+  private static final int IDLE_POLLS = 10;
 
   private final Topics topics;
   private final Kafka kafka;
@@ -81,11 +87,18 @@ public final class Mirror implements AutoCloseable {
   }
 
   private void follow(int schemaId) {
-    try (KafkaConsumer<String, byte[]> trail = kafka.mirrorConsumer();
+    try (Admin admin = kafka.admin();
+        KafkaConsumer<String, byte[]> trail = kafka.mirrorConsumer();
         Share share = new Share(trail, schemaId)) {
+      Map<String, String> ids = new HashMap<>(TopicIds.of(admin, List.of(kafka.mirrorTopic())));
+      ids.put(topics.name(Topic.ACCESS), topics.id(Topic.ACCESS));
       trail.subscribe(List.of(topics.name(Topic.ACCESS)), share);
-      while (closed.getCount() > 0) {
+      for (long polls = 0; closed.getCount() > 0; polls++) {
         ConsumerRecords<String, byte[]> records = trail.poll(POLL);
+        // A consumer reads on in a topic that was made anew, where its offset means another record.
+        if (!records.isEmpty() || polls % IDLE_POLLS == 0) {
+          requireSame(ids, admin);
+        }
         for (TopicPartition partition : records.partitions()) {
           copied.increment(
               requireNonNull(share.copies.get(partition)).copy(records.records(partition)));
@@ -97,6 +110,14 @@ public final class Mirror implements AutoCloseable {
           log.info("Mirroring the trail to {} as schema {}", kafka.mirrorTopic(), schemaId);
         }
       }
+    }
+  }
+
+  private void requireSame(Map<String, String> ids, Admin admin) {
+    Map<String, String> now =
+        TopicIds.of(admin, List.of(topics.name(Topic.ACCESS), kafka.mirrorTopic()));
+    if (now.size() < 2 || !now.equals(ids)) {
+      throw new Problem("It or the trail was deleted, so the mirror starts over.");
     }
   }
 

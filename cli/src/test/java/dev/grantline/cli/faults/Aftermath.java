@@ -43,6 +43,7 @@ final class Aftermath {
   private final List<ObjectId> revoked = new ArrayList<>();
   private boolean bindingsWritten;
   private int holes;
+  private int alertsLost;
 
   Aftermath(Installation grantline, Hub hub) {
     this(grantline, hub, Hub.NAME);
@@ -95,6 +96,12 @@ final class Aftermath {
   /** The fault left one more hole in the log, which {@code audit verify} must report. */
   Aftermath withHole() {
     holes++;
+    return this;
+  }
+
+  /** The alerts so far went with their topic, and must not be sent again. */
+  Aftermath withAlertsLost() {
+    alertsLost = revoked.size();
     return this;
   }
 
@@ -161,7 +168,7 @@ final class Aftermath {
         .as("alerts")
         .filteredOn(alert -> alert.at("/data/cluster").asString().equals(cluster))
         .extracting(alert -> alert.path("id").asString())
-        .isEqualTo(revocations.stream().map(Revocation::getId).toList());
+        .isEqualTo(revocations.stream().skip(alertsLost).map(Revocation::getId).toList());
   }
 
   private List<Change> historyOf(ObjectId referrer) {

@@ -34,7 +34,7 @@ import tools.jackson.databind.JsonNode;
  */
 final class SecuredBroker implements AutoCloseable {
   private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule";
-  private static final String PASSWORD = "only-for-this-test";
+  static final String PASSWORD = "only-for-this-test";
 
   private final Path directory;
   private final Path authority;
@@ -91,7 +91,7 @@ final class SecuredBroker implements AutoCloseable {
     return configOf(user, PASSWORD);
   }
 
-  /** The file that docs/operations.md shows. */
+  /** The file that docs/kafka.md shows. */
   Path configOf(String user, String password) throws IOException {
     return Files.writeString(
         Files.createTempFile(directory, user, ".properties"),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Resources;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.AuditEvents;
 import dev.grantline.cli.harness.EndToEnd;
@@ -14,10 +15,17 @@ import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.Solar;
 import dev.grantline.cli.harness.StandInRegistry;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.kafka.Topic;
+import dev.grantline.schemas.kafka.TopicSetup;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -157,6 +165,43 @@ class SecuredKafkaIT {
         .contains("at least 1s");
     assertThat(grantline.set("GRANTLINE_KAFKA_CONFIG", "").command("serve").refusal())
         .contains("TLS and SASL");
+  }
+
+  @Test
+  void aLoginPluginSignsInFromAnAddedJar(@TempDir Path plugins) throws Exception {
+    provide();
+    Path config = broker.configOf("serve", "unused");
+    Files.writeString(
+        config,
+        "sasl.jaas.config=%s required;".formatted(PluginLogin.class.getName()),
+        StandardOpenOption.APPEND);
+    String entry = PluginLogin.class.getName().replace('.', '/') + ".class";
+    try (var jar = new JarOutputStream(Files.newOutputStream(plugins.resolve("login.jar")))) {
+      jar.putNextEntry(new JarEntry(entry));
+      Resources.copy(Resources.getResource(entry), jar);
+    }
+
+    assertThat(grantline.command("serve", "--kafka-config", config).refusal())
+        .contains("PluginLogin", "GRANTLINE_CLASSPATH");
+    grantline.set("GRANTLINE_CLASSPATH", plugins + "/*");
+    grantline.start("serve", "--kafka-config", config).awaitReady();
+    grantline.set("GRANTLINE_CLASSPATH", plugins + "/mistyped.jar");
+    assertThat(grantline.command("serve").refusal()).contains("mistyped.jar, which cannot be read");
+  }
+
+  @Test
+  void aRoleThatMayNotCreateALostTopicWaitsForIt() throws Exception {
+    provide();
+    Launched serve = as("serve").start("serve").awaitReady();
+    String desired = grantline.kafka().name(Topic.DESIRED);
+    try (Admin admin = grantline.kafka().admin()) {
+      admin.deleteTopics(List.of(desired)).all().get();
+    }
+
+    serve.awaitLog("denied a request");
+    assertThat(serve.get("/readyz").body()).contains("Lost " + desired, "grantline topics");
+    TopicSetup.ensure(grantline.kafka(), null, null);
+    serve.awaitReady();
   }
 
   private void provide(String... flags) throws Exception {

@@ -2,11 +2,14 @@ package dev.grantline.schemas.kafka;
 
 import com.google.common.base.Throwables;
 import dev.grantline.schemas.Problem;
+import javax.security.auth.login.LoginException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,20 @@ final class KafkaFailures {
     if (cause instanceof ProducerFencedException
         || cause instanceof InvalidProducerEpochException) {
       return "fenced this writer: another took over, or a transaction outlasted --transaction-timeout.";
+    }
+    if (cause instanceof PolicyViolationException) {
+      return "refused a topic by its policy (%s). Check --partitions and --replication-factor, or ask for the topics that `grantline topics` prints. The log must be kept without limit."
+          .formatted(cause.getMessage());
+    }
+    if (cause instanceof RecordTooLargeException) {
+      return "refused a record as too large (%s). Every topic needs a max.message.bytes of at least Kafka's default, 1048588."
+          .formatted(cause.getMessage());
+    }
+    if (cause instanceof LoginException
+        || (cause instanceof ConfigException
+            && String.valueOf(cause.getMessage()).endsWith("could not be found."))) {
+      return "cannot be signed in to (%s). Check --kafka-config, and that any plug-in's jar is in Grantline's plugins folder or in GRANTLINE_CLASSPATH."
+          .formatted(cause.getMessage());
     }
     if (cause instanceof ConfigException) {
       return "cannot be used with these settings (%s). Check --kafka and --kafka-config."

@@ -10,7 +10,10 @@ public enum Topic {
   REVOCATIONS("revocations", Retention.THIRTY_DAYS),
   DEAD_LETTERS("dead-letters", Retention.THIRTY_DAYS);
 
-  /** Well above the 1.5 MiB that etcd allows an object, with room for what is derived from it. */
+  /**
+   * The most that a client sends at once. New records fit Kafka's default of 1 MiB, but an export
+   * or a topic that was created with this limit may hold larger ones.
+   */
   public static final int MAX_RECORD_BYTES = 16 << 20;
 
   private final String suffix;

@@ -13,17 +13,16 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +83,21 @@ public final class TopicSetup {
 
   /** The mirror resumes from its own last records, so it is kept like the trail. */
   public static void ensureMirror(Topics topics) {
-    with(topics.kafka(), setup -> setup.createAndCheckMirror(topics));
+    Map<String, Retention> mirror = Map.of(topics.kafka().mirrorTopic(), Retention.FOREVER);
+    with(topics.kafka(), setup -> setup.createAndCheckBeside(topics, mirror));
+  }
+
+  /**
+   * Creates the changelogs ahead of Streams, which would give up if a setting were refused.
+   *
+   * @return their ids by name
+   */
+  @CanIgnoreReturnValue
+  public static Map<String, String> ensureChangelogs(Topics topics, List<String> changelogs) {
+    Map<String, Retention> compacted = Maps.toMap(changelogs, any -> Retention.COMPACTED);
+    return changelogs.isEmpty()
+        ? Map.of()
+        : with(topics.kafka(), setup -> setup.createAndCheckBeside(topics, compacted));
   }
 
   private interface Work<T> {
@@ -114,34 +127,37 @@ public final class TopicSetup {
                 .findFirst()
                 .orElse(DEFAULT_PARTITIONS);
     requireCount(found.values(), partitions);
-    while (found.size() < Topic.values().length) {
-      create(
-          retentions(Sets.difference(EnumSet.allOf(Topic.class), found.keySet())),
-          partitions,
-          replicationFactor);
+    // A broker may not have heard of a new topic's settings yet, or the topic is gone again.
+    while (found.size() < ALL.size() || !requireRetention(retentions(ALL))) {
+      if (found.size() < ALL.size()) {
+        create(
+            retentions(Sets.difference(EnumSet.allOf(Topic.class), found.keySet())),
+            partitions,
+            replicationFactor);
+      }
       Thread.sleep(PROPAGATION.toMillis());
       found = describe(ALL);
-    }
-    requireCount(found.values(), partitions);
-    // A broker may not have heard of a new topic yet.
-    while (!requireRetention(retentions(ALL))) {
-      Thread.sleep(PROPAGATION.toMillis());
+      requireCount(found.values(), partitions);
     }
     Topics topics = topics(found);
     Checkpoints.requireSameLayout(topics);
     return topics;
   }
 
-  private Topics createAndCheckMirror(Topics topics)
+  /** Returns their ids by name. */
+  private Map<String, String> createAndCheckBeside(Topics topics, Map<String, Retention> others)
       throws ExecutionException, InterruptedException {
-    String name = kafka.mirrorTopic();
-    while (!requireRetention(Map.of(name, Retention.FOREVER))) {
-      create(Map.of(name, Retention.FOREVER), topics.partitions(), topics.replicationFactor());
+    while (true) {
+      Map<String, TopicDescription> found = describeNamed(others.keySet());
+      Map<String, Retention> missing = Maps.filterKeys(others, name -> !found.containsKey(name));
+      if (!missing.isEmpty()) {
+        create(missing, topics.partitions(), topics.replicationFactor());
+      } else if (requireRetention(others)) {
+        requireCount(found.values(), topics.partitions());
+        return Map.copyOf(Maps.transformValues(found, topic -> topic.topicId().toString()));
+      }
       Thread.sleep(PROPAGATION.toMillis());
     }
-    requireCount(
-        admin.describeTopics(List.of(name)).allTopicNames().get().values(), topics.partitions());
-    return topics;
   }
 
   private Topics topics(Map<Topic, TopicDescription> found) {
@@ -154,15 +170,19 @@ public final class TopicSetup {
 
   private Map<Topic, TopicDescription> describe(List<Topic> topics)
       throws ExecutionException, InterruptedException {
-    var described =
-        admin.describeTopics(topics.stream().map(kafka::name).toList()).topicNameValues();
+    Map<String, TopicDescription> named = describeNamed(topics.stream().map(kafka::name).toList());
     Map<Topic, TopicDescription> found = new EnumMap<>(Topic.class);
     for (Topic topic : topics) {
-      TopicDescription description =
-          unlessUnknown(requireNonNull(described.get(kafka.name(topic))));
-      if (description != null) {
-        found.put(topic, description);
-      }
+      Optional.ofNullable(named.get(kafka.name(topic))).ifPresent(one -> found.put(topic, one));
+    }
+    return found;
+  }
+
+  private Map<String, TopicDescription> describeNamed(Collection<String> names)
+      throws ExecutionException, InterruptedException {
+    Map<String, TopicDescription> found = new TreeMap<>();
+    for (var answer : admin.describeTopics(names).topicNameValues().values()) {
+      Optional.ofNullable(unlessUnknown(answer)).ifPresent(one -> found.put(one.name(), one));
     }
     return found;
   }
@@ -178,23 +198,7 @@ public final class TopicSetup {
         replicationFactor != null
             ? replicationFactor
             : Math.min(DEFAULT_REPLICATION_FACTOR, admin.describeCluster().nodes().get().size());
-    List<NewTopic> topics =
-        missing.entrySet().stream()
-            .map(
-                topic ->
-                    new NewTopic(topic.getKey(), partitions, (short) replicas)
-                        .configs(topic.getValue().settings(replicas)))
-            .toList();
-    for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
-      try {
-        created.get();
-      } catch (ExecutionException e) {
-        // Another role, starting at the same time, may have been first.
-        if (!(e.getCause() instanceof TopicExistsException)) {
-          throw e;
-        }
-      }
-    }
+    new TopicCreation(admin, partitions, replicas).create(missing);
   }
 
   private static void requireCount(Collection<TopicDescription> found, int partitions) {
@@ -235,7 +239,8 @@ public final class TopicSetup {
         .forEach(
             (setting, required) -> {
               ConfigEntry actual = config.get(setting);
-              if (actual != null && !required.equals(actual.value())) {
+              // A service that hides a setting leaves it out, or gives it no value.
+              if (actual != null && actual.value() != null && !required.equals(actual.value())) {
                 throw new Problem(
                     "Topic %s has %s=%s, which would lose records. Set it to %s."
                         .formatted(topic, setting, actual.value(), required));
