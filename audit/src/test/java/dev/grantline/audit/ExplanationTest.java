@@ -24,7 +24,9 @@ import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantTo;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,18 @@ class ExplanationTest {
         .contains("The Target cannot see this binding");
     assertThat(permissions(told.fix())).containsExactly("user/Target/ReleaseBinding/provider/");
     applyTheFix();
+  }
+
+  @Test
+  void aGrantThatWasLoggedInPartsPermitsByAllItsEntries() {
+    List<GrantFrom> from = new ArrayList<>();
+    IntStream.range(0, 30_000)
+        .forEach(n -> from.add(Solar.from(Kind.RELEASE_BINDING, "Not a namespace " + n)));
+    from.add(Solar.from(Kind.RELEASE_BINDING, "provider"));
+    log.put(BINDING, Solar.grant("user/wide", from, List.of(Solar.to(Kind.TARGET))));
+
+    assertThat(log.entries()).anyMatch(entry -> entry.key().contains("ObjectPart"));
+    assertThat(reasons(explain(BINDING))).containsExactly("Resolved");
   }
 
   static Stream<Arguments> nearMisses() {

@@ -1,5 +1,6 @@
 package dev.grantline.rules;
 
+import com.google.common.base.Ascii;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.ObjectId;
@@ -21,6 +22,8 @@ public final class Conditions {
 
   private static final Set<String> RENDERERS_FINDINGS =
       Set.of("RegistryBindingConflict", "MissingRegistryBinding", "ReleaseFailed");
+
+  private static final int LONGEST_FLAW = 2_000;
 
   private Conditions() {}
 
@@ -83,7 +86,10 @@ public final class Conditions {
   }
 
   static Condition invalidTemplate(String flaw) {
-    return Reason.INVALID.in(READY, "The template changes nothing until this is mended: " + flaw);
+    return Reason.INVALID.in(
+        READY,
+        "The template changes nothing until this is mended: "
+            + Ascii.truncate(flaw, LONGEST_FLAW, "..."));
   }
 
   static Condition notConsenting(String namespace) {

@@ -1,7 +1,7 @@
 package dev.grantline.rules;
 
-import static java.util.stream.Collectors.toSet;
-
+import com.google.common.collect.Sets;
+import dev.grantline.rules.internal.GrantEntries;
 import dev.grantline.schemas.avro.DesiredGenerated;
 import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectId;
@@ -41,23 +41,28 @@ public final class Generated {
     return new DesiredGenerated(desired.getId(), desired.getLabels(), desired.getSpec(), uid);
   }
 
-  static Set<Object> allowedBy(ObjectState object) {
+  static Set<List<Object>> allowedBy(ObjectState object) {
     return allowedBy(object.getId(), object.getSpec());
   }
 
-  static Set<Object> allowedBy(DesiredGenerated object) {
+  static Set<List<Object>> allowedBy(DesiredGenerated object) {
     return allowedBy(object.getId(), object.getSpec());
   }
 
-  /** A grant's permissions, or each group that a RoleBinding gives its role. */
-  private static Set<Object> allowedBy(ObjectId id, @Nullable Object spec) {
+  /**
+   * A grant's permissions, or each group that a RoleBinding gives its role. The pairings are not
+   * built, so asking whether a wide grant has one is cheap, and walking them is not.
+   */
+  private static Set<List<Object>> allowedBy(ObjectId id, @Nullable Object spec) {
+    Set<String> namespace = Set.of(id.getNamespace());
     if (spec instanceof RoleBindingSpec binding) {
-      return binding.getGroups().stream()
-          .<Object>map(group -> List.of(id.getNamespace(), binding.getClusterRole(), group))
-          .collect(toSet());
+      return Sets.cartesianProduct(
+          namespace, Set.of(binding.getClusterRole()), Set.copyOf(binding.getGroups()));
     }
-    return spec instanceof GrantSpec grant
-        ? Set.copyOf(Permissions.of(id.getNamespace(), grant))
-        : Set.of();
+    if (spec instanceof GrantSpec grant) {
+      GrantEntries entries = GrantEntries.of(grant);
+      return Sets.cartesianProduct(namespace, entries.from(), entries.to());
+    }
+    return Set.of();
   }
 }

@@ -13,6 +13,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,13 +27,13 @@ import java.util.Set;
  */
 final class Handover {
   /** What is to stay, and is not yet in an object that will keep it. */
-  private final Set<Object> unsettled = new HashSet<>();
+  private final Set<List<Object>> unsettled = new HashSet<>();
 
   /** The part of that which no stand-in holds either. */
-  private final Set<Object> unguarded = new HashSet<>();
+  private final Set<List<Object>> unguarded = new HashSet<>();
 
   /** The part of that which is allowed now. */
-  private final Set<Object> atRisk = new HashSet<>();
+  private final Set<List<Object>> atRisk = new HashSet<>();
 
   private final Set<ObjectId> standIns = new HashSet<>();
 
@@ -41,7 +42,7 @@ final class Handover {
     for (DesiredGenerated object : wanted) {
       ObjectState present = owned.get(object.getId());
       if (present != null) {
-        unsettled.removeAll(Sets.intersection(allowedBy(present), allowedBy(object)));
+        Sets.intersection(allowedBy(object), allowedBy(present)).forEach(unsettled::remove);
       }
     }
     if (unsettled.isEmpty()) {
@@ -50,19 +51,20 @@ final class Handover {
     unguarded.addAll(unsettled);
     for (DesiredGenerated object : wanted) {
       ObjectState standIn = owned.get(standIn(object).getId());
-      if (standIn != null && allowedBy(standIn).equals(allowedBy(object))) {
+      if (standIn != null && Set.copyOf(allowedBy(object)).equals(allowedBy(standIn))) {
         standIns.add(standIn.getId());
         unguarded.removeAll(allowedBy(object));
       }
     }
     owned
         .values()
-        .forEach(object -> atRisk.addAll(Sets.intersection(allowedBy(object), unguarded)));
+        .forEach(object -> atRisk.addAll(Sets.intersection(unguarded, allowedBy(object))));
   }
 
   /** Whether an object must stay as it is for now. */
   boolean holds(ObjectState object) {
-    return !disjoint(allowedBy(object), standIns.contains(object.getId()) ? unsettled : unguarded);
+    Set<List<Object>> waiting = standIns.contains(object.getId()) ? unsettled : unguarded;
+    return !waiting.isEmpty() && !disjoint(allowedBy(object), waiting);
   }
 
   /** For an object that cannot be written now: its stand-in, if another is waiting for it. */

@@ -19,7 +19,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The verdict on a Profile and a Target: whether they match, and which bindings that takes. */
@@ -29,6 +31,9 @@ public final class Matches {
       comparing(Matches::isGrantlines)
           .thenComparing(binding -> requireNonNullElse(binding.getCreated(), Instant.EPOCH))
           .thenComparing(binding -> binding.getId().getName());
+
+  /** Only someone who takes these names on purpose can use them all up. */
+  private static final int BINDING_NAMES = 100;
 
   private Matches() {}
 
@@ -114,7 +119,7 @@ public final class Matches {
     if (owned.isEmpty()) {
       return profile.getTerminating()
           ? List.of()
-          : List.of(binding(freeName(match, view), match, profile));
+          : freeName(match, view).<Object>map(id -> binding(id, match, profile)).stream().toList();
     }
     List<Object> desired =
         new ArrayList<>(remove(owned.subList(1, owned.size()), RemovalReason.DUPLICATE));
@@ -130,14 +135,13 @@ public final class Matches {
   }
 
   /** The usual name may be held by a binding that is terminating, or is someone else's. */
-  private static ObjectId freeName(Match match, View view) {
-    for (int attempt = 0; ; attempt++) {
-      ObjectId id =
-          Kind.RELEASE_BINDING.id(match.profile().getNamespace(), match.bindingName(attempt));
-      if (view.object(id) == null) {
-        return id;
-      }
-    }
+  private static Optional<ObjectId> freeName(Match match, View view) {
+    return IntStream.range(0, BINDING_NAMES)
+        .mapToObj(
+            attempt ->
+                Kind.RELEASE_BINDING.id(match.profile().getNamespace(), match.bindingName(attempt)))
+        .filter(id -> view.object(id) == null)
+        .findFirst();
   }
 
   private static DesiredBinding binding(ObjectId id, Match match, ObjectState profile) {

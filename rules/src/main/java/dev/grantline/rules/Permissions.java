@@ -1,8 +1,8 @@
 package dev.grantline.rules;
 
+import dev.grantline.rules.internal.GrantEntries;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
-import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.GrantTo;
@@ -25,17 +25,10 @@ public final class Permissions {
         : List.of();
   }
 
-  static List<Permission> of(String namespace, GrantSpec spec) {
-    List<GrantTo> kinds =
-        spec.getTo().stream()
-            .filter(to -> Kind.find(to.getGroup(), to.getKind()).isPresent())
-            .distinct()
-            .toList();
-    return spec.getFrom().stream()
-        .filter(from -> Kind.find(from.getGroup(), from.getKind()).isPresent())
-        .filter(from -> Names.isNamespace(from.getNamespace()))
-        .distinct()
-        .flatMap(from -> kinds.stream().map(to -> new Permission(from, to, namespace)))
+  private static List<Permission> of(String namespace, GrantSpec spec) {
+    GrantEntries entries = GrantEntries.of(spec);
+    return entries.from().stream()
+        .flatMap(from -> entries.to().stream().map(to -> new Permission(from, to, namespace)))
         .toList();
   }
 

@@ -6,6 +6,7 @@ import dev.grantline.schemas.avro.Crossing;
 import dev.grantline.schemas.avro.DesiredStatus;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.ReleaseSpec;
+import dev.grantline.schemas.internal.Unreadable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,12 @@ public final class Referrers {
 
   private static Verdict release(ObjectState release, View view) {
     Resolution version = Resolution.of(release, Kind.COMPONENT_VERSION, view);
-    String uniqueName = version.found() == null ? null : uniqueName(release, version.found());
+    ObjectState found = version.found();
+    // The text of an object that could not be understood may have been cut short.
+    String uniqueName =
+        found == null || Unreadable.reason(release).or(() -> Unreadable.reason(found)).isPresent()
+            ? null
+            : uniqueName(release, found);
     return new Verdict(
         crossing(release, version),
         status(release, List.of(Conditions.componentVersion(version)), uniqueName, null),

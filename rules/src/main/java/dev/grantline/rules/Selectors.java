@@ -1,6 +1,10 @@
 package dev.grantline.rules;
 
 import com.google.common.base.Ascii;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import dev.grantline.rules.internal.CompiledSelector;
 import dev.grantline.schemas.avro.Requirement;
 import dev.grantline.schemas.avro.Selector;
 import java.util.List;
@@ -18,10 +22,18 @@ public final class Selectors {
   private static final Pattern VALUE = Pattern.compile("(%s)?".formatted(NAME));
   private static final int QUOTED_LENGTH = 80;
 
+  /** Each of a Profile's Targets asks. Weak keys compare by identity. */
+  private static final LoadingCache<Selector, Optional<String>> CHECKED =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Selectors::check));
+
   private Selectors() {}
 
   /** Why Kubernetes would refuse a selector, if it would. */
   public static Optional<String> flaw(Selector selector) {
+    return CHECKED.getUnchecked(selector);
+  }
+
+  private static Optional<String> check(Selector selector) {
     if (selector.getMalformed() != null) {
       return Optional.of(selector.getMalformed());
     }
@@ -55,18 +67,7 @@ public final class Selectors {
 
   /** Whether a selector without a flaw matches. */
   public static boolean matches(Selector selector, Map<String, String> labels) {
-    return selector.getRequirements().stream()
-        .allMatch(
-            requirement -> {
-              String value = labels.get(requirement.getKey());
-              boolean listed = value != null && requirement.getValues().contains(value);
-              return switch (requirement.getOperator()) {
-                case "In" -> listed;
-                case "NotIn" -> !listed;
-                case "Exists" -> value != null;
-                default -> value == null;
-              };
-            });
+    return CompiledSelector.of(selector).matches(labels);
   }
 
   static String quote(String text) {

@@ -2,6 +2,7 @@ package dev.grantline.rules;
 
 import static dev.grantline.rules.Selectors.quote;
 import static dev.grantline.schemas.Names.PLACEHOLDER;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -16,12 +17,14 @@ import dev.grantline.schemas.avro.Selector;
 import dev.grantline.schemas.avro.TemplateGrant;
 import dev.grantline.schemas.avro.TemplateRoleBinding;
 import dev.grantline.schemas.avro.TemplateSpec;
+import dev.grantline.schemas.internal.ObjectParts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Why a GrantTemplate is invalid. Its CRD checks most of this, but a CRD can be edited. */
 public final class TemplateFlaws {
@@ -96,11 +99,30 @@ public final class TemplateFlaws {
     if (grant.getFrom().isEmpty() || grant.getTo().isEmpty()) {
       add(it + " needs at least one from entry and one to entry");
     }
+    if (longestSize(grant) > ObjectParts.MAX_VALUE_BYTES) {
+      add(it + " is too large to be generated; split it into several");
+    }
     for (GrantFrom from : grant.getFrom()) {
       checkKind(it, from.getGroup(), from.getKind());
       checkNamespace("a from entry of " + it, from.getNamespace());
     }
     grant.getTo().forEach(to -> checkKind(it, to.getGroup(), to.getKind()));
+  }
+
+  /** About the bytes of the grant's desired state, for a tenant with the longest name. */
+  private static long longestSize(TemplateGrant grant) {
+    String tenant = "a".repeat(LONGEST_LABEL);
+    return Stream.concat(
+            grant.getFrom().stream()
+                .flatMap(
+                    from ->
+                        Stream.of(
+                            from.getGroup(),
+                            from.getKind(),
+                            Templates.fill(from.getNamespace(), tenant))),
+            grant.getTo().stream().flatMap(to -> Stream.of(to.getGroup(), to.getKind())))
+        .mapToLong(text -> text.getBytes(UTF_8).length + 2)
+        .sum();
   }
 
   /** A misspelt kind would revoke what the entry allowed, for every tenant at once. */

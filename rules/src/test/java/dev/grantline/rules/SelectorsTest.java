@@ -4,13 +4,43 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.schemas.avro.Requirement;
 import dev.grantline.schemas.avro.Selector;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SelectorsTest {
+  @Test
+  void termsThatAreMergedByKeyMatchAsEachDoesAlone() {
+    Random random = new Random(1);
+    List<String> operators = List.of("In", "NotIn", "Exists", "DoesNotExist");
+    for (int round = 0; round < 5_000; round++) {
+      Map<String, String> labels = new HashMap<>();
+      random
+          .ints(random.nextInt(4), 0, 4)
+          .forEach(key -> labels.put("k" + key, "v" + random.nextInt(2)));
+      List<Requirement> terms = new ArrayList<>();
+      boolean expected = true;
+      for (int left = random.nextInt(5); left > 0; left--) {
+        String key = "k" + random.nextInt(4);
+        int operator = random.nextInt(4);
+        List<String> values =
+            random.ints(operator < 2 ? 2 : 0, 0, 3).mapToObj(n -> "v" + n).toList();
+        terms.add(new Requirement(key, operators.get(operator), values));
+        boolean holds =
+            labels.containsKey(key) && (operator >= 2 || values.contains(labels.get(key)));
+        expected &= holds == (operator % 2 == 0);
+      }
+      assertThat(Selectors.matches(new Selector(terms, null), labels))
+          .as("%s on %s", terms, labels)
+          .isEqualTo(expected);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "In, prod, true, false, false",

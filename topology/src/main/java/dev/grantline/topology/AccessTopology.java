@@ -1,7 +1,7 @@
 package dev.grantline.topology;
 
 import dev.grantline.schemas.Codec;
-import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.SliceSize;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -20,6 +19,7 @@ import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyConfig;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.kstream.Produced;
@@ -32,35 +32,46 @@ import org.apache.kafka.streams.state.Stores;
  * The whole topology.
  *
  * <pre>
- * events → admit ┬→ filter → grants (KTable)
- *                ├→ evaluate (reads grants) → desired, access, revocations
- *                └→ dead letters
+ * events → check-chain ┬→ queue ┬→ grants (KTable) → its changes ┬→ join → desired, access,
+ *                      │        └→ other changes ────────────────┘         revocations
+ *                      └→ dead letters
  * </pre>
  *
- * <p>No key changes, so there is no repartition topic and a record's effects commit together.
- * Streams runs a node's children depth first, in the order that they were added: the table has a
- * grant before the evaluator hears of it.
+ * <p>No key changes, so there is no repartition topic. The join hears of a grant only from the
+ * KTable, which is uncached and so passes on every change, each before the next is made.
  */
 public final class AccessTopology {
+  private static final String QUEUE = "queue";
+
   private AccessTopology() {}
 
   /** The internal topics that Streams keeps the stores in. */
   public static List<String> changelogs(Kafka kafka) {
-    return Stream.of(
-            StoreTables.CURSORS, StoreTables.GRANTS, StoreTables.REFERENCES, StoreTables.STATE)
-        .map(store -> kafka.applicationId() + "-" + store + "-changelog")
-        .toList();
+    return TaskStores.NAMES.stream().map(store -> changelog(kafka, store)).toList();
   }
 
-  public static Topology build(Topics topics, Properties config, MeterRegistry meters) {
-    Overruns overruns = new Overruns(topics.kafka().transactionTimeout());
-    StreamsBuilder builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(config)));
-    // Only a transaction's last cursor matters. Every other store is uncached.
-    builder.addStateStore(bytesStore(StoreTables.CURSORS).withCachingEnabled());
-    builder.addStateStore(bytesStore(StoreTables.REFERENCES));
-    builder.addStateStore(bytesStore(StoreTables.STATE));
+  static String changelog(Kafka kafka, String store) {
+    return kafka.applicationId() + "-" + store + "-changelog";
+  }
 
-    KStream<String, Admitted> log =
+  /**
+   * The topology alone, which needs no broker. Only {@link TopologyRole} also repairs lost topics,
+   * and holds the committed offset back while a record is unfinished.
+   */
+  public static Topology build(Topics topics, Properties config, MeterRegistry meters) {
+    return build(
+        topics, config, meters, new RunningTasks(TopicRepair.NOTHING_IS_LOST, SliceSize.STEPS));
+  }
+
+  static Topology build(
+      Topics topics, Properties config, MeterRegistry meters, RunningTasks tasks) {
+    StreamsBuilder builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(config)));
+    // Only a transaction's last position in the log matters. Every other store is uncached.
+    builder.addStateStore(bytesStore(TaskStores.CURSORS).withCachingEnabled());
+    builder.addStateStore(bytesStore(TaskStores.REFERENCES));
+    builder.addStateStore(bytesStore(TaskStores.STATE));
+
+    KStream<String, CheckedRecord> log =
         builder.stream(
                 topics.name(Topic.EVENTS),
                 Consumed.with(Serdes.String(), Serdes.ByteArray())
@@ -68,36 +79,49 @@ public final class AccessTopology {
                     // A foreign record's timestamp may be negative, and Streams' own is never used.
                     .withTimestampExtractor(
                         (record, partitionTime) -> Math.max(0, record.timestamp())))
-            .processValues(
-                () -> new Admit(topics, overruns), Named.as("admit"), StoreTables.CURSORS);
+            .processValues(() -> new ChainCheckProcessor(topics, tasks), Named.as("check-chain"));
 
-    log.filter((key, admitted) -> admitted.isGrantChange(), Named.as("grant-changes"))
-        .mapValues(Admitted::grant, Named.as("grant-states"))
-        .toTable(
-            Named.as("grants-table"),
-            Materialized.<String, ObjectState, KeyValueStore<Bytes, byte[]>>as(StoreTables.GRANTS)
-                .withKeySerde(Serdes.String())
-                .withValueSerde(serde(Codec.OBJECT))
-                .withCachingDisabled());
+    KStream<String, JoinInput> changes =
+        log.processValues(
+            () -> new QueueProcessor(tasks),
+            Named.as(QUEUE),
+            TaskStores.CURSORS,
+            TaskStores.REFERENCES,
+            TaskStores.STATE);
 
-    log.process(
-            () -> new Evaluate(overruns),
-            Named.as("evaluate"),
-            StoreTables.GRANTS,
-            StoreTables.REFERENCES,
-            StoreTables.STATE)
+    KTable<String, byte[]> grants =
+        changes
+            .filter((key, input) -> input instanceof JoinInput.GrantRow, Named.as("grant-rows"))
+            .mapValues(input -> ((JoinInput.GrantRow) input).value(), Named.as("grant-values"))
+            .toTable(
+                Named.as("grants-table"),
+                Materialized.<String, byte[], KeyValueStore<Bytes, byte[]>>as(TaskStores.GRANTS)
+                    .withKeySerde(Serdes.String())
+                    .withValueSerde(Serdes.ByteArray())
+                    .withCachingDisabled());
+
+    grants
+        .toStream(Named.as("grants-changelog"))
+        .mapValues((key, row) -> JoinInput.grantChanged(key), Named.as("grant-changes"))
+        .merge(
+            changes.filterNot(
+                (key, input) -> input instanceof JoinInput.GrantRow, Named.as("other-changes")),
+            Named.as("all-changes"))
+        .process(() -> new JoinProcessor(tasks), Named.as("join"))
         .to(
             (key, output, context) -> topics.name(output.topic()),
             Produced.with(Serdes.String(), Output.SERDE)
                 .withName("results")
                 .withStreamPartitioner(byCluster(topics)));
 
-    log.filter((key, admitted) -> admitted.refusal() != null, Named.as("refused"))
-        .processValues(() -> new Park(meters), Named.as("park"))
+    log.filter((key, checked) -> checked instanceof CheckedRecord.Rejected, Named.as("rejected"))
+        .processValues(() -> new DeadLetterProcessor(tasks, meters), Named.as("add-reason"))
         .to(
             topics.name(Topic.DEAD_LETTERS),
             Produced.with(Serdes.String(), Serdes.ByteArray()).withName("dead-letters"));
-    return builder.build(config);
+
+    // The queue opens the stores for its whole task. The DSL cannot name one that comes later.
+    return builder.build(config).connectProcessorAndStateStores(QUEUE, TaskStores.GRANTS);
   }
 
   @SuppressWarnings("removal") // The interface's one abstract method is the deprecated one.

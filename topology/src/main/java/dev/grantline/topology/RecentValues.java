@@ -1,12 +1,16 @@
 package dev.grantline.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.UnsignedBytes;
 import dev.grantline.rules.evaluator.Shelves;
 import dev.grantline.rules.evaluator.Table;
 import dev.grantline.schemas.Codec;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +23,14 @@ import org.jspecify.annotations.Nullable;
 final class RecentValues {
   private static final long BUDGET = Long.getLong("grantline.decoded.mib", 96) << 20;
   private static final int HEAP_PER_ENTRY = 250;
-  private static final int HEAP_PER_ENCODED_BYTE = 3;
+  private static final int LONG_VALUE = 16 << 10;
+
+  /** The order of a store's keys. */
+  private static final Comparator<String> BY_BYTES =
+      Comparator.comparing(key -> key.getBytes(UTF_8), UnsignedBytes.lexicographicalComparator());
 
   /** A large revocation reads each value once. Keeping them all would only push the rest out. */
-  private static final int KEPT_PER_RECORD = 1_000;
+  private static final int KEPT_PER_SLICE = 1_000;
 
   /** A change copies its shelf. Long ones are seldom read, and then the scan is the least of it. */
   private static final int LONGEST_SHELF = 64;
@@ -32,17 +40,21 @@ final class RecentValues {
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumWeight(BUDGET)
-          .<Key, Entry>weigher(
-              (key, entry) -> HEAP_PER_ENTRY + HEAP_PER_ENCODED_BYTE * entry.encodedBytes())
+          .<Key, Entry>weigher((key, entry) -> entry.heapBytes())
           .build();
 
   private record Key(Object owner, String key) {}
 
-  private record Entry(@Nullable Object value, int encodedBytes) {}
+  private record Entry(@Nullable Object value, int encodedBytes) {
+    /** A long value is a great many short strings, which cost the heap far more than their text. */
+    int heapBytes() {
+      return HEAP_PER_ENTRY + encodedBytes * (encodedBytes > LONG_VALUE ? 12 : 3);
+    }
+  }
 
   private int kept;
 
-  void beginRecord() {
+  void beginSlice() {
     kept = 0;
   }
 
@@ -82,6 +94,11 @@ final class RecentValues {
       public List<String> keysAfter(String prefix, int limit) {
         return stored.keysAfter(prefix, limit);
       }
+
+      @Override
+      public List<String> keysAfter(String prefix, String after, int limit) {
+        return stored.keysAfter(prefix, after, limit);
+      }
     };
   }
 
@@ -90,12 +107,19 @@ final class RecentValues {
     return new Shelves() {
       @Override
       public List<String> on(String shelf, int limit) {
+        return on(shelf, "", limit);
+      }
+
+      @Override
+      public List<String> on(String shelf, String after, int limit) {
         List<String> keys = remembered(shelf);
         if (keys != null) {
-          return keys.subList(0, Math.min(limit, keys.size()));
+          int start =
+              after.isEmpty() ? 0 : Math.abs(Collections.binarySearch(keys, after, BY_BYTES) + 1);
+          return keys.subList(start, start + Math.min(limit, keys.size() - start));
         }
-        keys = stored.on(shelf, limit);
-        if (keys.size() < limit) {
+        keys = stored.on(shelf, after, limit);
+        if (after.isEmpty() && keys.size() < limit) {
           remember(shelf, keys);
         }
         return keys;
@@ -103,7 +127,8 @@ final class RecentValues {
 
       @Override
       public boolean holds(String shelf, String key) {
-        return stored.holds(shelf, key);
+        List<String> keys = remembered(shelf);
+        return keys != null ? keys.contains(key) : stored.holds(shelf, key);
       }
 
       @Override
@@ -114,8 +139,7 @@ final class RecentValues {
           List<String> after = new ArrayList<>(before);
           after.remove(key);
           if (present) {
-            after.add(key);
-            Collections.sort(after);
+            after.add(-Collections.binarySearch(after, key, BY_BYTES) - 1, key);
           }
           remember(shelf, after);
         }
@@ -142,7 +166,7 @@ final class RecentValues {
   }
 
   private void note(Key key, Entry entry) {
-    if (kept++ < KEPT_PER_RECORD) {
+    if (kept++ < KEPT_PER_SLICE) {
       ENTRIES.put(key, entry);
     } else {
       ENTRIES.invalidate(key);

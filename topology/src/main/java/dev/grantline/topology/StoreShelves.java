@@ -16,6 +16,11 @@ record StoreShelves(Table<byte[]> store) implements Shelves {
   }
 
   @Override
+  public List<String> on(String shelf, String after, int limit) {
+    return store.keysAfter(prefix(shelf), after, limit);
+  }
+
+  @Override
   public boolean holds(String shelf, String key) {
     return store.get(prefix(shelf) + key) != null;
   }

@@ -2,6 +2,7 @@ package dev.grantline.topology;
 
 import com.google.common.base.Throwables;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.internal.SliceSize;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Retention;
 import dev.grantline.schemas.kafka.Topic;
@@ -29,6 +30,7 @@ public final class TopologyRole implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(TopologyRole.class);
 
   private final KafkaStreams streams;
+  private final RunningTasks tasks;
   private final CompletableFuture<Problem> failed = new CompletableFuture<>();
 
   /**
@@ -39,8 +41,13 @@ public final class TopologyRole implements AutoCloseable {
   public TopologyRole(Topics topics, Path directory, String instance, MeterRegistry meters) {
     TopicSetup.requireCompacted(topics.kafka(), AccessTopology.changelogs(topics.kafka()));
     Properties config = config(topics, directory, instance);
+    tasks = new RunningTasks(new KafkaInspector(topics), SliceSize.STEPS);
     try {
-      streams = new KafkaStreams(AccessTopology.build(topics, config, meters), config);
+      streams =
+          new KafkaStreams(
+              AccessTopology.build(topics, config, meters, tasks),
+              config,
+              new StreamsClients(topics, tasks));
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
@@ -101,6 +108,9 @@ public final class TopologyRole implements AutoCloseable {
 
   /** Why the instance is not at work, if it is not. */
   public Optional<String> trouble() {
+    if (tasks.isClearing()) {
+      return Optional.of("topology: emptying its stores, to rebuild a lost topic from the log");
+    }
     KafkaStreams.State state = streams.state();
     return state == KafkaStreams.State.RUNNING
         ? Optional.empty()

@@ -3,10 +3,13 @@ package dev.grantline.topology;
 import static dev.grantline.schemas.Kind.RELEASE_BINDING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.grantline.rules.evaluator.Replay;
 import dev.grantline.rules.fixtures.FromScratch;
+import dev.grantline.rules.fixtures.Log;
 import dev.grantline.rules.fixtures.RandomHistory;
 import dev.grantline.rules.fixtures.Standing;
+import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredRemoval;
 import dev.grantline.schemas.avro.DesiredStatus;
@@ -18,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.TopologyDescription;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +43,8 @@ class AccessTopologyTest extends Scenario {
     for (int step = 1; step <= STEPS; step++) {
       if (step % 40 == 0) {
         history.stepOverHole();
+      } else if (step % 17 == 0) {
+        history.stepAfterUnfinishedSnapshot();
       } else if (step % 7 == 0) {
         history.stepAsSink(cluster.results);
       } else {
@@ -76,6 +82,30 @@ class AccessTopologyTest extends Scenario {
       Cluster restored = new Cluster(second, log.cluster());
       restored.restore(() -> log.entries().forEach(restored::send));
       assertThat(restored.results.trail()).isEqualTo(trail);
+    }
+  }
+
+  @Test
+  void slicesOfThreeStepsGiveTheSameResultsWhileRecordsPileUp(@TempDir Path directory) {
+    RandomHistory history = new RandomHistory(2, log);
+    for (int step = 0; step < STEPS / 2; step++) {
+      history.step();
+      history.stepAsSink(cluster.results);
+    }
+    try (Driver sliced = new Driver(directory, 3)) {
+      Cluster again = new Cluster(sliced, log.cluster());
+      List<Log.Entry> entries = log.entries();
+      entries
+          .subList(0, entries.size() - 1)
+          .forEach(entry -> sliced.sendOnly(entry, new RecordHeaders()));
+      again.send(log.last());
+
+      assertThat(again.results.trail()).isEqualTo(cluster.results.trail());
+      assertThat(again.alerts).hasSameSizeAs(cluster.alerts);
+      String progress = Aspect.PROGRESS.key(log.cluster());
+      assertThat(Maps.filterKeys(again.results.desired(), key -> !key.equals(progress)))
+          .isEqualTo(Maps.filterKeys(cluster.results.desired(), key -> !key.equals(progress)));
+      assertThat(again.results.desired().get(progress).getSequence()).isEqualTo(entries.size());
     }
   }
 

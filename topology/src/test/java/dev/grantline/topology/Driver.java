@@ -6,6 +6,7 @@ import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,20 +27,38 @@ final class Driver implements AutoCloseable {
   private static final Topics TOPICS =
       new Topics(Kafka.at("unused.invalid:9092"), Map.of(Topic.EVENTS, "log"), 1, 1);
 
+  private final RunningTasks tasks;
   private final Topology topology;
   private final TopologyTestDriver driver;
 
   Driver(Path directory) {
+    this(directory, Integer.MAX_VALUE);
+  }
+
+  Driver(Path directory, int stepsPerSlice) {
+    tasks = new RunningTasks(TopicRepair.NOTHING_IS_LOST, stepsPerSlice);
     Properties config = TopologyRole.config(TOPICS, directory, "test");
-    topology = AccessTopology.build(TOPICS, config, new SimpleMeterRegistry());
+    topology = AccessTopology.build(TOPICS, config, new SimpleMeterRegistry(), tasks);
     driver = new TopologyTestDriver(topology, config);
   }
 
   void send(Log.Entry entry, Headers headers) {
+    sendOnly(entry, headers);
+    finish();
+  }
+
+  /** Leaves whatever does not fit the record's own slice for {@link #finish}. */
+  void sendOnly(Log.Entry entry, Headers headers) {
     driver
         .createInputTopic(
             TOPICS.name(Topic.EVENTS), new StringSerializer(), new ByteArraySerializer())
         .pipeInput(new TestRecord<>(entry.key(), entry.value(), headers, 0L));
+  }
+
+  void finish() {
+    while (tasks.hasWork()) {
+      driver.advanceWallClockTime(Duration.ofMillis(1));
+    }
   }
 
   /** What was written since the last call. */
@@ -48,6 +67,23 @@ final class Driver implements AutoCloseable {
         .createOutputTopic(
             TOPICS.name(topic), new StringDeserializer(), new ByteArrayDeserializer())
         .readRecordsToList();
+  }
+
+  /**
+   * The size of the largest record that any store has sent to its changelog since the last call.
+   */
+  int largestChangelogRecord() {
+    return AccessTopology.changelogs(TOPICS.kafka()).stream()
+        .flatMap(
+            topic ->
+                driver
+                    .createOutputTopic(
+                        topic, new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                    .readKeyValuesToList()
+                    .stream())
+        .mapToInt(record -> record.key.length + (record.value == null ? 0 : record.value.length))
+        .max()
+        .orElseThrow();
   }
 
   /** Each key after the name of its store. */

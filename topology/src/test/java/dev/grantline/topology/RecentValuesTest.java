@@ -5,24 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.primitives.Longs;
 import dev.grantline.rules.evaluator.Shelves;
 import dev.grantline.rules.evaluator.Table;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import dev.grantline.rules.evaluator.internal.MemoryTable;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class RecentValuesTest {
-  private final Map<String, byte[]> store = new HashMap<>();
+  private final Table<byte[]> store = new MemoryTable<>();
   private final RecentValues recent = new RecentValues();
   private final Table<Long> table = over(recent);
 
   @Test
-  void aWriteLateInALargeRecordIsNotHiddenByAnOlderValue() {
+  void aWriteLateInASliceIsNotHiddenByAnOlderValue() {
     table.put("changed", 1L);
     table.put("deleted", 1L);
 
-    recent.beginRecord();
+    recent.beginSlice();
     LongStream.range(0, 5_000).forEach(n -> table.put("other-" + n, n));
     table.put("changed", 2L);
     table.delete("deleted");
@@ -34,7 +32,7 @@ class RecentValuesTest {
   @Test
   void aRestartedTaskDoesNotSeeWhatAnAbortTookBack() {
     table.put("count", 1L);
-    store.clear();
+    store.delete("count");
 
     assertThat(table.get("count")).isEqualTo(1L);
     assertThat(over(new RecentValues()).get("count")).isNull();
@@ -42,12 +40,12 @@ class RecentValuesTest {
 
   @Test
   void aShelfReadsAsItsStoreDoesThroughAnyChanges() {
-    Shelves stored = new StoreShelves(bytes());
+    Shelves stored = new StoreShelves(store);
     Shelves shelves = recent.over(stored);
     Random random = new Random(1);
     for (int step = 0; step < 5_000; step++) {
       if (step % 1_500 == 0) {
-        recent.beginRecord();
+        recent.beginSlice();
       }
       // One shelf stays short, and the other is about as long as any that is kept.
       boolean crowded = random.nextBoolean();
@@ -55,39 +53,12 @@ class RecentValuesTest {
       shelves.set(shelf, random.nextInt(crowded ? 128 : 3) + "/", random.nextBoolean());
       int limit = random.nextBoolean() ? 1 : Integer.MAX_VALUE;
       assertThat(shelves.on(shelf, limit)).as("step %d", step).isEqualTo(stored.on(shelf, limit));
+      String after = random.nextInt(128) + "/";
+      assertThat(shelves.on(shelf, after, limit)).isEqualTo(stored.on(shelf, after, limit));
     }
   }
 
   private Table<Long> over(RecentValues values) {
-    return values.over(bytes(), Longs::toByteArray, Longs::fromByteArray);
-  }
-
-  private Table<byte[]> bytes() {
-    return new Table<>() {
-      @Override
-      public byte[] get(String key) {
-        return store.get(key);
-      }
-
-      @Override
-      public void put(String key, byte[] value) {
-        store.put(key, value);
-      }
-
-      @Override
-      public void delete(String key) {
-        store.remove(key);
-      }
-
-      @Override
-      public List<String> keysAfter(String prefix, int limit) {
-        return store.keySet().stream()
-            .filter(key -> key.startsWith(prefix))
-            .sorted()
-            .limit(limit)
-            .map(key -> key.substring(prefix.length()))
-            .toList();
-      }
-    };
+    return values.over(store, Longs::toByteArray, Longs::fromByteArray);
   }
 }

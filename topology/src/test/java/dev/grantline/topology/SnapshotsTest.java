@@ -10,6 +10,7 @@ import static dev.grantline.schemas.Kind.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.rules.fixtures.Draft;
+import dev.grantline.rules.fixtures.Solar;
 import dev.grantline.rules.fixtures.Standing;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Kind;
@@ -34,6 +35,22 @@ class SnapshotsTest extends Scenario {
     log.end();
     assertThat(cluster.accessHistory()).containsExactly("GRANTED, as Release team/app was CREATED");
     assertThat(cluster.progress().getKnown()).isTrue();
+  }
+
+  @Test
+  void snapshotThatWasCutShortCountsForNothing() {
+    log.snapshot(release, version, grant);
+    log.beginDiff(Kind.SOLAR);
+    log.delete(grant);
+    log.put(Solar.renderArtifact("team/chart", "infra/harbor"));
+
+    log.beginDiff(Kind.ESSENTIAL);
+    log.end();
+    log.put(release.generation(2));
+
+    assertThat(cluster.reasons(release)).containsExactly("Resolved");
+    assertThat(cluster.accessHistory()).hasSize(1);
+    assertThat(cluster.alerts).isEmpty();
   }
 
   @Test

@@ -7,6 +7,8 @@ import dev.grantline.rules.fixtures.Log;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.kafka.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A new version takes over an old one's stores and topics. See {@code formats/}. */
 class StoredLayoutTest {
   private static final Path STORED = Path.of("../formats/1");
+  private static final Path LATEST = Path.of("../formats/2");
 
   private static Driver driver;
 
@@ -39,18 +42,22 @@ class StoredLayoutTest {
   void nodesStoresAndTopicsKeepTheirNames() {
     String description = driver.topology().describe().toString();
 
-    assertStored("topology.txt", description.replaceAll(" \\(extractor .*", "").lines().toList());
+    assertStored(
+        LATEST.resolve("topology.txt"),
+        description.replaceAll(" \\(extractor .*", "").lines().toList());
   }
 
   @Test
-  void storesKeepTheirKeys() {
-    assertStored("store-keys.txt", driver.storeKeys());
+  void storesKeepTheirKeys() throws IOException {
+    assertThat(driver.storeKeys())
+        .containsAll(Files.readAllLines(STORED.resolve("store-keys.txt")));
+    assertStored(LATEST.resolve("store-keys.txt"), driver.storeKeys());
   }
 
   @Test
   void desiredStateKeepsItsKeys() {
     assertStored(
-        "desired-keys.txt",
+        STORED.resolve("desired-keys.txt"),
         driver.read(Topic.DESIRED).stream().map(TestRecord::key).distinct().sorted().toList());
   }
 
@@ -58,7 +65,7 @@ class StoredLayoutTest {
   @Test
   void theSameLogYieldsTheSameTrail() {
     assertStored(
-        "trail.jsonl",
+        STORED.resolve("trail.jsonl"),
         driver.read(Topic.ACCESS).stream()
             .map(record -> Codec.TRAIL.decode(record.value()).toString())
             .toList());
@@ -67,15 +74,13 @@ class StoredLayoutTest {
   @Test
   void theSameLogYieldsTheSameAlerts() {
     assertStored(
-        "alerts.jsonl",
+        STORED.resolve("alerts.jsonl"),
         driver.read(Topic.REVOCATIONS).stream()
             .map(record -> new String(record.value(), UTF_8))
             .toList());
   }
 
-  private static void assertStored(String file, List<String> lines) {
-    assertThat(STORED.resolve(file))
-        .usingCharset(UTF_8)
-        .hasContent(String.join("\n", lines).strip());
+  private static void assertStored(Path file, List<String> lines) {
+    assertThat(file).usingCharset(UTF_8).hasContent(String.join("\n", lines).strip());
   }
 }

@@ -129,8 +129,6 @@ public final class KafkaModel implements Model {
     Map<TopicPartition, Long> before = Map.of();
     for (long movedAt = System.nanoTime(); ; Uninterruptibles.sleepUninterruptibly(POLL)) {
       Map<TopicPartition, Long> applied = offsets.applied();
-      movedAt = applied.equals(before) ? movedAt : System.nanoTime();
-      before = applied;
       sql.update("UPDATE cluster SET unevaluated = NULL WHERE unevaluated NOT NULL");
       boolean behind = false;
       for (TopicPartition partition : topics.allPartitions(Topic.EVENTS)) {
@@ -145,10 +143,18 @@ public final class KafkaModel implements Model {
                     applied.getOrDefault(partition, 0L))
                 .isEmpty();
       }
-      if (System.nanoTime() - movedAt > TOPOLOGY_PATIENCE.toNanos()) {
-        stalledAt = applied;
+      if (!behind) {
+        return;
       }
-      if (!behind || applied.equals(stalledAt)) {
+      // Within one large change the offset stands still, and only the trail grows.
+      Map<TopicPartition, Long> position = new HashMap<>(applied);
+      position.putAll(offsets.ends(topics.allPartitions(Topic.ACCESS)));
+      movedAt = position.equals(before) ? movedAt : System.nanoTime();
+      before = position;
+      if (System.nanoTime() - movedAt > TOPOLOGY_PATIENCE.toNanos()) {
+        stalledAt = position;
+      }
+      if (position.equals(stalledAt)) {
         return;
       }
     }

@@ -3,7 +3,9 @@ package dev.grantline.audit.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Rule;
 import dev.grantline.rules.evaluator.Chain;
@@ -20,15 +22,19 @@ import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
+import dev.grantline.schemas.internal.ObjectParts;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Keeps the log's records, the span of each version of each object, and the actors. */
 final class LogIndex {
@@ -37,10 +43,13 @@ final class LogIndex {
   private final Sql sql;
   private final Map<String, Cursor> cursors = new HashMap<>();
   private final SetMultimap<String, String> namespaces = HashMultimap.create();
+  private final Set<String> clustersWithParts;
   private long lastRow;
 
   LogIndex(Sql sql) {
     this.sql = sql;
+    this.clustersWithParts =
+        new HashSet<>(sql.list(row -> row.text("cluster"), "SELECT cluster FROM part"));
     this.lastRow =
         sql.first(row -> row.number("id"), "SELECT coalesce(max(id), 0) AS id FROM event")
             .orElseThrow();
@@ -112,6 +121,7 @@ final class LogIndex {
     Position at = Position.of(event.getTime(), event.getSequence());
     SnapshotBegan snapshot = step.snapshot();
     if (event.getBody() instanceof SnapshotBegan) {
+      takeParts(event.getCluster());
       sql.update("UPDATE cluster SET snapshot_row = ? WHERE name = ?", row, event.getCluster());
     } else if (event.getBody() instanceof SnapshotEnded && snapshot != null) {
       endSnapshot(event.getCluster(), snapshot, at);
@@ -135,11 +145,42 @@ final class LogIndex {
         }
       }
     }
-    sql.list(
-            row -> Map.entry(row.number("id"), row.bytes("value")),
-            "SELECT id, value FROM event NOT INDEXED WHERE id > (SELECT snapshot_row FROM cluster WHERE name = ?1) AND cluster = ?1 AND applied",
-            cluster)
-        .forEach(record -> change(Codec.EVENT.decode(record.getValue()), record.getKey(), at));
+    long after =
+        sql.first(
+                row -> row.number("snapshot_row"),
+                "SELECT snapshot_row FROM cluster WHERE name = ?",
+                cluster)
+            .orElseThrow();
+    for (var page = appliedRecords(cluster, after);
+        !page.isEmpty();
+        page = appliedRecords(cluster, after)) {
+      page.forEach(record -> change(Codec.EVENT.decode(record.getValue()), record.getKey(), at));
+      after = Iterables.getLast(page).getKey();
+    }
+  }
+
+  /** The next few, by their rows. A snapshot may not fit the heap, and a record can be large. */
+  private List<Map.Entry<Long, byte[]>> appliedRecords(String cluster, long afterRow) {
+    return sql.list(
+        row -> Map.entry(row.number("id"), row.bytes("value")),
+        "SELECT id, value FROM event NOT INDEXED WHERE id > ? AND cluster = ? AND applied ORDER BY id LIMIT 100",
+        afterRow,
+        cluster);
+  }
+
+  /** Empty unless the cluster's last records were the parts of a large object. */
+  @CanIgnoreReturnValue
+  private List<ObjectState> takeParts(String cluster) {
+    if (!clustersWithParts.remove(cluster)) {
+      return List.of();
+    }
+    List<ObjectState> parts =
+        sql.list(
+            row -> Codec.OBJECT.decode(row.bytes("object")),
+            "SELECT object FROM part WHERE cluster = ? ORDER BY id",
+            cluster);
+    sql.update("DELETE FROM part WHERE cluster = ?", cluster);
+    return parts;
   }
 
   private void mark(String cluster, Position at, Instant blindSince, boolean retired) {
@@ -169,6 +210,17 @@ final class LogIndex {
 
   private void change(Event event, long row, Position at) {
     ObjectId id = Events.objectOf(event);
+    ObjectState logged = Events.stateAfter(event);
+    if (logged != null && ObjectParts.isPart(logged.getId())) {
+      clustersWithParts.add(event.getCluster());
+      sql.update(
+          "INSERT INTO part VALUES (?, ?, ?)",
+          row,
+          event.getCluster(),
+          Codec.OBJECT.encode(logged));
+      return;
+    }
+    List<ObjectState> parts = takeParts(event.getCluster());
     if (id == null) {
       return;
     }
@@ -181,7 +233,8 @@ final class LogIndex {
         id.getKind(),
         id.getNamespace(),
         id.getName());
-    ObjectState object = Events.stateAfter(event);
+    ObjectState object =
+        logged == null || parts.isEmpty() ? logged : ObjectParts.join(parts, logged);
     if (object != null) {
       Optional<Link> link =
           Rule.of(id)
@@ -196,7 +249,7 @@ final class LogIndex {
         grant.getFrom().forEach(from -> noteNamespace(event.getCluster(), from.getNamespace()));
       }
       sql.update(
-          "INSERT INTO version (event, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO version (event, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses, whole, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           row,
           event.getCluster(),
           id.getKind(),
@@ -206,6 +259,9 @@ final class LogIndex {
           to.map(ObjectId::getNamespace).orElse(null),
           to.map(ObjectId::getName).orElse(null),
           link.filter(Link::crosses).isPresent(),
+          parts.isEmpty()
+              ? null
+              : Codec.EVENT.encode(Event.newBuilder(event).setBody(new ObjectSeen(object)).build()),
           at.millis(),
           at.sequence());
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class State implements View {
   private static final String AT =
       """
-      SELECT value FROM version v JOIN event ON event.id = v.event
+      SELECT coalesce(whole, value) AS value FROM version v JOIN event ON event.id = v.event
       WHERE v.cluster = ?1 AND (since, since_seq) <= (?2, ?3) AND (?2, ?3) < (until, until_seq)""";
   private static final String SORTED = " ORDER BY v.kind, v.ns, v.name";
 
@@ -62,7 +62,7 @@ public final class State implements View {
           long logged = Codec.EVENT.decode(row.bytes("value")).getSequence();
           return version.apply(read(row), logged != row.number("since_seq"));
         },
-        "SELECT value, since_seq FROM version v JOIN event ON event.id = v.event WHERE v.cluster = ? AND v.kind = ? AND v.ns = ? AND v.name = ? ORDER BY v.event",
+        "SELECT coalesce(whole, value) AS value, since_seq FROM version v JOIN event ON event.id = v.event WHERE v.cluster = ? AND v.kind = ? AND v.ns = ? AND v.name = ? ORDER BY v.event",
         cluster,
         id.getKind(),
         id.getNamespace(),

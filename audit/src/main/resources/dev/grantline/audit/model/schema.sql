@@ -13,8 +13,12 @@ CREATE TABLE IF NOT EXISTS event (
   id INTEGER PRIMARY KEY, cluster, time, kind, ns, name, applied, part, at, value);
 CREATE INDEX IF NOT EXISTS event_by_offset ON event (part, at);
 
+-- The parts of a large object, until its own record comes.
+CREATE TABLE IF NOT EXISTS part (id INTEGER PRIMARY KEY, cluster, object);
+
+-- For an object that was logged in parts, "whole" is its event with all of the object in it.
 CREATE TABLE IF NOT EXISTS version (
-  event INTEGER PRIMARY KEY, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses,
+  event INTEGER PRIMARY KEY, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses, whole,
   since, since_seq, until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS open_version ON version (cluster, kind, ns, name)
   WHERE until = 9223372036854775807;

@@ -1,14 +1,14 @@
 package dev.grantline.rules.evaluator;
 
-import dev.grantline.schemas.Events;
-import dev.grantline.schemas.Keys;
-import dev.grantline.schemas.Kind;
+import dev.grantline.rules.evaluator.internal.ClusterEvaluator;
+import dev.grantline.rules.evaluator.internal.Scope;
+import dev.grantline.rules.evaluator.internal.Slice;
+import dev.grantline.rules.evaluator.internal.Wiring;
+import dev.grantline.rules.evaluator.internal.WorkTables;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Event;
-import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,27 +17,27 @@ import org.jspecify.annotations.Nullable;
 
 /** The topology's steps on the heap: follow the chain, keep the table of grants, evaluate. */
 public final class Replay {
-  private final Map<String, Tables> tables = new HashMap<>();
+  private record Cluster(ClusterEvaluator evaluator, Wiring wiring) {}
 
+  private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<String, Cursor> cursors = new HashMap<>();
-
-  private final Evaluator evaluator;
+  private final Scope scope;
   private final Results results;
 
-  private Replay(Evaluator.Scope scope, Results results) {
-    this.evaluator = new Evaluator(this::tablesOf, scope);
+  private Replay(Scope scope, Results results) {
+    this.scope = scope;
     this.results = results;
   }
 
   /** Yields all that the topology would. */
   public static Replay whole(Results results) {
-    return new Replay(Evaluator.Scope.WHOLE, results);
+    return new Replay(Scope.WHOLE, results);
   }
 
   /** Yields the same trail for a fraction of the work. */
   public static Replay ofTrail(Consumer<TrailRecord> trail) {
     return new Replay(
-        Evaluator.Scope.TRAIL,
+        Scope.TRAIL,
         new Results() {
           @Override
           public void desired(String key, @Nullable Desired desired) {
@@ -56,22 +56,16 @@ public final class Replay {
     Chain.Step step = Chain.follow(cursors.getOrDefault(event.getCluster(), Chain.START), logged);
     cursors.put(event.getCluster(), step.cursor());
     if (step.fit().isApplied()) {
-      ObjectId id = Events.objectOf(event);
-      if (id != null && Kind.REFERENCE_GRANT.is(id)) {
-        Table<ObjectState> grants = tablesOf(event.getCluster()).grants();
-        ObjectState grant = Events.stateAfter(event);
-        if (grant == null) {
-          grants.delete(Keys.of(id));
-        } else {
-          grants.put(Keys.of(id), grant);
-        }
-      }
-      evaluator.apply(step, results);
+      Cluster cluster = clusters.computeIfAbsent(event.getCluster(), this::start);
+      cluster.evaluator().offer(step, 0, true, Slice.endless(), cluster.wiring());
     }
     return step.fit();
   }
 
-  private Tables tablesOf(String cluster) {
-    return tables.computeIfAbsent(cluster, none -> Tables.inMemory());
+  private Cluster start(String name) {
+    Tables tables = Tables.inMemory();
+    ClusterEvaluator evaluator =
+        new ClusterEvaluator(name, tables, WorkTables.inMemory(), scope, Chain.START);
+    return new Cluster(evaluator, Wiring.direct(tables, evaluator.join(), results));
   }
 }

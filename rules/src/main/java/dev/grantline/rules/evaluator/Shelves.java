@@ -2,7 +2,7 @@ package dev.grantline.rules.evaluator;
 
 import java.util.List;
 
-/** Named, ordered sets of keys. */
+/** An index: named, ordered sets of keys. Each set is called a shelf. */
 public interface Shelves {
   default List<String> on(String shelf) {
     return on(shelf, Integer.MAX_VALUE);
@@ -10,6 +10,14 @@ public interface Shelves {
 
   /** The first few keys on a shelf. */
   List<String> on(String shelf, int limit);
+
+  /**
+   * The next keys after one, or after the empty string. It may return more than the limit, and
+   * returns fewer only if there are no more.
+   */
+  default List<String> on(String shelf, String after, int limit) {
+    return on(shelf).stream().filter(key -> key.compareTo(after) > 0).sorted().toList();
+  }
 
   boolean holds(String shelf, String key);
 
@@ -22,6 +30,11 @@ public interface Shelves {
       @Override
       public List<String> on(String shelf, int limit) {
         return all.on(prefix + shelf, limit);
+      }
+
+      @Override
+      public List<String> on(String shelf, String after, int limit) {
+        return all.on(prefix + shelf, after, limit);
       }
 
       @Override

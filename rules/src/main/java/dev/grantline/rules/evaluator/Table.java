@@ -19,6 +19,14 @@ public interface Table<V> {
   /** The same for the first few keys. */
   List<String> keysAfter(String prefix, int limit);
 
+  /**
+   * The next keys after one that an earlier call returned, or after the empty string. It may return
+   * more than the limit, and returns fewer only if there are no more.
+   */
+  default List<String> keysAfter(String prefix, String after, int limit) {
+    return keysAfter(prefix).stream().filter(key -> key.compareTo(after) > 0).sorted().toList();
+  }
+
   /** The part of this table under a prefix. */
   default Table<V> under(String prefix) {
     Table<V> whole = this;
@@ -41,6 +49,11 @@ public interface Table<V> {
       @Override
       public List<String> keysAfter(String rest, int limit) {
         return whole.keysAfter(prefix + rest, limit);
+      }
+
+      @Override
+      public List<String> keysAfter(String rest, String after, int limit) {
+        return whole.keysAfter(prefix + rest, after, limit);
       }
     };
   }

@@ -1,5 +1,7 @@
 package dev.grantline.rules.evaluator;
 
+import dev.grantline.rules.evaluator.internal.MemoryShelves;
+import dev.grantline.rules.evaluator.internal.MemoryTable;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Cover;
 import dev.grantline.schemas.avro.ObjectState;
@@ -12,7 +14,7 @@ import dev.grantline.schemas.avro.Pending;
  * @param grants each grant as last logged. The caller keeps it; the evaluator reads and prunes it
  * @param objects every other object as last logged
  * @param covers what each grant covered when it was last evaluated
- * @param references the re-keyed side of the join; see {@link References}
+ * @param references the re-keyed side of the join
  * @param outcomes each subject's last result
  * @param counters grants per permission, tallies, and refused references
  * @param pending what the open snapshot has changed
@@ -38,7 +40,7 @@ public record Tables(
   }
 
   /** One cluster's share. Nothing after this call can see another's. */
-  Tables of(String cluster) {
+  public Tables of(String cluster) {
     String prefix = Keys.of(cluster);
     return new Tables(
         grants.under(prefix),

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Unreadable {
   /** Holds the reason. No API server stores a label key with a space, so none can forge it. */
-  private static final String LABEL = "grantline.dev/not understood";
+  public static final String LABEL = "grantline.dev/not understood";
 
   private Unreadable() {}
 

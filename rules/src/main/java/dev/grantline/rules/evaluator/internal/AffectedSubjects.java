@@ -1,0 +1,185 @@
+package dev.grantline.rules.evaluator.internal;
+
+import dev.grantline.rules.Match;
+import dev.grantline.rules.Permissions;
+import dev.grantline.rules.Templates;
+import dev.grantline.rules.Tenancy;
+import dev.grantline.rules.evaluator.Table;
+import dev.grantline.rules.evaluator.Tables;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Pending;
+import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.avro.SavedScan;
+import dev.grantline.schemas.avro.ScanType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the subjects that a change affects, queues them, and keeps the indexes that lead there. */
+final class AffectedSubjects {
+  private final Table<ObjectState> table;
+  private final ObjectLookup objects;
+  private final ReferenceIndex references;
+  private final SubjectQueue queue;
+  private final boolean restate;
+  private final ScanStack scans;
+  private final ProfileMatcher profiles;
+
+  AffectedSubjects(
+      Tables tables,
+      ObjectLookup objects,
+      ReferenceIndex references,
+      SubjectQueue queue,
+      boolean restate,
+      List<SavedScan> saved) {
+    this.table = tables.objects();
+    this.objects = objects;
+    this.references = references;
+    this.queue = queue;
+    this.restate = restate;
+    this.scans = new ScanStack(saved, this::plan);
+    this.profiles = new ProfileMatcher(tables, objects, queue, scans);
+  }
+
+  /** Takes one step of the scans that earlier calls began. Returns false if all have ended. */
+  boolean step() {
+    return scans.step();
+  }
+
+  List<SavedScan> unfinishedScans() {
+    return scans.toSaved();
+  }
+
+  void reindex() {
+    profiles.reindex();
+  }
+
+  /** This is the join: the references that need a permission are one prefix scan. */
+  void flipped(Permission permission, boolean opened) {
+    ObjectId profile = Kind.PROFILE.id(permission.getFrom().getNamespace(), "");
+    ObjectId target = Kind.TARGET.id(permission.getNamespace(), "");
+    scans.push(ScanType.READERS, target, ReferenceIndex.input(permission));
+    if (permission.equals(Permissions.between(profile, target))
+        && !profile.getNamespace().equals(target.getNamespace())) {
+      profiles.setVisible(profile.getNamespace(), target.getNamespace(), opened);
+    }
+  }
+
+  /** Call after every flip, since those decide which Targets a Profile sees. */
+  void changed(Pending change) {
+    ObjectId id = change.getId();
+    ObjectState before = change.getBefore();
+    ObjectState after = objects.get(id);
+    if (Kind.REFERENCE_GRANT.is(id)) {
+      generatedChanged(id, after);
+      return;
+    }
+    queue.add(Subject.of(id));
+    boolean differsToOthers = !Objects.equals(asOthersSeeIt(before), asOthersSeeIt(after));
+    if (Kind.ROLE_BINDING.is(id)) {
+      generatedChanged(id, after);
+    } else if ((differsToOthers || (restate && Kind.PROFILE.is(id)))
+        && Kind.of(id).filter(kind -> kind.isEssential() || !kind.isSolars()).isPresent()) {
+      scans.push(ScanType.READERS, id, ReferenceIndex.input(id));
+    }
+    if (Kind.RELEASE_BINDING.is(id)) {
+      rebind(before, false);
+      rebind(after, true);
+    } else if (Kind.PROFILE.is(id) && (differsToOthers || restate)) {
+      if (before != null && (after == null || !after.getUid().equals(before.getUid()))) {
+        references.markDeleted(before.getUid());
+      }
+      profiles.profileChanged(id, before, after);
+    } else if (Kind.TARGET.is(id) && !Objects.equals(labels(before), labels(after))) {
+      if (!differsToOthers) {
+        scans.push(ScanType.PAIRS, id, ReferenceIndex.input(id));
+      }
+      profiles.targetChanged(id);
+    } else if (Kind.GRANT_TEMPLATE.is(id)) {
+      references.setDiscarded(
+          id.getName(), after == null && before != null && Templates.deletesObjects(before));
+      scans.push(ScanType.TENANTS, id, "");
+    } else if (Kind.NAMESPACE.is(id)) {
+      scans.push(ScanType.TEMPLATES, id, "");
+    }
+  }
+
+  private ScanStack.Plan plan(SavedScan scan) {
+    String name = scan.getObject().getName();
+    PagedKeys.Source readers = references.readers(scan.getScope());
+    return switch (scan.getType()) {
+      case READERS -> new ScanStack.Plan(readers, key -> queue.add(Subject.parse(key)));
+      case PAIRS ->
+          new ScanStack.Plan(
+              readers,
+              key ->
+                  Optional.of(Subject.parse(key))
+                      .filter(subject -> subject.target() != null)
+                      .ifPresent(queue::add));
+      case TENANTS -> everyOf(Kind.NAMESPACE, tenant -> new Tenancy(name, tenant));
+      case TEMPLATES -> everyOf(Kind.GRANT_TEMPLATE, template -> new Tenancy(template, name));
+      default -> profiles.plan(scan);
+    };
+  }
+
+  private ScanStack.Plan everyOf(Kind kind, Function<String, Tenancy> pairing) {
+    String prefix = Keys.ofKind(kind.qualifiedName()) + Keys.of("");
+    return new ScanStack.Plan(
+        (after, limit) -> table.keysAfter(prefix, after, limit),
+        key -> queue.add(Subject.of(pairing.apply(Keys.parts(key).get(0)))));
+  }
+
+  /** For any grant or RoleBinding: a template may want its name, or own it. */
+  private void generatedChanged(ObjectId id, @Nullable ObjectState after) {
+    scans.push(ScanType.READERS, id, ReferenceIndex.input(id));
+    if (after != null) {
+      Tenancy.of(after)
+          .ifPresent(
+              tenancy -> {
+                references.setGenerated(
+                    tenancy, new ReferenceIndex.Incarnation(id, after.getUid()), true);
+                queue.add(Subject.of(tenancy));
+              });
+    }
+  }
+
+  /** A terminating binding is neither adopted nor a duplicate, so its match need not read it. */
+  private void rebind(@Nullable ObjectState binding, boolean present) {
+    if (binding != null) {
+      Match.of(binding)
+          .ifPresent(
+              match -> {
+                references.setBinding(match, binding.getId(), present && !binding.getTerminating());
+                queue.add(Subject.of(match));
+              });
+    }
+  }
+
+  private static @Nullable Map<String, String> labels(@Nullable ObjectState object) {
+    return object == null ? null : object.getLabels();
+  }
+
+  /**
+   * Leaves out the generation, which matters only to the object's own status, and the labels but
+   * for consent, which matter only to the pairs that it is in. So an edit to a Release's values
+   * does not visit its bindings.
+   */
+  private static @Nullable List<@Nullable Object> asOthersSeeIt(@Nullable ObjectState object) {
+    return object == null
+        ? null
+        : Arrays.asList(
+            object.getUid(),
+            object.getTerminating(),
+            object.getReferences(),
+            object.getSpec(),
+            object.getLabels().get(Names.CONSENT));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.grantline.rules.evaluator.internal;
+
+import com.google.common.collect.Streams;
+import dev.grantline.rules.Match;
+import dev.grantline.rules.Permissions;
+import dev.grantline.rules.Tally;
+import dev.grantline.rules.Tenancy;
+import dev.grantline.rules.evaluator.Shelves;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.Permission;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The re-keyed side of the join. Each subject is filed under the permissions and objects that its
+ * last verdict consulted, so that those affected by a change are one prefix scan.
+ */
+final class ReferenceIndex {
+  private static final String PERMISSION = Keys.of("p");
+  private static final String OBJECT = Keys.of("o");
+  private static final String BINDING_OF_MATCH = Keys.of("b");
+  private static final String DELETED_PROFILE = Keys.of("d");
+
+  private static final String GENERATED = Keys.of("t");
+  private static final String DISCARDED_TEMPLATE = Keys.of("x");
+  private static final String EXAMPLE = Keys.of("w");
+
+  /** One object, as opposed to a later one of its name. */
+  record Incarnation(ObjectId id, String uid) {
+    String key() {
+      return Keys.of(id) + Keys.of(uid);
+    }
+  }
+
+  private final Shelves shelves;
+
+  ReferenceIndex(Shelves shelves) {
+    this.shelves = shelves;
+  }
+
+  static String input(Permission permission) {
+    return PERMISSION + Permissions.key(permission);
+  }
+
+  static String input(ObjectId object) {
+    return OBJECT + Keys.of(object);
+  }
+
+  /** The keys of the subjects that are filed under a permission or an object. */
+  PagedKeys.Source readers(String input) {
+    return (after, limit) -> shelves.on(input, after, limit);
+  }
+
+  Stream<Subject> readersOf(String input) {
+    return Streams.stream(new PagedKeys("", readers(input))).map(Subject::parse);
+  }
+
+  void refile(Subject subject, List<String> before, List<String> after) {
+    if (before.equals(after)) {
+      return;
+    }
+    Set<String> left = new LinkedHashSet<>(before);
+    for (String input : after) {
+      if (!left.remove(input)) {
+        shelves.set(input, subject.key(), true);
+      }
+    }
+    left.forEach(input -> shelves.set(input, subject.key(), false));
+  }
+
+  List<ObjectId> bindingsOf(Match match, int limit) {
+    return shelves.on(BINDING_OF_MATCH + match.key(), limit).stream()
+        .map(key -> Keys.parts(key).get(0))
+        .map(name -> Kind.RELEASE_BINDING.id(match.profile().getNamespace(), name))
+        .toList();
+  }
+
+  void setBinding(Match match, ObjectId binding, boolean present) {
+    shelves.set(BINDING_OF_MATCH + match.key(), Keys.of(binding.getName()), present);
+  }
+
+  /** Kept for good: a binding can reach the log any time after its owner's deletion did. */
+  void markDeleted(String profileUid) {
+    shelves.set(DELETED_PROFILE, Keys.of(profileUid), true);
+  }
+
+  boolean isDeleted(String profileUid) {
+    // Manifests that no server has stored all share the empty uid.
+    return !profileUid.isEmpty() && shelves.holds(DELETED_PROFILE, Keys.of(profileUid));
+  }
+
+  /**
+   * The first objects that were seen with a tenancy's labels, and have not been let go since. The
+   * tenant can fill that limit with grants in its own namespace, so if it is reached, as many
+   * follow from beyond those.
+   */
+  List<Incarnation> generatedFor(Tenancy tenancy, int limit) {
+    String shelf = GENERATED + tenancy.key();
+    List<String> first = shelves.on(shelf, limit);
+    String tenantsGrants = Join.GRANTS + Keys.of(tenancy.tenant());
+    List<String> beyond =
+        first.size() < limit ? List.of() : shelves.on(shelf, tenantsGrants + '\uFFFF', limit);
+    return Stream.concat(first.stream(), beyond.stream())
+        .map(key -> new Incarnation(object(key), Keys.parts(key).get(3)))
+        .toList();
+  }
+
+  boolean isGenerated(Tenancy tenancy, Incarnation object) {
+    return shelves.holds(GENERATED + tenancy.key(), object.key());
+  }
+
+  void setGenerated(Tenancy tenancy, Incarnation object, boolean present) {
+    shelves.set(GENERATED + tenancy.key(), object.key(), present);
+  }
+
+  /** Whether the last template of some name was deleted, and had asked that its objects go too. */
+  boolean isDiscarded(String template) {
+    return shelves.holds(DISCARDED_TEMPLATE, Keys.of(template));
+  }
+
+  void setDiscarded(String template, boolean discarded) {
+    shelves.set(DISCARDED_TEMPLATE, Keys.of(template), discarded);
+  }
+
+  /** The first of the objects that a counter counts. */
+  ObjectId exampleOf(Tally counter) {
+    return object(shelves.on(EXAMPLE + counter.key(), 1).get(0));
+  }
+
+  void setExample(Tally tally, Subject subject, boolean present) {
+    if (tally.about() != null) {
+      shelves.set(EXAMPLE + tally.counter().key(), Keys.of(tally.about()) + subject.key(), present);
+    }
+  }
+
+  private static ObjectId object(String key) {
+    return Keys.objectId(Keys.parts(key), 0);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.grantline.rules.evaluator.internal;
+
+import dev.grantline.rules.Match;
+import dev.grantline.rules.Tenancy;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.ObjectId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The unit of evaluation: one object, a Profile with a Target, or a template with a namespace. */
+record Subject(String key, ObjectId object, @Nullable ObjectId target) {
+  static Subject of(ObjectId object) {
+    return new Subject(Keys.of(object), object, null);
+  }
+
+  static Subject of(Match match) {
+    return new Subject(match.key(), match.profile(), match.target());
+  }
+
+  static Subject of(Tenancy tenancy) {
+    return new Subject(tenancy.key(), tenancy.templateId(), tenancy.namespaceId());
+  }
+
+  static Subject parse(String key) {
+    List<String> parts = Keys.parts(key);
+    return new Subject(
+        key, Keys.objectId(parts, 0), parts.size() > 3 ? Keys.objectId(parts, 3) : null);
+  }
+
+  /** Whether its status depends on counters that other subjects add to. */
+  boolean ownsTallies() {
+    return target == null
+        && (Kind.TARGET.is(object) || Kind.PROFILE.is(object) || Kind.GRANT_TEMPLATE.is(object));
+  }
+}

@@ -1,0 +1,158 @@
+package dev.grantline.rules.evaluator.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.grantline.rules.evaluator.Table;
+import dev.grantline.rules.evaluator.Tables;
+import dev.grantline.schemas.Events;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.ClusterReleased;
+import dev.grantline.schemas.avro.Event;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Pending;
+import dev.grantline.schemas.avro.Phase;
+import dev.grantline.schemas.avro.QueuedRecord;
+import dev.grantline.schemas.avro.SnapshotBegan;
+import dev.grantline.schemas.avro.SnapshotEnded;
+import dev.grantline.schemas.internal.ObjectParts;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a log record into changes to grants and objects. A full snapshot also deletes what it did
+ * not name, and those deletions take the same way as any other.
+ */
+final class TableUpdater {
+  private final Tables tables;
+  private final Table<ObjectState> parts;
+  private final WorkState state;
+  private final Join join;
+
+  TableUpdater(Tables tables, Table<ObjectState> parts, WorkState state, Join join) {
+    this.tables = tables;
+    this.parts = parts;
+    this.state = state;
+    this.join = join;
+  }
+
+  /** Starts on a record, or goes on with it. Returns whether it is fully applied. */
+  @CanIgnoreReturnValue
+  boolean apply(QueuedRecord record, Slice slice, Wiring wiring) {
+    Event event = record.getEvent();
+    join.enter(record, slice);
+    if (state.phase == Phase.IDLE) {
+      start(record, wiring);
+      slice.hasRoomAfterStep();
+    }
+    while (state.phase != Phase.IDLE && slice.hasRoom()) {
+      switch (state.phase) {
+        case FORGET_UNFINISHED_SNAPSHOT -> forgetUnfinishedSnapshot(event, slice);
+        case PRUNE -> prune(record, slice, wiring);
+        default -> wiring.proceed();
+      }
+    }
+    if (state.phase != Phase.IDLE) {
+      return false;
+    }
+    boolean withinSnapshot =
+        record.getSnapshot() != null
+            && !(event.getBody() instanceof SnapshotEnded)
+            && !(event.getBody() instanceof ClusterReleased);
+    if (!withinSnapshot && state.parts == 0) {
+      state.settled = event.getSequence();
+      state.settledTime = event.getTime();
+      wiring.settled();
+    }
+    return true;
+  }
+
+  private void start(QueuedRecord record, Wiring wiring) {
+    Event event = record.getEvent();
+    // Whatever applied the records in between may have kept no label index.
+    state.reindex |= event.getSequence() != state.applied + 1;
+    state.applied = event.getSequence();
+    ObjectId id = Events.objectOf(event);
+    ObjectState after = Events.stateAfter(event);
+    if (after != null && ObjectParts.isPart(after.getId())) {
+      parts.put(Keys.of(String.valueOf(state.parts++)), after);
+      return;
+    }
+    List<ObjectState> taken = takeParts();
+    SnapshotBegan snapshot = record.getSnapshot();
+    if (id != null) {
+      change(id, after == null || taken.isEmpty() ? after : ObjectParts.join(taken, after), wiring);
+    } else if (event.getBody() instanceof SnapshotBegan || isRetirement(event)) {
+      state.enter(Phase.FORGET_UNFINISHED_SNAPSHOT);
+    } else if (event.getBody() instanceof SnapshotEnded && snapshot != null) {
+      state.enter(snapshot.getFull() ? Phase.PRUNE : Phase.START);
+    }
+  }
+
+  private List<ObjectState> takeParts() {
+    List<ObjectState> taken = new ArrayList<>();
+    for (int part = 0; part < state.parts; part++) {
+      taken.add(requireNonNull(parts.get(Keys.of(String.valueOf(part)))));
+      parts.delete(Keys.of(String.valueOf(part)));
+    }
+    state.parts = 0;
+    return taken;
+  }
+
+  /**
+   * Changes are left over only where a snapshot was applied as it arrived, as format 1 did, and was
+   * then cut short. The next full snapshot deletes those objects unless it names them too.
+   */
+  private void forgetUnfinishedSnapshot(Event event, Slice slice) {
+    for (PagedKeys keys = PagedKeys.of(tables.pending(), "", state.after); keys.hasNext(); ) {
+      state.after = keys.next();
+      Pending left = requireNonNull(tables.pending().get(state.after));
+      tables.pending().put(state.after, new Pending(left.getId(), left.getBefore(), false));
+      if (!slice.hasRoomAfterStep()) {
+        return;
+      }
+    }
+    state.enter(isRetirement(event) ? Phase.PRUNE : Phase.IDLE);
+  }
+
+  /** Deletes the objects of one kind that the snapshot did not name. A retirement names none. */
+  private void prune(QueuedRecord record, Slice slice, Wiring wiring) {
+    List<String> prefixes =
+        isRetirement(record.getEvent())
+            ? List.of(Join.GRANTS, "")
+            : requireNonNull(record.getSnapshot()).getKinds().stream().map(Keys::ofKind).toList();
+    if (state.index == prefixes.size()) {
+      state.enter(Phase.START);
+      return;
+    }
+    String prefix = prefixes.get(state.index);
+    Table<ObjectState> table = prefix.equals(Join.GRANTS) ? tables.grants() : tables.objects();
+    for (PagedKeys keys = PagedKeys.of(table, prefix, state.after); keys.hasNext(); ) {
+      state.after = keys.next();
+      Pending named = tables.pending().get(BufferedTable.escape(prefix + state.after));
+      if (named == null || !named.getSeen()) {
+        change(Keys.objectId(Keys.parts(prefix + state.after), 0), null, wiring);
+      }
+      if (!slice.hasRoomAfterStep()) {
+        return;
+      }
+    }
+    state.after = "";
+    state.index++;
+  }
+
+  private static void change(ObjectId id, @Nullable ObjectState after, Wiring wiring) {
+    if (Kind.REFERENCE_GRANT.is(id)) {
+      wiring.grant(id, after);
+    } else {
+      wiring.object(id, after);
+    }
+  }
+
+  static boolean isRetirement(Event event) {
+    return event.getBody() instanceof ClusterReleased released && released.getRetired();
+  }
+}

@@ -1,0 +1,199 @@
+package dev.grantline.rules.evaluator.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.primitives.Bytes;
+import dev.grantline.rules.Permissions;
+import dev.grantline.rules.Rule;
+import dev.grantline.rules.evaluator.Results;
+import dev.grantline.schemas.Hashes;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.avro.AccessChange;
+import dev.grantline.schemas.avro.Action;
+import dev.grantline.schemas.avro.Cause;
+import dev.grantline.schemas.avro.Change;
+import dev.grantline.schemas.avro.ClusterReleased;
+import dev.grantline.schemas.avro.Crossing;
+import dev.grantline.schemas.avro.Event;
+import dev.grantline.schemas.avro.Gap;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.OpenRevocation;
+import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.avro.PermissionChange;
+import dev.grantline.schemas.avro.QueuedRecord;
+import dev.grantline.schemas.avro.SnapshotBegan;
+import dev.grantline.schemas.avro.TrailRecord;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the trail records of one log record, each with its cause. */
+final class TrailWriter {
+  private static final Set<List<String>> RELATED_KINDS =
+      Stream.of(Rule.values())
+          .map(rule -> List.of(rule.from().toString(), rule.to().toString()))
+          .collect(toSet());
+
+  private final QueuedRecord record;
+  private final WorkState state;
+  private final ObjectLookup objects;
+  private final BufferedTable<PermissionChange> flips;
+  private final BufferedTable<OpenRevocation> revocations;
+  private final Results results;
+  private @Nullable PermissionChange lastFlip;
+
+  TrailWriter(
+      QueuedRecord record,
+      WorkState state,
+      ObjectLookup objects,
+      BufferedTable<PermissionChange> flips,
+      BufferedTable<OpenRevocation> revocations,
+      Results results) {
+    this.record = record;
+    this.state = state;
+    this.objects = objects;
+    this.flips = flips;
+    this.revocations = revocations;
+    this.results = results;
+  }
+
+  /** Whether some rule relates a permission's two kinds. */
+  static boolean canBeNeeded(Permission permission) {
+    return RELATED_KINDS.contains(
+        List.of(permission.getFrom().getKind(), permission.getTo().getKind()));
+  }
+
+  void start() {
+    state.trailRecords = 0;
+    SnapshotBegan snapshot = record.getSnapshot();
+    if (snapshot != null && snapshot.getGapSince() != null) {
+      add(new Gap(snapshot.getGapSince(), snapshot.getKinds()));
+    }
+  }
+
+  Cause cause(ObjectId object, Action action, @Nullable String template) {
+    boolean retired = record.getEvent().getBody() instanceof ClusterReleased;
+    return new Cause(object, action, record.getSnapshot() != null, retired, template);
+  }
+
+  /** A permission was opened or closed. The accesses that follow name that as their cause. */
+  void noteFlip(PermissionChange change) {
+    flips.put(Permissions.key(change.getPermission()), change);
+  }
+
+  /** Of several grants that open one permission in a snapshot, the last is named as the cause. */
+  void noteLaterOpening(PermissionChange change) {
+    if (canBeNeeded(change.getPermission())
+        && flips.get(Permissions.key(change.getPermission())) != null) {
+      noteFlip(change);
+    }
+  }
+
+  /** A permission lost its last grant. */
+  void noteLoss(PermissionChange change) {
+    if (!change.getCause().getRetired()) {
+      String grant = Keys.of(change.getCause().getObject());
+      OpenRevocation open = revocations.get(grant);
+      revocations.put(
+          grant,
+          RevocationCounter.lose(
+              open != null ? open : RevocationCounter.start(id(grant), change),
+              change.getPermission()));
+    }
+  }
+
+  /** Records what the difference between two verdicts on one subject means for access. */
+  void compare(@Nullable Crossing before, @Nullable Crossing after, boolean refusalsShow) {
+    if (before != null
+        && after != null
+        && before.getFromUid().equals(after.getFromUid())
+        && before.getTo().equals(after.getTo())) {
+      if (before.getGranted() != after.getGranted()) {
+        flipped(after);
+      }
+      return;
+    }
+    if (before != null && before.getGranted()) {
+      add(before, Change.ENDED, causeOf(before, false), null);
+    }
+    if (after != null && after.getGranted()) {
+      add(after, Change.GRANTED, causeOf(after, true), null);
+    } else if (after != null && refusalsShow) {
+      add(after, Change.DENIED, causeOf(after, false), null);
+    }
+  }
+
+  private void flipped(Crossing crossing) {
+    Cause cause = requireNonNull(flipOf(crossing)).getCause();
+    if (crossing.getGranted()) {
+      add(crossing, Change.GRANTED, cause, null);
+    } else {
+      String grant = Keys.of(cause.getObject());
+      OpenRevocation open = requireNonNull(revocations.get(grant));
+      revocations.put(grant, RevocationCounter.affect(open, crossing.getFrom()));
+      add(crossing, Change.REVOKED, cause, open.getRevocation().getId());
+    }
+  }
+
+  /** Subjects come in the order of their keys, so neighbours mostly need the same permission. */
+  private @Nullable PermissionChange flipOf(Crossing crossing) {
+    Permission permission = Permissions.between(crossing.getFrom(), crossing.getTo());
+    if (lastFlip == null || !lastFlip.getPermission().equals(permission)) {
+      lastFlip = flips.get(Permissions.key(permission));
+    }
+    return lastFlip;
+  }
+
+  /** The referrer changed, or else a Profile's match came or went through a grant or a Target. */
+  private Cause causeOf(Crossing crossing, boolean granted) {
+    Action ofReferrer = objects.actionOn(crossing.getFrom());
+    if (ofReferrer != null) {
+      return cause(crossing.getFrom(), ofReferrer, null);
+    }
+    PermissionChange flip = granted ? flipOf(crossing) : null;
+    if (flip != null) {
+      return flip.getCause();
+    }
+    Action ofTarget = objects.actionOn(crossing.getTo());
+    // With no change at all, it was a new version of the rules.
+    return ofTarget != null
+        ? cause(crossing.getTo(), ofTarget, null)
+        : cause(crossing.getFrom(), Action.UPDATED, null);
+  }
+
+  private void add(Crossing crossing, Change change, Cause cause, @Nullable String revocation) {
+    add(
+        new AccessChange(
+            crossing.getFrom(),
+            crossing.getFromUid(),
+            crossing.getTo(),
+            change,
+            cause,
+            revocation));
+  }
+
+  void add(Object body) {
+    Event event = record.getEvent();
+    results.trail(
+        new TrailRecord(
+            id(Long.toString(state.trailRecords++)),
+            event.getCluster(),
+            event.getSequence(),
+            event.getTime(),
+            body));
+  }
+
+  /** A record's trail ends with one revocation for each grant that took a permission away. */
+  void writeRevocation(String grant) {
+    add(RevocationCounter.finish(requireNonNull(revocations.get(grant))));
+  }
+
+  private String id(String part) {
+    byte[] hash = Hashes.of(Bytes.concat(record.getHash().bytes(), part.getBytes(UTF_8))).bytes();
+    return HexFormat.of().formatHex(hash, 0, 12);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.grantline.rules.evaluator.internal;
+
+import dev.grantline.schemas.avro.ClusterWork;
+import dev.grantline.schemas.avro.Cursor;
+import dev.grantline.schemas.avro.Phase;
+import dev.grantline.schemas.avro.SavedScan;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link ClusterWork} that can be changed in place. Its schema says what each field means. */
+final class WorkState {
+  static final long NO_SNAPSHOT = -1;
+
+  long first;
+  long next;
+  long openSnapshot = NO_SNAPSHOT;
+  long discardUntil;
+  long applied;
+  long settled;
+  Instant settledTime;
+  long offset;
+  int parts;
+  boolean reindex;
+  @Nullable String restating;
+  Phase phase = Phase.IDLE;
+  String after = "";
+  int index;
+  List<SavedScan> scans = List.of();
+  long trailRecords;
+
+  /** For a cluster that is new, or that a release without this state has evaluated. */
+  WorkState(Cursor cursor) {
+    settled = cursor.getSnapshot() == null ? cursor.getSequence() : 0;
+    settledTime = cursor.getTime();
+  }
+
+  WorkState(ClusterWork saved) {
+    first = saved.getFirst();
+    next = saved.getNext();
+    openSnapshot = saved.getOpenSnapshot();
+    discardUntil = saved.getDiscardUntil();
+    applied = saved.getApplied();
+    settled = saved.getSettled();
+    settledTime = saved.getSettledTime();
+    offset = saved.getOffset();
+    parts = saved.getParts();
+    reindex = saved.getReindex();
+    restating = saved.getRestating();
+    phase = saved.getPhase();
+    after = saved.getAfter();
+    index = saved.getIndex();
+    scans = saved.getScans();
+    trailRecords = saved.getTrailRecords();
+  }
+
+  ClusterWork toSaved() {
+    return new ClusterWork(
+        first,
+        next,
+        openSnapshot,
+        discardUntil,
+        applied,
+        settled,
+        settledTime,
+        offset,
+        parts,
+        reindex,
+        restating,
+        phase,
+        after,
+        index,
+        scans,
+        trailRecords);
+  }
+
+  void enter(Phase nextPhase) {
+    phase = nextPhase;
+    finishedWith("");
+  }
+
+  void finishedWith(String key) {
+    after = key;
+    index = 0;
+  }
+}

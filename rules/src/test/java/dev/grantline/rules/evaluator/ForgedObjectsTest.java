@@ -1,0 +1,91 @@
+package dev.grantline.rules.evaluator;
+
+import static dev.grantline.rules.fixtures.Solar.grant;
+import static dev.grantline.rules.fixtures.Solar.profile;
+import static dev.grantline.rules.fixtures.Solar.releaseBinding;
+import static dev.grantline.rules.fixtures.Solar.target;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.grantline.rules.fixtures.Draft;
+import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.Recording;
+import dev.grantline.rules.fixtures.Tenants;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
+import dev.grantline.schemas.avro.DesiredBinding;
+import dev.grantline.schemas.avro.DesiredGenerated;
+import dev.grantline.schemas.avro.DesiredRemoval;
+import dev.grantline.schemas.avro.ObjectId;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** A verdict reads only some of the objects that a tenant can forge, and still ends up right. */
+class ForgedObjectsTest {
+  private final Recording results = new Recording();
+  private final Replay replay = Replay.whole(results);
+  private final Log log = new Log("hub", entry -> replay.apply(entry.logged()));
+
+  @Test
+  void ofHundredsOfDuplicateBindingsOnlyTheOldestStays() {
+    Draft owner = profile("team/p", "app");
+    Map<ObjectId, Draft> bindings = new HashMap<>();
+    for (int n = 0; n < 250; n++) {
+      Draft binding =
+          releaseBinding("team/b" + n, "t", "app")
+              .ownedBy(owner)
+              .created(Instant.ofEpochSecond(Math.abs(n - 99)));
+      bindings.put(binding.id(), binding);
+    }
+    log.snapshot(owner, target("team/t", "r"));
+    bindings.values().forEach(log::put);
+
+    for (var due = removals(); !due.isEmpty(); due = removals()) {
+      log.delete(bindings.remove(due.get(0)));
+    }
+
+    assertThat(bindings.keySet()).extracting(ObjectId::getName).containsExactly("b99");
+    assertThat(results.desired(DesiredBinding.class)).isEmpty();
+  }
+
+  @Test
+  void grantsWithForgedLabelsDoNotShieldARealOneFromRemoval() {
+    Draft template =
+        Tenants.template(
+            "teams",
+            Tenants.teams(
+                Tenants.entry(
+                    "wares",
+                    Tenants.TENANT,
+                    Kind.RELEASE,
+                    Tenants.TENANT,
+                    Kind.COMPONENT_VERSION)));
+    log.snapshot();
+    log.put(
+        Tenants.namespace("kube-system"),
+        Tenants.namespace("team-a"),
+        Tenants.consenting("wares"),
+        template);
+    Draft real = Tenants.written(results.desired(DesiredGenerated.class).get(0));
+    log.put(real);
+    log.delete(template);
+    for (int n = 0; n < 100; n++) {
+      Draft forged =
+          grant("team-a/a" + n, List.of(), List.of())
+              .label(Names.TEMPLATE, "teams")
+              .label(Names.TENANT, "team-a");
+      log.put(n % 2 == 0 ? forged.terminating() : forged);
+    }
+    assertThat(removals()).isEmpty();
+
+    log.put(Tenants.namespace("wares"));
+
+    assertThat(removals()).containsExactly(real.id());
+  }
+
+  private List<ObjectId> removals() {
+    return results.desired(DesiredRemoval.class).stream().map(DesiredRemoval::getId).toList();
+  }
+}

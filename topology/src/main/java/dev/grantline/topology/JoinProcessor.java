@@ -1,0 +1,95 @@
+package dev.grantline.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.grantline.rules.evaluator.Results;
+import dev.grantline.rules.evaluator.internal.Join;
+import dev.grantline.schemas.Aspect;
+import dev.grantline.schemas.Codec;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.avro.Desired;
+import dev.grantline.schemas.avro.Revocation;
+import dev.grantline.schemas.avro.TrailRecord;
+import dev.grantline.schemas.kafka.Topic;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a cluster's join on each change of its grants and other objects, and forwards the results.
+ */
+final class JoinProcessor implements Processor<String, JoinInput, String, Output> {
+  private final RunningTasks tasks;
+  private ProcessorContext<String, Output> context;
+
+  JoinProcessor(RunningTasks tasks) {
+    this.tasks = tasks;
+  }
+
+  @Initializer
+  @Override
+  public void init(ProcessorContext<String, Output> context) {
+    this.context = context;
+  }
+
+  @Override
+  public void process(Record<String, JoinInput> record) {
+    TaskState task = tasks.of(context);
+    String cluster = Keys.parts(Keys.clusterPrefix(record.key())).get(0);
+    Join join = task.cluster(cluster).join();
+    Results results = new Forwarding(task, record.timestamp(), join.alerts());
+    if (record.value() instanceof JoinInput.Changed changed) {
+      join.changed(changed.id(), changed.after(), results);
+    } else if (record.value() instanceof JoinInput.Settled settled) {
+      results.desired(Aspect.PROGRESS.key(cluster), settled.progress());
+    } else {
+      join.proceed(results);
+    }
+  }
+
+  private final class Forwarding implements Results {
+    private final TaskState task;
+    private final long timestamp;
+    private final boolean alerts;
+
+    Forwarding(TaskState task, long timestamp, boolean alerts) {
+      this.task = task;
+      this.timestamp = timestamp;
+      this.alerts = alerts;
+    }
+
+    @Override
+    public void desired(String key, @Nullable Desired desired) {
+      forward(
+          Topic.DESIRED,
+          key,
+          desired == null ? null : Codec.DESIRED.encode(desired),
+          new RecordHeaders());
+    }
+
+    @Override
+    public void trail(TrailRecord record) {
+      if (task.repair().isInTrail(record)) {
+        return;
+      }
+      String cluster = record.getCluster();
+      forward(Topic.ACCESS, Keys.of(cluster), Codec.TRAIL.encode(record), new RecordHeaders());
+      if (alerts && record.getBody() instanceof Revocation revocation) {
+        RecordHeaders headers = new RecordHeaders();
+        headers.add("content-type", CloudEvents.CONTENT_TYPE.getBytes(UTF_8));
+        forward(
+            Topic.REVOCATIONS, Keys.of(cluster), CloudEvents.encode(record, revocation), headers);
+        desired(
+            Aspect.REVOCATION.key(cluster),
+            new Desired(record.getSequence(), record.getTime(), revocation));
+      }
+    }
+
+    private void forward(Topic topic, String key, byte @Nullable [] value, RecordHeaders headers) {
+      task.budget().count(key, value);
+      context.forward(new Record<>(key, new Output(topic, value), timestamp, headers));
+    }
+  }
+}
