@@ -1,11 +1,11 @@
 package dev.grantline.sink;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +19,32 @@ final class FairQueue<T> {
 
   private final class Line {
     private final Lane lane;
-    private final Set<T> items = new LinkedHashSet<>();
+
+    /** Items that have left stay in here for a while. A linked set takes ten times the memory. */
+    private Deque<T> items = new ArrayDeque<>(1);
+
+    private int size;
 
     Line(Lane lane) {
       this.lane = lane;
+    }
+
+    boolean holds(T item) {
+      return equals(places.get(item));
+    }
+
+    T next() {
+      T item = items.remove();
+      while (!holds(item)) {
+        item = items.remove();
+      }
+      return item;
+    }
+
+    void tidy() {
+      if (items.size() > 2 * size) {
+        items = new ArrayDeque<>(items.stream().filter(this::holds).distinct().toList());
+      }
     }
   }
 
@@ -30,15 +52,18 @@ final class FairQueue<T> {
   void add(T item, Write.Urgency urgency, String namespace) {
     Line line =
         lines(urgency).computeIfAbsent(namespace, none -> new Line(new Lane(urgency, namespace)));
-    if (line.items.add(item)) {
+    if (!line.holds(item)) {
       remove(item);
+      line.tidy();
+      line.items.add(item);
+      line.size++;
       places.put(item, line);
     }
   }
 
   void remove(T item) {
     Line line = places.remove(item);
-    if (line != null && line.items.remove(item) && line.items.isEmpty()) {
+    if (line != null && --line.size == 0) {
       lines(line.lane.urgency()).remove(line.lane.namespace());
     }
   }
@@ -58,7 +83,7 @@ final class FairQueue<T> {
       if (next != null) {
         lines.remove(next.lane.namespace());
         lines.put(next.lane.namespace(), next);
-        T item = next.items.iterator().next();
+        T item = next.next();
         remove(item);
         return item;
       }

@@ -3,10 +3,21 @@ package dev.grantline.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
+import dev.grantline.schemas.avro.Condition;
+import dev.grantline.schemas.avro.Desired;
+import dev.grantline.schemas.avro.DesiredStatus;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Owner;
+import dev.grantline.schemas.avro.Reference;
+import dev.grantline.schemas.avro.Spelling;
 import java.io.ByteArrayOutputStream;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
@@ -18,10 +29,9 @@ import java.util.zip.Inflater;
  */
 final class Packer {
   /** A word that is missing here costs a few bytes per object, and nothing else. */
-  private static final byte[] COMMON =
+  private static final byte[] WORDS =
       String.join(
               "",
-              Names.MANAGED_BY,
               Names.TEMPLATE,
               Names.TENANT_UID,
               "ProfileRegistryBindingReleaseBindingTargetsMatchedTargets matched: ",
@@ -38,6 +48,8 @@ final class Packer {
               Kind.GROUP)
           .getBytes(UTF_8);
 
+  private static final byte[] COMMON = Bytes.concat(WORDS, sampleBinding());
+
   /** Each holds 300 KiB outside the heap, so all clusters share a few. */
   private static final List<Packer> SHARED = Stream.generate(Packer::new).limit(4).toList();
 
@@ -46,6 +58,26 @@ final class Packer {
   private final byte[] buffer = new byte[4096];
 
   private Packer() {}
+
+  /** Most objects of a large cluster are bindings, and are encoded much like this one. */
+  private static byte[] sampleBinding() {
+    ObjectId id = Kind.RELEASE_BINDING.id("", "");
+    List<Reference> references =
+        List.of(
+            new Reference(Kind.TARGET.id("", ""), Spelling.NESTED),
+            new Reference(Kind.RELEASE.id("", ""), Spelling.OMITTED));
+    Condition refused =
+        new Condition(
+            "TargetResolved", false, "NotGranted", "No ReferenceGrant allows access to Target ");
+    DesiredStatus status =
+        new DesiredStatus(id, "", 0L, references, List.of(refused), null, null, Map.of());
+    Map<String, String> labels = Map.of(Names.MANAGED_BY, Names.GRANTLINE);
+    Owner profile = new Owner(Kind.GROUP, Kind.PROFILE.toString(), "", "");
+    return Bytes.concat(
+        Codec.DESIRED.encode(new Desired(0L, Instant.EPOCH, status)),
+        Codec.OBJECT.encode(
+            new ObjectState(id, "", 1L, "", null, labels, profile, false, references, null)));
+  }
 
   static byte[] pack(String key, byte[] bytes) {
     return ofThisThread().deflate(dictionary(key), bytes);

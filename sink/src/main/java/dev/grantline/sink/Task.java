@@ -20,7 +20,7 @@ final class Task {
 
   private final LedgerEntry entry;
   private final Aspect aspect;
-  private long desiredAt;
+  private long since;
   private boolean inFlight;
   private boolean desireMoved;
   private boolean hopeless;
@@ -31,12 +31,11 @@ final class Task {
   private long ticket;
   private int failures;
   private int repairs;
-  private long repairedAt;
 
   Task(LedgerEntry entry, Aspect aspect, long now) {
     this.entry = entry;
     this.aspect = aspect;
-    this.desiredAt = now;
+    this.since = now;
     this.notBefore = now;
   }
 
@@ -66,7 +65,7 @@ final class Task {
 
   /** When the need for a write arose. Whatever confirms it must be read after that. */
   long since() {
-    return isRepair() ? repairedAt : desiredAt;
+    return since;
   }
 
   boolean isRepair() {
@@ -82,7 +81,7 @@ final class Task {
     if (sameRepair) {
       return;
     }
-    desiredAt = now;
+    since = now;
     notBefore = now;
     met = false;
     ticket = 0;
@@ -120,8 +119,8 @@ final class Task {
       return;
     }
     met = false;
-    repairs = now - repairedAt > REPAIRS.longest().multipliedBy(2).toNanos() ? 0 : repairs;
-    repairedAt = now;
+    repairs = now - since > REPAIRS.longest().multipliedBy(2).toNanos() ? 0 : repairs;
+    since = now;
     notBefore = now + REPAIRS.after(repairs++).toNanos();
     ticket = freshness.ticket();
   }

@@ -40,6 +40,18 @@ class FairQueueTest {
     assertThat(drain()).containsExactly("b1");
   }
 
+  @Test
+  void anItemThatKeepsLeavingAndReturningIsServedOnce() {
+    List.of("stays", "leaves").forEach(item -> queue.add(item, OTHER, "a"));
+    for (int i = 0; i < 10; i++) {
+      queue.remove("returns");
+      queue.add("returns", OTHER, "a");
+    }
+    queue.remove("leaves");
+
+    assertThat(drain()).containsExactly("stays", "returns");
+  }
+
   private List<String> drain() {
     return Stream.generate(queue::poll).takeWhile(Objects::nonNull).toList();
   }
