@@ -13,6 +13,14 @@ import org.apache.kafka.clients.producer.RecordMetadata;
  * which records belong together.
  */
 final class Slices implements AutoCloseable {
+  /**
+   * A process that has just started is slow over its first records. So that a small snapshot is
+   * still one transaction, a slice with fewer records than this gets more time.
+   */
+  private static final int FEW_RECORDS = 2_000;
+
+  private static final Duration TIME_FOR_FEW = SliceSize.TIME.multipliedBy(8);
+
   private final Producer<String, byte[]> producer;
   private final int maxRecords;
   private int records;
@@ -40,10 +48,11 @@ final class Slices implements AutoCloseable {
   }
 
   boolean isFull() {
+    Duration time = records < FEW_RECORDS ? TIME_FOR_FEW : SliceSize.TIME;
     return records > 0
         && (records >= maxRecords
             || bytes >= SliceSize.BYTES
-            || System.nanoTime() - began >= SliceSize.TIME.toNanos());
+            || System.nanoTime() - began >= time.toNanos());
   }
 
   void commit() {
