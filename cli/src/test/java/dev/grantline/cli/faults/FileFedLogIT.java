@@ -92,7 +92,8 @@ class FileFedLogIT {
     List<byte[]> values = exportWithLargeRecord(export);
     TopicSetup.ensure(grantline.kafka(), 1, 1);
     try (Admin admin = grantline.kafka().admin()) {
-      var topic = new ConfigResource(ConfigResource.Type.TOPIC, grantline.kafka().name(Topic.EVENTS));
+      var topic =
+          new ConfigResource(ConfigResource.Type.TOPIC, grantline.kafka().name(Topic.EVENTS));
       var limit = new ConfigEntry("max.message.bytes", "1048588");
       admin
           .incrementalAlterConfigs(
@@ -103,7 +104,10 @@ class FileFedLogIT {
 
     grantline.command("restore", export).succeeded();
 
-    assertThat(grantline.records().raw(Topic.EVENTS).stream().map(ConsumerRecord::value).map(Hashes::of))
+    assertThat(
+            grantline.records().raw(Topic.EVENTS).stream()
+                .map(ConsumerRecord::value)
+                .map(Hashes::of))
         .isEqualTo(values.stream().map(Hashes::of).toList());
   }
 
@@ -115,7 +119,16 @@ class FileFedLogIT {
             .collect(toMap(n -> "k" + n, n -> UUID.randomUUID().toString()));
     ObjectState large =
         new ObjectState(
-            Kind.TARGET.id("team", "large"), "", 1L, "", null, labels, null, false, List.of(), null);
+            Kind.TARGET.id("team", "large"),
+            "",
+            1L,
+            "",
+            null,
+            labels,
+            null,
+            false,
+            List.of(),
+            null);
     Source files = new Source(null);
     List<byte[]> values = new ArrayList<>();
     Hash hash = Hashes.NONE;
