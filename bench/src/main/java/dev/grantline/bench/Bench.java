@@ -1,5 +1,6 @@
 package dev.grantline.bench;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -16,7 +17,9 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
   private enum Name {
     HISTORY,
+    LARGE,
     FANOUT,
+    SHAPES,
     FLEET,
     PROFILE,
     RESTART,
@@ -44,8 +47,7 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     for (Name name : names) {
-      boolean sized = name != Name.STAGES && name != Name.COMMANDS;
-      for (double scale : sized ? scales : List.of(1.0)) {
+      for (double scale : scalesOf(name)) {
         System.out.printf("%n%s at %s of its size%n", name.name().toLowerCase(Locale.ROOT), scale);
         try (Site site = new Site()) {
           run(name, site, scale);
@@ -55,10 +57,21 @@ public final class Bench implements Callable<Integer> {
     return 0;
   }
 
+  private List<Double> scalesOf(Name name) {
+    return switch (name) {
+      case STAGES, COMMANDS -> List.of(1.0);
+      // It compares two sizes of its own.
+      case SHAPES -> List.of(Collections.max(scales));
+      default -> scales;
+    };
+  }
+
   private void run(Name name, Site site, double scale) throws Exception {
     switch (name) {
       case HISTORY -> new History(site, seed, (int) (1_000_000 * scale)).run();
-      case FANOUT -> FanOut.run(site, (int) (100_000 * scale));
+      case LARGE -> LargeCluster.run(site, (int) (1_000_000 * scale));
+      case FANOUT -> FanOut.run(site, (int) (1_000_000 * scale));
+      case SHAPES -> Shapes.run(site, scale);
       case FLEET -> ManyClusters.run(site, (int) (1_000 * scale));
       case PROFILE -> ProfileRollout.run(site, (int) (5_000 * scale));
       case RESTART -> Restart.run(site, (int) (20_000 * scale));

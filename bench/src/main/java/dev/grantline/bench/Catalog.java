@@ -1,10 +1,10 @@
 package dev.grantline.bench;
 
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Lists;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Some Releases of one tenant, all behind one grant. */
 record Catalog(String owner, String tenant, int releases) {
@@ -12,13 +12,16 @@ record Catalog(String owner, String tenant, int releases) {
     return Manifest.grant(owner, Kind.COMPONENT_VERSION, tenant, Kind.RELEASE);
   }
 
-  /** Everything, the grant included. */
+  ObjectId release(int n) {
+    return Kind.RELEASE.id(tenant, "release-" + n);
+  }
+
+  /** Everything, the grant first. Each is made when it is read, so a million take no memory. */
   List<Manifest> objects() {
     ObjectId version = Kind.COMPONENT_VERSION.id(owner, "app-v1");
-    return Stream.concat(
-            Stream.of(grant(), Manifest.of(version, Kind.COMPONENT.id(owner, "app"))),
-            IntStream.range(0, releases)
-                .mapToObj(n -> Manifest.of(Kind.RELEASE.id(tenant, "release-" + n), version)))
-        .toList();
+    List<Manifest> owners = List.of(grant(), Manifest.of(version, Kind.COMPONENT.id(owner, "app")));
+    return Lists.transform(
+        ContiguousSet.closedOpen(0, owners.size() + releases).asList(),
+        n -> n < owners.size() ? owners.get(n) : Manifest.of(release(n - owners.size()), version));
   }
 }

@@ -38,7 +38,11 @@ final class Figures {
   }
 
   static void await(String what, Callable<Boolean> condition) throws Exception {
-    for (long began = System.nanoTime(); !condition.call(); Thread.sleep(20)) {
+    await(what, Duration.ofMillis(20), condition);
+  }
+
+  static void await(String what, Duration poll, Callable<Boolean> condition) throws Exception {
+    for (long began = System.nanoTime(); !condition.call(); Thread.sleep(poll.toMillis())) {
       if (since(began) > PATIENCE.toSeconds()) {
         throw new TimeoutException("waiting for " + what);
       }

@@ -11,6 +11,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One of SolAr's objects, for an API server or for the log. */
 record Manifest(ObjectId id, ObjectNode json) {
+  /** The resourceVersion of every made-up object. */
+  static final long VERSION = 1_234_567;
+
   static Manifest of(ObjectId id, ObjectId... references) {
     ObjectNode json =
         JsonNodeFactory.instance
@@ -40,25 +43,42 @@ record Manifest(ObjectId id, ObjectNode json) {
   /** A grant that opens one kind in its namespace to some kinds in another. */
   static Manifest grant(String namespace, Kind to, String fromNamespace, Kind... from) {
     Manifest grant = of(Kind.REFERENCE_GRANT.id(namespace, fromNamespace + "-" + to.plural()));
-    ObjectNode spec = grant.json.withObjectProperty("spec");
-    spec.putArray("to").addObject().put("group", Kind.GROUP).put("kind", to.toString());
     for (Kind kind : from) {
-      spec.withArrayProperty("from")
-          .addObject()
-          .put("group", Kind.GROUP)
-          .put("kind", kind.toString())
-          .put("namespace", fromNamespace);
+      grant.from(kind, fromNamespace);
     }
-    return grant;
+    return grant.to(to);
+  }
+
+  /** Adds an entry to a grant. */
+  Manifest from(Kind kind, String namespace) {
+    entry("/spec/from", kind).put("namespace", namespace);
+    return this;
+  }
+
+  Manifest to(Kind kind) {
+    entry("/spec/to", kind);
+    return this;
+  }
+
+  private ObjectNode entry(String list, Kind kind) {
+    return json.withArray(list).addObject().put("group", Kind.GROUP).put("kind", kind.toString());
   }
 
   Manifest inRing(String ring) {
-    json.withObject("/metadata/labels").put("ring", ring);
+    return labelled("ring", ring);
+  }
+
+  Manifest labelled(String key, String value) {
+    json.withObject("/metadata/labels").put(key, value);
     return this;
   }
 
   Manifest selecting(String ring) {
-    json.withObject("/spec/targetSelector/matchLabels").put("ring", ring);
+    return selecting("ring", ring);
+  }
+
+  Manifest selecting(String key, String value) {
+    json.withObject("/spec/targetSelector/matchLabels").put(key, value);
     return this;
   }
 
@@ -68,13 +88,18 @@ record Manifest(ObjectId id, ObjectNode json) {
 
   /** As the log would hold it. */
   ObjectState stored(String uid, long generation) {
-    ObjectNode stored = json.deepCopy();
-    stored
+    return Normaliser.PLAIN.normalise(kind(), served(uid, generation));
+  }
+
+  /** As an API server would give it. */
+  ObjectNode served(String uid, long generation) {
+    ObjectNode served = json.deepCopy();
+    served
         .withObjectProperty("metadata")
         .put("uid", uid)
         .put("generation", generation)
-        .put("resourceVersion", "1234567")
+        .put("resourceVersion", String.valueOf(VERSION))
         .put("creationTimestamp", "2026-01-01T00:00:00Z");
-    return Normaliser.PLAIN.normalise(kind(), stored);
+    return served;
   }
 }

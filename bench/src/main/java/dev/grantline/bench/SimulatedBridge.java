@@ -13,10 +13,12 @@ import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.KindCoverage;
+import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.SliceSize;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
@@ -51,17 +53,32 @@ final class SimulatedBridge implements AutoCloseable {
 
   void snapshot(String cluster, List<Manifest> objects) {
     append(cluster, new SnapshotBegan(true, KINDS, null, new Source(cluster), Rule.VERSION));
-    objects.forEach(object -> create(cluster, object));
+    createAll(cluster, objects);
     append(cluster, new SnapshotEnded((long) objects.size()));
     commit();
   }
 
+  /** Commits in slices, as a bridge does. The last slice is left open. */
+  void createAll(String cluster, List<Manifest> objects) {
+    long began = System.nanoTime();
+    long before = bytes;
+    for (Manifest object : objects) {
+      create(cluster, object);
+      if (System.nanoTime() - began > SliceSize.TIME.toNanos()
+          || bytes - before > SliceSize.BYTES) {
+        commit();
+        began = System.nanoTime();
+        before = bytes;
+      }
+    }
+  }
+
   void create(String cluster, Manifest object) {
-    append(
-        cluster,
-        new ObjectSeen(
-            object.stored(
-                UUID.nameUUIDFromBytes(Keys.of(object.id()).getBytes(UTF_8)).toString(), 1)));
+    append(cluster, new ObjectSeen(object.stored(uidOf(object.id()), 1)));
+  }
+
+  static String uidOf(ObjectId id) {
+    return UUID.nameUUIDFromBytes(Keys.of(id).getBytes(UTF_8)).toString();
   }
 
   void append(String cluster, Object body) {

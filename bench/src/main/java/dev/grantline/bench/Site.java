@@ -12,11 +12,6 @@ import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.TopicSetup;
 import dev.grantline.schemas.kafka.Topics;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,22 +63,20 @@ final class Site implements AutoCloseable {
   }
 
   Process roleOn(String http, String... arguments) throws Exception {
+    Role role = startRoleOn(http, arguments);
+    Figures.await(role.name(), role::isReady);
+    return role.process();
+  }
+
+  /** Starts a role, and returns at once. */
+  Role startRole(String... arguments) throws IOException {
+    return startRoleOn(Loopback.HOST + ":" + Loopback.freePort(), arguments);
+  }
+
+  private Role startRoleOn(String http, String... arguments) throws IOException {
     ProcessBuilder command = launcher(arguments);
     command.environment().put("GRANTLINE_HTTP", http);
-    Process role = start(command);
-    HttpClient client = HttpClient.newHttpClient();
-    HttpRequest probe = HttpRequest.newBuilder(URI.create("http://" + http + "/readyz")).build();
-    Figures.await(
-        arguments[0],
-        () -> {
-          Verify.verify(role.isAlive(), "%s ended; see %s", arguments[0], file("log"));
-          try {
-            return client.send(probe, HttpResponse.BodyHandlers.discarding()).statusCode() == 200;
-          } catch (ConnectException notYet) {
-            return false;
-          }
-        });
-    return role;
+    return new Role(arguments[0], start(command), http);
   }
 
   /** Seconds that a command takes from start to exit. */
@@ -148,7 +141,7 @@ final class Site implements AutoCloseable {
     stopAll();
     System.err.print(
         Files.readAllLines(file("log")).stream()
-            .filter(line -> line.contains(" ERROR ") || line.startsWith("grantline:"))
+            .filter(line -> line.matches(".* (WARN|ERROR) .*|grantline:.*|.*OutOfMemoryError.*"))
             .map(line -> line + "\n")
             .collect(joining()));
     MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -16,10 +17,11 @@ import org.apache.kafka.common.TopicPartition;
 /** Follows one cluster's committed records in a topic, from now on. */
 final class Tail implements AutoCloseable {
   private final KafkaConsumer<String, byte[]> consumer;
+  private final TopicPartition partition;
   private final Deque<ConsumerRecord<String, byte[]>> fetched = new ArrayDeque<>();
 
   Tail(Topics topics, Topic topic, String cluster) {
-    TopicPartition partition = topics.partition(topic, cluster);
+    partition = topics.partition(topic, cluster);
     consumer = topics.kafka().consumer();
     consumer.assign(List.of(partition));
     consumer.seek(
@@ -37,6 +39,15 @@ final class Tail implements AutoCloseable {
       if (record.key().startsWith(prefix) && --left == 0) {
         return;
       }
+    }
+  }
+
+  /** Hands over all records before an offset. */
+  void drain(long end, Consumer<ConsumerRecord<String, byte[]>> action) {
+    fetched.forEach(action);
+    fetched.clear();
+    while (consumer.position(partition) < end) {
+      consumer.poll(Duration.ofMillis(10)).forEach(action);
     }
   }
 
