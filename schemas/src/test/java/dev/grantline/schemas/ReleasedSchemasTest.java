@@ -2,9 +2,15 @@ package dev.grantline.schemas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grantline.schemas.avro.ClusterWork;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ExportEntry;
+import dev.grantline.schemas.avro.OpenRevocation;
+import dev.grantline.schemas.avro.PermissionChange;
+import dev.grantline.schemas.avro.QueuedRecord;
+import dev.grantline.schemas.avro.SetMember;
 import dev.grantline.schemas.avro.SnapshotEnded;
+import dev.grantline.schemas.avro.TaskTopics;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
@@ -21,7 +27,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReleasedSchemasTest {
   private static List<Schema> generated() throws ReflectiveOperationException {
-    List<Schema> schemas = new ArrayList<>(List.of(ExportEntry.getClassSchema()));
+    List<Schema> schemas =
+        new ArrayList<>(
+            List.of(
+                ExportEntry.getClassSchema(),
+                TaskTopics.getClassSchema(),
+                ClusterWork.getClassSchema(),
+                QueuedRecord.getClassSchema(),
+                SetMember.getClassSchema(),
+                PermissionChange.getClassSchema(),
+                OpenRevocation.getClassSchema()));
     for (Field field : Codec.class.getFields()) {
       List<Schema> versions = ((Codec<?>) field.get(null)).schemas();
       schemas.add(versions.get(versions.size() - 1));
@@ -32,8 +47,10 @@ class ReleasedSchemasTest {
   @Test
   void everyGeneratedSchemaIsFrozen() throws ReflectiveOperationException, IOException {
     for (Schema schema : generated()) {
+      Files.writeString(Path.of("target", ReleasedSchemas.fileOf(schema)), schema + "\n");
+    }
+    for (Schema schema : generated()) {
       String file = ReleasedSchemas.fileOf(schema);
-      Files.writeString(Path.of("target", file), schema + "\n");
 
       assertThat(ReleasedSchemas.files())
           .withFailMessage(

@@ -57,9 +57,11 @@ final class TaskState {
   ClusterEvaluator cluster(String name, Cursor before) {
     return clusters.computeIfAbsent(
         name,
-        first ->
-            new ClusterEvaluator(
-                name, stores.tables().of(name), stores.work().of(name), Scope.WHOLE, before));
+        first -> {
+          stores.markEndsOfWork(name);
+          return new ClusterEvaluator(
+              name, stores.tables().of(name), stores.work().of(name), Scope.WHOLE, before);
+        });
   }
 
   /** Runs a slice of a cluster's work. If some is left, the cluster goes to the end of the line. */

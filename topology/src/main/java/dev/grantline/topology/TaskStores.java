@@ -48,6 +48,13 @@ final class TaskStores {
   private static final String NEXT_OFFSET = "/offset";
   private static final String WORK = "/work/";
 
+  // In the store of state: the tables that an evaluation fills, scans and empties.
+  private static final String PENDING = "pending/";
+  private static final String DUE = "due/";
+  private static final String FLIPS = "flip/";
+  private static final String REVOCATIONS = "revocation/";
+  private static final String WITHDRAWN = "withdrawn/";
+
   private static final int KEYS_PER_SCAN = 1_000;
 
   private static final Codec<TaskTopics> TASK_TOPICS = Codec.ofStore(new TaskTopics());
@@ -60,6 +67,7 @@ final class TaskStores {
   private final RecentValues recent = new RecentValues();
   private final Map<String, KeyValueStore<String, ?>> stores = new LinkedHashMap<>();
   private final Table<byte[]> cursorStore;
+  private final Table<byte[]> state;
   private final SplitValues longValues;
   private final Table<Cursor> cursors;
   private final Table<TrailRecord> trailEnds;
@@ -73,7 +81,7 @@ final class TaskStores {
     KeyValueStore<String, byte[]> stateStore = context.getStateStore(STATE);
     TimestampedKeyValueStore<String, byte[]> grantStore = context.getStateStore(GRANTS);
     longValues = new SplitValues(StoreTable.plain(stateStore, budget).under("long/"));
-    Table<byte[]> state = new StoreTable<>(stateStore, longValues::split, longValues::join, budget);
+    state = new StoreTable<>(stateStore, longValues::split, longValues::join, budget);
     Table<byte[]> grants =
         new StoreTable<>(
             grantStore,
@@ -94,16 +102,16 @@ final class TaskStores {
                 new StoreShelves(StoreTable.plain(context.getStateStore(REFERENCES), budget))),
             recent.over(state.under("outcome/"), Codec.OUTCOME),
             recent.over(state.under("count/"), Longs::toByteArray, Longs::fromByteArray),
-            new EncodedTable<>(state.under("pending/"), Codec.PENDING));
+            new EncodedTable<>(state.under(PENDING), Codec.PENDING));
     work =
         new WorkTables(
             new EncodedTable<>(cursorStore.under(WORK), CLUSTER_WORK),
             new EncodedTable<>(state.under("queue/"), QUEUED),
             new EncodedTable<>(state.under("part/"), Codec.OBJECT),
-            new EncodedTable<>(state.under("due/"), MEMBER),
-            new EncodedTable<>(state.under("flip/"), FLIP),
-            new EncodedTable<>(state.under("revocation/"), REVOCATION),
-            new EncodedTable<>(state.under("withdrawn/"), MEMBER));
+            new EncodedTable<>(state.under(DUE), MEMBER),
+            new EncodedTable<>(state.under(FLIPS), FLIP),
+            new EncodedTable<>(state.under(REVOCATIONS), REVOCATION),
+            new EncodedTable<>(state.under(WITHDRAWN), MEMBER));
     byte[] offset = cursorStore.get(NEXT_OFFSET);
     nextOffset = offset == null ? 0 : Longs.fromByteArray(offset);
   }
@@ -114,6 +122,20 @@ final class TaskStores {
 
   WorkTables work() {
     return work;
+  }
+
+  /**
+   * Puts two keys just beyond each of a cluster's tables of work. Streams ends a scan only at the
+   * second live key past its range, and RocksDB would step over every deleted key to reach one.
+   */
+  void markEndsOfWork(String cluster) {
+    String beyond = Keys.of(cluster).replace('/', '0');
+    for (String table : List.of(PENDING, DUE, FLIPS, REVOCATIONS, WITHDRAWN)) {
+      if (state.get(table + beyond + " 1") == null) {
+        state.put(table + beyond + " 1", new byte[0]);
+        state.put(table + beyond + " 2", new byte[0]);
+      }
+    }
   }
 
   void beginSlice() {

@@ -2,7 +2,6 @@ package dev.grantline.rules.evaluator.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
 import dev.grantline.rules.evaluator.Chain;
 import dev.grantline.rules.evaluator.Tables;
 import dev.grantline.schemas.Events;
@@ -71,7 +70,7 @@ public final class ClusterEvaluator {
             && state.openSnapshot == WorkState.NO_SNAPSHOT
             && state.restating == null;
     if (!(itsTurn && slice.hasRoom() && updater.apply(record, slice, wiring))) {
-      work.queue().put(key(state.next++), record);
+      work.queue().put(WorkState.sortable(state.next++), record);
     }
     resume(slice, wiring);
   }
@@ -150,8 +149,10 @@ public final class ClusterEvaluator {
       slice.hasRoomAfterStep();
     } else if (!updater.apply(record, slice, wiring)) {
       return;
+    } else if (state.settled == record.getEvent().getSequence()) {
+      state.generation++;
     }
-    work.queue().delete(key(state.first++));
+    work.queue().delete(WorkState.sortable(state.first++));
   }
 
   private void discardOpenSnapshot() {
@@ -159,7 +160,7 @@ public final class ClusterEvaluator {
       QueuedRecord marker = at(state.openSnapshot);
       work.queue()
           .put(
-              key(state.openSnapshot),
+              WorkState.sortable(state.openSnapshot),
               QueuedRecord.newBuilder(marker).setDiscardUntil(state.next).build());
       state.openSnapshot = WorkState.NO_SNAPSHOT;
     }
@@ -175,12 +176,7 @@ public final class ClusterEvaluator {
   }
 
   private QueuedRecord at(long place) {
-    return requireNonNull(work.queue().get(key(place)));
-  }
-
-  /** Padded, so that a store keeps neighbours in the queue together. */
-  private static String key(long place) {
-    return Strings.padStart(Long.toHexString(place), 12, '0') + "/";
+    return requireNonNull(work.queue().get(WorkState.sortable(place)));
   }
 
   private void save() {

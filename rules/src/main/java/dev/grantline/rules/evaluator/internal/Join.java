@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Maps;
 import dev.grantline.rules.Rule;
 import dev.grantline.rules.evaluator.Results;
+import dev.grantline.rules.evaluator.Table;
 import dev.grantline.rules.evaluator.Tables;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
@@ -76,10 +77,9 @@ public final class Join {
       new RecordEvaluation(tables, work, state, scope, cause, change, slice, results).run();
     } else {
       String key = BufferedTable.escape(Keys.of(id));
-      Pending earlier = tables.pending().get(key);
-      tables
-          .pending()
-          .put(key, earlier == null ? change : new Pending(id, earlier.getBefore(), true));
+      Table<Pending> noted = state.current(tables.pending());
+      Pending earlier = noted.get(key);
+      noted.put(key, earlier == null ? change : new Pending(id, earlier.getBefore(), true));
     }
   }
 

@@ -1,14 +1,14 @@
 package dev.grantline.rules.evaluator.internal;
 
-import com.google.common.collect.AbstractIterator;
 import dev.grantline.rules.evaluator.Table;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.NoSuchElementException;
 
 /** Walks ordered keys a page at a time, so that no scan of a store is long or stays open. */
-final class PagedKeys extends AbstractIterator<String> {
+final class PagedKeys implements Iterator<String> {
   private static final int PAGE = 500;
 
   /** Yields the next keys after one. Fewer than the limit means that there are no more. */
@@ -17,7 +17,7 @@ final class PagedKeys extends AbstractIterator<String> {
   }
 
   private final Source source;
-  private Iterator<String> page = Collections.emptyIterator();
+  private final Deque<String> page = new ArrayDeque<>();
   private boolean lastPage;
   private String last;
 
@@ -31,16 +31,25 @@ final class PagedKeys extends AbstractIterator<String> {
   }
 
   @Override
-  protected @Nullable String computeNext() {
-    if (!page.hasNext() && !lastPage) {
-      List<String> keys = source.after(last, PAGE);
-      lastPage = keys.size() < PAGE;
-      page = keys.iterator();
+  public boolean hasNext() {
+    if (page.isEmpty() && !lastPage) {
+      page.addAll(source.after(last, PAGE));
+      lastPage = page.size() < PAGE;
     }
-    if (!page.hasNext()) {
-      return endOfData();
+    return !page.isEmpty();
+  }
+
+  /** Call only after {@link #hasNext} has said that there is one. */
+  String peek() {
+    return page.getFirst();
+  }
+
+  @Override
+  public String next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
     }
-    last = page.next();
+    last = page.removeFirst();
     return last;
   }
 }

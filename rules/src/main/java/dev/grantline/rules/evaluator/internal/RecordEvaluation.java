@@ -11,6 +11,7 @@ import dev.grantline.schemas.avro.PermissionChange;
 import dev.grantline.schemas.avro.Phase;
 import dev.grantline.schemas.avro.QueuedRecord;
 import dev.grantline.schemas.avro.SetMember;
+import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * to go on from is a phase and a key, and the results do not depend on where a slice ended.
  */
 final class RecordEvaluation {
+  private static final List<Phase> PHASES = List.of(Phase.values());
+
   private final WorkState state;
   private final Slice slice;
   private final BufferedTable<Pending> changes;
@@ -50,11 +53,11 @@ final class RecordEvaluation {
     this.state = state;
     this.slice = slice;
     boolean starting = state.phase == Phase.START;
-    changes = new BufferedTable<>(tables.pending(), change != null, slice);
-    flips = new BufferedTable<>(work.flips(), starting, slice);
-    revocations = new BufferedTable<>(work.revocations(), starting, slice);
-    withdrawn = new BufferedTable<>(work.withdrawn(), starting, slice);
-    queue = new SubjectQueue(new BufferedTable<>(work.subjects(), starting, slice));
+    changes = new BufferedTable<>(state.current(tables.pending()), change != null, slice);
+    flips = new BufferedTable<>(state.current(work.flips()), starting, slice);
+    revocations = new BufferedTable<>(state.current(work.revocations()), starting, slice);
+    withdrawn = new BufferedTable<>(state.current(work.withdrawn()), starting, slice);
+    queue = new SubjectQueue(new BufferedTable<>(state.current(work.subjects()), starting, slice));
     if (change != null) {
       changes.put(Keys.of(change.getId()), change);
     }
@@ -76,8 +79,7 @@ final class RecordEvaluation {
   void run() {
     do {
       if (!affected.step() && !stepOfPhase()) {
-        Phase[] phases = Phase.values();
-        state.enter(phases[(state.phase.ordinal() + 1) % phases.length]);
+        state.enter(PHASES.get((PHASES.indexOf(state.phase) + 1) % PHASES.size()));
       }
     } while (state.phase != Phase.IDLE && slice.hasRoomAfterStep());
     counters.save();

@@ -22,7 +22,7 @@ final class RevocationCounter {
     return new OpenRevocation(
         new Revocation(
             id, first.getCause(), first.getGrantUid(), 0, List.of(), Map.of(), List.of()),
-        null);
+        first.getCause().getObject());
   }
 
   static OpenRevocation lose(OpenRevocation open, Permission permission) {

@@ -5,10 +5,14 @@ public final class Slice {
   /** A record costs Kafka and RocksDB about as much as this many bytes more. */
   private static final int RECORD_OVERHEAD = 100;
 
+  /** Taking up saved work has its own cost, which must not use up every slice. */
+  private static final int STEPS_BEFORE_TIME_COUNTS = 100;
+
   private final long began = System.nanoTime();
   private final long nanos;
   private long bytes;
-  private long steps;
+  private final long steps;
+  private long stepsDone;
 
   public Slice(long nanos, long bytes, long steps) {
     this.nanos = nanos;
@@ -22,28 +26,19 @@ public final class Slice {
 
   /** Counts a step that is done, and tells whether another may follow. */
   boolean hasRoomAfterStep() {
-    steps--;
+    stepsDone++;
     return hasRoom();
   }
 
   public boolean hasRoom() {
-    return steps > 0 && bytes > 0 && elapsedNanos() < nanos;
+    return stepsDone < steps
+        && bytes > 0
+        && nanos > 0
+        && (stepsDone < STEPS_BEFORE_TIME_COUNTS || System.nanoTime() - began < nanos);
   }
 
   /** Counts a record that is written, or will be when the slice ends. */
   public void addRecord(int length) {
     bytes -= length + RECORD_OVERHEAD;
-  }
-
-  public long elapsedNanos() {
-    return System.nanoTime() - began;
-  }
-
-  public long bytesLeft() {
-    return bytes;
-  }
-
-  public long stepsLeft() {
-    return steps;
   }
 }

@@ -107,10 +107,10 @@ final class TableUpdater {
    * then cut short. The next full snapshot deletes those objects unless it names them too.
    */
   private void forgetUnfinishedSnapshot(Event event, Slice slice) {
-    for (PagedKeys keys = PagedKeys.of(tables.pending(), "", state.after); keys.hasNext(); ) {
+    for (PagedKeys keys = PagedKeys.of(pending(), "", state.after); keys.hasNext(); ) {
       state.after = keys.next();
-      Pending left = requireNonNull(tables.pending().get(state.after));
-      tables.pending().put(state.after, new Pending(left.getId(), left.getBefore(), false));
+      Pending left = requireNonNull(pending().get(state.after));
+      pending().put(state.after, new Pending(left.getId(), left.getBefore(), false));
       if (!slice.hasRoomAfterStep()) {
         return;
       }
@@ -132,7 +132,7 @@ final class TableUpdater {
     Table<ObjectState> table = prefix.equals(Join.GRANTS) ? tables.grants() : tables.objects();
     for (PagedKeys keys = PagedKeys.of(table, prefix, state.after); keys.hasNext(); ) {
       state.after = keys.next();
-      Pending named = tables.pending().get(BufferedTable.escape(prefix + state.after));
+      Pending named = pending().get(BufferedTable.escape(prefix + state.after));
       if (named == null || !named.getSeen()) {
         change(Keys.objectId(Keys.parts(prefix + state.after), 0), null, wiring);
       }
@@ -142,6 +142,10 @@ final class TableUpdater {
     }
     state.after = "";
     state.index++;
+  }
+
+  private Table<Pending> pending() {
+    return state.current(tables.pending());
   }
 
   private static void change(ObjectId id, @Nullable ObjectState after, Wiring wiring) {

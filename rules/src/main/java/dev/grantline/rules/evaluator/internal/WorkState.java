@@ -1,5 +1,7 @@
 package dev.grantline.rules.evaluator.internal;
 
+import com.google.common.base.Strings;
+import dev.grantline.rules.evaluator.Table;
 import dev.grantline.schemas.avro.ClusterWork;
 import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.Phase;
@@ -23,6 +25,7 @@ final class WorkState {
   int parts;
   boolean reindex;
   @Nullable String restating;
+  long generation;
   Phase phase = Phase.IDLE;
   String after = "";
   int index;
@@ -47,6 +50,7 @@ final class WorkState {
     parts = saved.getParts();
     reindex = saved.getReindex();
     restating = saved.getRestating();
+    generation = saved.getGeneration();
     phase = saved.getPhase();
     after = saved.getAfter();
     index = saved.getIndex();
@@ -67,11 +71,24 @@ final class WorkState {
         parts,
         reindex,
         restating,
+        generation,
         phase,
         after,
         index,
         scans,
         trailRecords);
+  }
+
+  /**
+   * The part of a table of work that the current evaluation uses. RocksDB steps over each deleted
+   * key until it has compacted them, so no evaluation scans the range that an earlier one emptied.
+   */
+  <V> Table<V> current(Table<V> table) {
+    return generation == 0 ? table : table.under("~" + sortable(generation));
+  }
+
+  static String sortable(long number) {
+    return Strings.padStart(Long.toHexString(number), 12, '0') + "/";
   }
 
   void enter(Phase nextPhase) {
