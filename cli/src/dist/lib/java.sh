@@ -51,6 +51,8 @@ choose_flags() {
   case "${1:-} ${2:-}" in
     # These compute for long, so the optimising compiler and a roomy young generation pay.
     "topology "* | "audit verify") jvm_flags+=(-Xms256m -Xmn128m) ;;
+    # These are short or very long, by their input. Only code that stays hot is optimised.
+    "ingest "* | "restore "*) jvm_flags+=(-Xms48m -XX:Tier4InvocationThreshold=15000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=40000) ;;
     # The rest mostly wait or soon end. That compiler would cost them more than it saves.
     *) jvm_flags+=(-Xms48m -XX:TieredStopAtLevel=1) ;;
   esac

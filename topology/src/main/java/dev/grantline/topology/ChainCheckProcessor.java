@@ -3,8 +3,8 @@ package dev.grantline.topology;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import dev.grantline.rules.evaluator.Chain;
-import dev.grantline.rules.evaluator.Table;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Logged;
@@ -63,8 +63,7 @@ final class ChainCheckProcessor implements FixedKeyProcessor<String, byte[], Che
     } catch (Codec.Undecodable e) {
       return seen
           ? null
-          : new CheckedRecord.Rejected(
-              requireNonNull(e.getMessage()), value, doubt(stores.cursors(), key));
+          : new CheckedRecord.Rejected(requireNonNull(e.getMessage()), value, doubt(stores, key));
     }
     if (!key.equals(Keys.of(logged.event()))) {
       return seen ? null : rejected("the key is not that of the event", value);
@@ -76,7 +75,7 @@ final class ChainCheckProcessor implements FixedKeyProcessor<String, byte[], Che
     if (seen && step.fit() != Chain.Fit.NEXT && !isNewStart(step, cursor)) {
       return null;
     }
-    stores.cursors().put(Keys.of(cluster), step.cursor());
+    stores.setCursor(cluster, step.cursor());
     return switch (step.fit()) {
       case NEXT, HEALS -> new CheckedRecord.Accepted(step, cursor);
       case STALE -> rejected("older than the end of its cluster's log", value);
@@ -98,13 +97,13 @@ final class ChainCheckProcessor implements FixedKeyProcessor<String, byte[], Che
    * The record may have been a revocation, and in a quiet cluster no later one would show the hole.
    * Returns the cluster that its key names, if there is such a cluster.
    */
-  private static @Nullable String doubt(Table<Cursor> cursors, String key) {
-    String prefix = Keys.clusterPrefix(key);
-    Cursor cursor = prefix.isEmpty() ? null : cursors.get(prefix);
-    if (cursor == null) {
+  private static @Nullable String doubt(TaskStores stores, String key) {
+    String cluster = Iterables.getFirst(Keys.parts(Keys.clusterPrefix(key)), "");
+    Cursor cursor = stores.cursor(cluster);
+    if (cursor.equals(Chain.START)) {
       return null;
     }
-    cursors.put(prefix, Cursor.newBuilder(cursor).setDoubted(true).build());
-    return Keys.parts(prefix).get(0);
+    stores.setCursor(cluster, Cursor.newBuilder(cursor).setDoubted(true).build());
+    return cluster;
   }
 }

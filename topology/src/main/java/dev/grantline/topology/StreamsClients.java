@@ -1,5 +1,6 @@
 package dev.grantline.topology;
 
+import com.google.common.collect.Maps;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.TopicCheckingProducer;
@@ -46,16 +47,17 @@ final class StreamsClients implements KafkaClientSupplier {
 
   private Map<TopicPartition, OffsetAndMetadata> heldBack(
       Map<TopicPartition, OffsetAndMetadata> read) {
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(read);
+    Map<TopicPartition, Long> offsets =
+        new HashMap<>(Maps.transformValues(read, OffsetAndMetadata::offset));
     tasks
         .unfinishedOffsets()
         .forEach(
             (partition, unfinished) ->
                 offsets.merge(
                     new TopicPartition(topics.name(Topic.EVENTS), partition),
-                    new OffsetAndMetadata(unfinished),
-                    (usual, held) -> usual.offset() <= held.offset() ? usual : held));
-    return offsets;
+                    unfinished,
+                    Math::min));
+    return Map.copyOf(Maps.transformValues(offsets, offset -> TrailStamp.at(offset, topics)));
   }
 
   @Override

@@ -23,6 +23,7 @@ import dev.grantline.schemas.avro.SetMember;
 import dev.grantline.schemas.avro.TaskTopics;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ final class TaskStores {
   static final String STATE = "state";
   static final List<String> NAMES = List.of(CURSORS, GRANTS, REFERENCES, STATE);
 
-  // In the store of cursors. No cluster's key starts with a slash.
+  // In the store of cursors. A cluster has a name, so its key does not start with a slash.
   private static final String TOPICS = "/topics";
   private static final String NEXT_OFFSET = "/offset";
   private static final String WORK = "/work/";
@@ -70,6 +71,7 @@ final class TaskStores {
   private final Table<byte[]> state;
   private final SplitValues longValues;
   private final Table<Cursor> cursors;
+  private final Map<String, Cursor> decodedCursors = new HashMap<>();
   private final Table<TrailRecord> trailEnds;
   private final Tables tables;
   private final WorkTables work;
@@ -142,12 +144,15 @@ final class TaskStores {
     recent.beginSlice();
   }
 
-  Table<Cursor> cursors() {
-    return cursors;
+  /** {@link Chain#START} for a cluster that has no record yet. */
+  Cursor cursor(String cluster) {
+    return requireNonNullElse(
+        decodedCursors.computeIfAbsent(cluster, name -> cursors.get(Keys.of(name))), Chain.START);
   }
 
-  Cursor cursor(String cluster) {
-    return requireNonNullElse(cursors.get(Keys.of(cluster)), Chain.START);
+  void setCursor(String cluster, Cursor cursor) {
+    decodedCursors.put(cluster, cursor);
+    cursors.put(Keys.of(cluster), cursor);
   }
 
   /** The clusters that the task has read a record of. */

@@ -128,7 +128,7 @@ public final class KafkaModel implements Model {
   private void awaitTopology(Sql sql) {
     Map<TopicPartition, Long> before = Map.of();
     for (long movedAt = System.nanoTime(); ; Uninterruptibles.sleepUninterruptibly(POLL)) {
-      Map<TopicPartition, Long> applied = offsets.applied();
+      Map<TopicPartition, Long> applied = offsets.appliedTo(topics);
       sql.update("UPDATE cluster SET unevaluated = NULL WHERE unevaluated NOT NULL");
       boolean behind = false;
       for (TopicPartition partition : topics.allPartitions(Topic.EVENTS)) {

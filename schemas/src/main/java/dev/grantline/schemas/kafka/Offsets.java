@@ -11,10 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -48,11 +50,20 @@ public final class Offsets implements AutoCloseable {
 
   /** For each partition of the log, the first offset whose results are not committed. */
   public Map<TopicPartition, Long> applied() {
+    return applied(committed -> true);
+  }
+
+  /** The same, without partitions whose results went into a trail that has been lost since. */
+  public Map<TopicPartition, Long> appliedTo(Topics topics) {
+    return applied(committed -> TrailStamp.fits(committed, topics));
+  }
+
+  private Map<TopicPartition, Long> applied(Predicate<OffsetAndMetadata> counts) {
     Map<TopicPartition, Long> applied = new HashMap<>();
     await(admin.listConsumerGroupOffsets(kafka.applicationId()).partitionsToOffsetAndMetadata())
         .forEach(
             (partition, committed) -> {
-              if (committed != null) {
+              if (committed != null && counts.test(committed)) {
                 applied.put(partition, committed.offset());
               }
             });
