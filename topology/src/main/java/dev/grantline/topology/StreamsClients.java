@@ -1,5 +1,7 @@
 package dev.grantline.topology;
 
+import dev.grantline.schemas.kafka.internal.TrailStamp;
+
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;

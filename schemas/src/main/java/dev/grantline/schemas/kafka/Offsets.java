@@ -1,5 +1,7 @@
 package dev.grantline.schemas.kafka;
 
+import dev.grantline.schemas.kafka.internal.TrailStamp;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
