@@ -1,5 +1,6 @@
 package dev.grantline.cli.faults;
 
+import static dev.grantline.cli.harness.Patience.closely;
 import static dev.grantline.cli.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,14 +10,17 @@ import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.Records;
-import dev.grantline.schemas.Codec;
+import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.Change;
+import dev.grantline.schemas.avro.SnapshotBegan;
+import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicSetup;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -24,13 +28,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** {@code kill -9} of each role, with proof that its work was half done. */
+/** {@code kill -9} of each role, with proof that only some slices of its work were done. */
 @EndToEnd
 @NeedsKubernetes
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class KilledRolesIT {
-  private static final int RELEASES = 400;
+  private static final int RELEASES = 200;
 
   private Installation grantline;
   private Aftermath aftermath;
@@ -44,7 +48,7 @@ class KilledRolesIT {
 
   @BeforeAll
   void fillTheCluster(Installation installation, Hub hub) {
-    grantline = installation.set("KUBECONFIG", hub.kubeconfig().toString());
+    grantline = installation.set("KUBECONFIG", hub.kubeconfig().toString()).slicedInto(4);
     aftermath = new Aftermath(grantline, hub);
     crowd = new Crowd(hub, aftermath, RELEASES);
     records = new Records(TopicSetup.ensure(grantline.kafka(), 1, 1));
@@ -58,10 +62,9 @@ class KilledRolesIT {
     bridgeTrickle.begin();
     topologyTrickle.begin();
     bridge = grantline.start("bridge", "--kafka-config", bridgeTrickle.config());
-    eventually(() -> assertThat(records.uncommitted(Topic.EVENTS)).isNotEmpty());
+    eventually(() -> assertThat(records.loggedObjects(Hub.NAME)).isNotEmpty());
     bridge.kill();
-    assertThat(records.uncommitted(Topic.EVENTS)).hasSizeBetween(2, RELEASES - 1);
-    assertThat(records.log(Hub.NAME)).isEmpty();
+    assertThat(records.loggedObjects(Hub.NAME)).hasSizeLessThan(RELEASES);
     bridgeTrickle.end();
     bridge.restart().awaitReady();
 
@@ -71,33 +74,42 @@ class KilledRolesIT {
     eventually(() -> assertThat(applied()).isGreaterThan(began));
     topology.kill();
     assertThat(applied()).isLessThan(snapshot.get(RELEASES).offset());
-    assertThat(records.raw(Topic.DESIRED)).isEmpty();
+    assertThat(records.raw(Topic.DESIRED))
+        .noneMatch(record -> record.key().startsWith(Aspect.STATUS.key(Hub.NAME)));
     topologyTrickle.end();
     topology.restart();
 
     sink = grantline.start("sink", "--max-in-flight", 1);
     killTheSinkHalfway();
     aftermath.settles();
+    assertThat(records.log(Hub.NAME, SnapshotBegan.class))
+        .as("snapshots, with the one that was cut short")
+        .hasSizeGreaterThan(records.log(Hub.NAME, SnapshotEnded.class).size());
     assertThat(records.reasonsForParking()).isEmpty();
   }
 
   @Test
   @Order(2)
   void eachRoleKilledWithinTheRevocationLosesAndDoublesNothing() throws Exception {
-    topologyTrickle.begin();
-    crowd.revoke();
-    eventually(() -> assertThat(revoked(records.uncommitted(Topic.ACCESS))).isPositive());
+    TopicPartition trail = records.topics().partition(Topic.ACCESS, Hub.NAME);
+    try (Offsets offsets = new Offsets(grantline.kafka())) {
+      long someSlices = offsets.end(trail) + RELEASES / 5;
+      crowd.revoke();
+      closely("the revocation is under way", () -> offsets.end(trail) > someSlices);
+    }
     topology.kill();
     bridge.kill();
-    assertThat(revoked(records.uncommitted(Topic.ACCESS))).isLessThan(RELEASES);
-    assertThat(revoked(records.raw(Topic.ACCESS))).isZero();
-    assertThat(crowd.settled()).isZero();
-    topologyTrickle.end();
-    topology.restart();
-    bridge.restart();
+    assertThat(revoked()).isStrictlyBetween(0L, (long) RELEASES);
+    assertThat(records.alerts()).isEmpty();
+    // The sink can have written no more than what the first slices refused.
+    sink.kill();
+    assertThat(crowd.settled()).isLessThan(RELEASES);
+    List.of(topology, bridge, sink).forEach(Launched::restart);
 
-    killTheSinkHalfway();
     aftermath.holds();
+    assertThat(records.alerts())
+        .extracting(alert -> alert.at("/data/affected/Release").asInt())
+        .containsExactly(RELEASES);
     assertThat(records.reasonsForParking()).isEmpty();
   }
 
@@ -114,10 +126,9 @@ class KilledRolesIT {
     }
   }
 
-  private static long revoked(List<ConsumerRecord<String, byte[]>> trail) {
-    return trail.stream()
-        .map(record -> Codec.TRAIL.decode(record.value()).getBody())
-        .filter(body -> body instanceof AccessChange access && access.getChange() == Change.REVOKED)
+  private long revoked() {
+    return records.trail(Hub.NAME, AccessChange.class).stream()
+        .filter(access -> access.getChange() == Change.REVOKED)
         .count();
   }
 }

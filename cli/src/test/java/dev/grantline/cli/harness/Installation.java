@@ -49,6 +49,13 @@ public final class Installation implements AutoCloseable {
     return this;
   }
 
+  /** From now on, a transaction holds no more than some records or steps. */
+  public Installation slicedInto(int steps) {
+    return set(
+        "GRANTLINE_JAVA_OPTS",
+        environment.get("GRANTLINE_JAVA_OPTS") + " -Dgrantline.slice.steps=" + steps);
+  }
+
   /** From now on, every process has this data directory and the embedded broker in it. */
   public Installation embeddedIn(Path dataDir) {
     return set("GRANTLINE_KAFKA", "").set("GRANTLINE_DATA_DIR", dataDir.toString());

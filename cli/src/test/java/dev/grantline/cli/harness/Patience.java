@@ -1,6 +1,7 @@
 package dev.grantline.cli.harness;
 
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
@@ -14,6 +15,11 @@ public final class Patience {
   /** Repeats some assertions until they hold. */
   public static void eventually(ThrowingRunnable assertions) {
     waiting().untilAsserted(assertions);
+  }
+
+  /** Waits for a moment that soon passes, so it looks often. */
+  public static void closely(String what, Callable<Boolean> condition) {
+    waiting().alias(what).pollInterval(Duration.ofMillis(15)).until(condition);
   }
 
   static ConditionFactory waiting() {
