@@ -12,8 +12,11 @@ import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Records;
 import dev.grantline.cli.harness.Result;
+import dev.grantline.cli.harness.Stored;
 import dev.grantline.rules.fixtures.Standing;
 import dev.grantline.schemas.Codec;
+import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.Change;
@@ -24,8 +27,12 @@ import dev.grantline.schemas.kafka.Topic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * What must hold once a fault is over. Statuses and open accesses are compared with a brute-force
@@ -36,11 +43,12 @@ import java.util.Map;
  */
 final class Aftermath {
   private final Installation grantline;
-  private final Hub hub;
   private final String cluster;
   private final Map<ObjectId, List<Change>> histories = new HashMap<>();
   private final Table<ObjectId, ObjectId, List<Change>> former = HashBasedTable.create();
   private final List<ObjectId> revoked = new ArrayList<>();
+  private final Set<ObjectId> withoutStatus = new HashSet<>();
+  private Function<Kind, List<Stored>> lister;
   private boolean bindingsWritten;
   private int holes;
   private int alertsLost;
@@ -51,7 +59,7 @@ final class Aftermath {
 
   Aftermath(Installation grantline, Hub hub, String cluster) {
     this.grantline = grantline;
-    this.hub = hub;
+    this.lister = hub::list;
     this.cluster = cluster;
   }
 
@@ -93,6 +101,18 @@ final class Aftermath {
     return this;
   }
 
+  /** Lists the cluster in another way than the hub does. */
+  Aftermath listingWith(Function<Kind, List<Stored>> lister) {
+    this.lister = lister;
+    return this;
+  }
+
+  /** The API server has no room for this object's status. */
+  Aftermath withoutStatus(ObjectId object) {
+    withoutStatus.add(object);
+    return this;
+  }
+
   /** The fault left one more hole in the log, which {@code audit verify} must report. */
   Aftermath withHole() {
     holes++;
@@ -103,6 +123,15 @@ final class Aftermath {
   Aftermath withAlertsLost() {
     alertsLost = revoked.size();
     return this;
+  }
+
+  /** Waits until the log has an object, so that no later change of another kind overtakes it. */
+  void awaitLogged(ObjectId object) {
+    String key = Keys.of(cluster) + Keys.of(object);
+    eventually(
+        () ->
+            assertThat(grantline.records().raw(Topic.EVENTS).stream().map(ConsumerRecord::key))
+                .contains(key));
   }
 
   /** Waits until the cluster and the trail are right, then runs {@code audit verify}. */
@@ -122,8 +151,8 @@ final class Aftermath {
     Records records = grantline.records();
     eventually(
         () -> {
-          Census census = Census.of(hub);
-          assertThat(census.wrongStatuses()).as("wrong statuses").isEmpty();
+          Census census = Census.of(lister);
+          assertThat(census.wrongStatuses(withoutStatus)).as("wrong statuses").isEmpty();
           if (bindingsWritten) {
             assertThat(census.wrongBindings()).as("bindings to write or delete").isEmpty();
           }

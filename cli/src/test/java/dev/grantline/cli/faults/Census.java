@@ -1,6 +1,5 @@
 package dev.grantline.cli.faults;
 
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Stored;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.rules.fixtures.FromScratch;
@@ -16,17 +15,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Every object that an API server holds, and the brute-force answer for them. */
 record Census(Map<ObjectId, Stored> objects, FromScratch answer) {
-  static Census of(Hub hub) {
+  static Census of(Function<Kind, List<Stored>> lister) {
     Map<ObjectId, Stored> objects = new HashMap<>();
     List<ObjectState> states = new ArrayList<>();
     for (Kind kind :
         Stream.concat(Kind.ESSENTIAL.stream(), Stream.of(Kind.RENDER_ARTIFACT)).toList()) {
-      for (Stored object : hub.list(kind)) {
+      for (Stored object : lister.apply(kind)) {
         objects.put(object.id(), object);
         states.add(Normaliser.PLAIN.normalise(kind, object.json()));
       }
@@ -34,11 +34,12 @@ record Census(Map<ObjectId, Stored> objects, FromScratch answer) {
     return new Census(objects, new FromScratch(states, Set.of()));
   }
 
-  /** The first few objects whose status is not the right one. */
-  List<String> wrongStatuses() {
+  /** The first few objects whose status is not the right one, apart from some. */
+  List<String> wrongStatuses(Set<ObjectId> exempt) {
     return answer.desired().stream()
         .filter(DesiredStatus.class::isInstance)
         .map(DesiredStatus.class::cast)
+        .filter(right -> !exempt.contains(right.getId()))
         .filter(right -> !shows(objects.get(right.getId()), right))
         .limit(5)
         .map(
@@ -46,7 +47,7 @@ record Census(Map<ObjectId, Stored> objects, FromScratch answer) {
                 "%s has %s, not %s"
                     .formatted(
                         Names.describe(right.getId()),
-                        objects.get(right.getId()).json().path("status"),
+                        objects.get(right.getId()).json().at("/status/conditions"),
                         right.getConditions()))
         .toList();
   }

@@ -6,6 +6,7 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
 
 /** An object that is yet to be created. */
 public final class Draft {
@@ -28,6 +29,15 @@ public final class Draft {
   public Draft with(String pointer, String json) {
     int last = pointer.lastIndexOf('/');
     object.withObject(pointer.substring(0, last)).set(pointer.substring(last + 1), parse(json));
+    return this;
+  }
+
+  /** Sets a field to strict JSON, which is sent as it is, however deep or long. */
+  public Draft withRaw(String pointer, String json) {
+    int last = pointer.lastIndexOf('/');
+    object
+        .withObject(pointer.substring(0, last))
+        .putRawValue(pointer.substring(last + 1), new RawValue(json));
     return this;
   }
 
