@@ -49,7 +49,8 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
   public void init(FixedKeyProcessorContext<String, JoinInput> context) {
     this.context = context;
     this.task = tasks.start(context);
-    punctuateIfNeeded();
+    // Even with no work, this commits what the start has noted.
+    punctuate();
   }
 
   @Override
@@ -70,7 +71,12 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
       if (id != null && Kind.REFERENCE_GRANT.is(id) && earlyCommits.tryAcquire()) {
         context.commit();
       }
-      punctuateIfNeeded();
+      if (task.hasWork() || task.budget().isRunningOut()) {
+        punctuate();
+      }
+      if (!task.hasWork()) {
+        task.repair().finishedThrough(offset);
+      }
     } else if (record.value() instanceof CheckedRecord.Rejected rejected
         && rejected.cluster() != null) {
       task.cluster(rejected.cluster()).passOver(offset);
@@ -78,8 +84,8 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
     }
   }
 
-  private void punctuateIfNeeded() {
-    if (punctuator == null && (task.hasWork() || task.budget().isRunningOut())) {
+  private void punctuate() {
+    if (punctuator == null) {
       punctuator =
           context.schedule(Duration.ofMillis(1), PunctuationType.WALL_CLOCK_TIME, now -> resume());
     }
@@ -124,7 +130,9 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
     @Override
     public void grant(ObjectId id, @Nullable ObjectState after) {
       String key = Keys.of(cluster) + Keys.of(id);
-      forward(key, new JoinInput.GrantRow(task.stores().grantRow(key, after)));
+      byte[] row = task.stores().grantRow(key, after);
+      task.budget().count(key, row);
+      forward(key, new JoinInput.GrantRow(row));
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.grantline.topology;
 
-import dev.grantline.schemas.kafka.internal.TrailStamp;
-
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.TopicCheckingProducer;
+import dev.grantline.schemas.kafka.internal.TrailStamp;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.grantline.rules.evaluator.internal.Slice;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.TaskTopics;
@@ -111,11 +112,7 @@ final class TopicRepair {
       boolean storesAreSound = !noted.getClearing() && lost.equals(Set.of(Inspector.TRAIL));
       long committed = inspector.committedOffset(task.partition());
       long alerted = storesAreSound ? Math.max(committed, stores.nextOffset()) : committed;
-      note(
-          alerted > noted.getAlertedUntil()
-              ? new TaskTopics(ids, true, alerted, storesAreSound ? unfinished.get() : Map.of())
-              : new TaskTopics(
-                  ids, true, noted.getAlertedUntil(), noted.getAlertedUntilByCluster()));
+      startClearing(ids, alerted, storesAreSound ? unfinished.get() : Map.of());
     } else if (!ids.equals(noted.getIds())) {
       note(TaskTopics.newBuilder(noted).setIds(ids).build());
     }
@@ -129,6 +126,15 @@ final class TopicRepair {
         restate.run();
       }
     }
+  }
+
+  /** An earlier rebuild may be under way, which has not yet come to all that was alerted on. */
+  private void startClearing(Map<String, String> ids, long alerted, Map<String, Long> behind) {
+    Map<String, Long> byCluster =
+        Maps.toMap(
+            Sets.union(behind.keySet(), noted.getAlertedUntilByCluster().keySet()),
+            cluster -> Math.max(behind.getOrDefault(cluster, alerted), alertedUntil(cluster)));
+    note(new TaskTopics(ids, true, Math.max(alerted, noted.getAlertedUntil()), byCluster));
   }
 
   /**
@@ -172,11 +178,18 @@ final class TopicRepair {
 
   /** Whether a log record is read for the first time, and not again for a rebuild. */
   boolean isNew(String cluster, long offset) {
+    return offset >= alertedUntil(cluster);
+  }
+
+  private long alertedUntil(String cluster) {
+    return noted.getAlertedUntilByCluster().getOrDefault(cluster, noted.getAlertedUntil());
+  }
+
+  /** All records up to an offset are applied. That may end a rebuild. */
+  void finishedThrough(long offset) {
     if (noted.getAlertedUntil() > 0 && offset >= noted.getAlertedUntil()) {
       note(new TaskTopics(noted.getIds(), false, 0L, Map.of()));
     }
-    return offset
-        >= noted.getAlertedUntilByCluster().getOrDefault(cluster, noted.getAlertedUntil());
   }
 
   /** Whether a record that a rebuild yields is one that the trail has kept. */

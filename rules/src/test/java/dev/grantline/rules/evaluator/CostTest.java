@@ -18,10 +18,14 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.GrantFrom;
+import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.ProfileSpec;
 import dev.grantline.schemas.avro.Requirement;
 import dev.grantline.schemas.avro.Selector;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -69,6 +73,21 @@ class CostTest {
               log.snapshot(
                   profile("n7/p", "app"), grant("user/g", from, List.of(Solar.to(Kind.TARGET))));
               IntStream.range(0, n).forEach(i -> log.put(target("user/t" + i, "r")));
+            }),
+        shape(
+            "labels of a Target, and namespaces that may see it",
+            (log, n) -> {
+              Map<String, String> labels = new HashMap<>();
+              List<GrantFrom> from = new ArrayList<>();
+              log.snapshot();
+              for (int i = 0; i < n; i++) {
+                labels.put("k" + i, "v");
+                from.add(Solar.from(Kind.PROFILE, "n" + i));
+                log.put(profile("n" + i + "/p", "app").selecting("env", "In", "prod"));
+              }
+              log.put(grant("user/g", from, List.of(Solar.to(Kind.TARGET))));
+              ObjectState bare = target("user/t", "r").state();
+              log.put(new Draft(ObjectState.newBuilder(bare).setLabels(labels).build()));
             }),
         shape(
             "bindings forged for one match",

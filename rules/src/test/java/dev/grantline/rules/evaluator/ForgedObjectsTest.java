@@ -51,6 +51,22 @@ class ForgedObjectsTest {
   }
 
   @Test
+  void bindingsWithAnInventedOwnerDoNotHideTheRealOneFromARevocation() {
+    Draft owner = profile("team/p", "app");
+    Draft rollouts = grant("user/g", Kind.PROFILE, "team", Kind.TARGET);
+    Draft real = releaseBinding("team/z", "user/t", "app").ownedBy(owner);
+    log.snapshot(owner, rollouts, target("user/t", "r"), real);
+    for (int n = 0; n < 120; n++) {
+      log.put(releaseBinding("team/b" + n, "user/t", "app").ownedBy(owner.uid("invented")));
+    }
+    assertThat(results.desired(DesiredBinding.class)).isEmpty();
+
+    log.delete(rollouts);
+
+    assertThat(removals()).containsExactly(real.id());
+  }
+
+  @Test
   void grantsWithForgedLabelsDoNotShieldARealOneFromRemoval() {
     Draft template =
         Tenants.template(
@@ -71,7 +87,7 @@ class ForgedObjectsTest {
     Draft real = Tenants.written(results.desired(DesiredGenerated.class).get(0));
     log.put(real);
     log.delete(template);
-    for (int n = 0; n < 100; n++) {
+    for (int n = 0; n < 400; n++) {
       Draft forged =
           grant("team-a/a" + n, List.of(), List.of())
               .label(Names.TEMPLATE, "teams")

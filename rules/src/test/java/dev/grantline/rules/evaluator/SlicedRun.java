@@ -112,7 +112,7 @@ final class SlicedRun {
   void forgetWhatFormatOneLacks() {
     work.state().delete("");
     shelves.stream()
-        .filter(shelf -> shelf.matches("[lsn]/.*"))
+        .filter(shelf -> shelf.matches("[lsnku]/.*"))
         .forEach(shelf -> index.on(shelf).forEach(key -> index.set(shelf, key, false)));
   }
 

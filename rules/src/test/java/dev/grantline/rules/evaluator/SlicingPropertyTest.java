@@ -14,11 +14,17 @@ import dev.grantline.rules.fixtures.RandomHistory;
 import dev.grantline.rules.fixtures.Recording;
 import dev.grantline.rules.fixtures.Standing;
 import dev.grantline.rules.fixtures.Tenants;
+import dev.grantline.schemas.Codec;
+import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredGenerated;
 import dev.grantline.schemas.avro.DesiredRemoval;
+import dev.grantline.schemas.avro.DesiredStatus;
+import dev.grantline.schemas.avro.Event;
+import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Revocation;
 import java.util.List;
@@ -102,6 +108,35 @@ class SlicingPropertyTest {
     assertThat(unsliced.trail(Revocation.class).get(0).getSample())
         .extracting(ObjectId::getName)
         .containsExactly("😀", "\uFF21");
+  }
+
+  @Test
+  void aSnapshotThatUsesSequenceNumbersAgainKeepsAllThatItNames() {
+    Draft[] objects = {
+      grant("catalog/g", Kind.RELEASE, "team", Kind.COMPONENT_VERSION),
+      release("team/a", "catalog/v"),
+      release("team/b", "catalog/v"),
+      release("team/c", "catalog/v")
+    };
+    log.snapshot(objects[0], objects[1]);
+    // A log that was cut back to nothing. Its records are later, and numbered from 1 again.
+    Log again = new Log("hub");
+    again.snapshot(objects);
+    Hash previous = Hashes.NONE;
+    for (Log.Entry entry : again.entries()) {
+      Event event = entry.logged().event();
+      Event later =
+          Event.newBuilder(event)
+              .setTime(event.getTime().plusSeconds(60))
+              .setPrevious(previous)
+              .build();
+      byte[] value = Codec.EVENT.encode(later);
+      previous = Hashes.of(value);
+      replay.apply(Logged.decode(value));
+    }
+
+    assertThat(unsliced.trail(Revocation.class)).isEmpty();
+    assertThat(unsliced.desired(DesiredStatus.class)).hasSize(3);
   }
 
   @Test

@@ -157,7 +157,7 @@ final class AffectedSubjects {
       Match.of(binding)
           .ifPresent(
               match -> {
-                references.setBinding(match, binding.getId(), present && !binding.getTerminating());
+                references.setBinding(match, binding, present && !binding.getTerminating());
                 queue.add(Subject.of(match));
               });
     }

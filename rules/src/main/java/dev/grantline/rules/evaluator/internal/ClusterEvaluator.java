@@ -149,7 +149,7 @@ public final class ClusterEvaluator {
       slice.hasRoomAfterStep();
     } else if (!updater.apply(record, slice, wiring)) {
       return;
-    } else if (state.settled == record.getEvent().getSequence()) {
+    } else if (updater.settles(record)) {
       state.generation++;
     }
     work.queue().delete(WorkState.sortable(state.first++));

@@ -33,6 +33,7 @@ final class ProfileMatcher {
   private static final String GRANTEES = Keys.of("e");
   private static final String TARGETS = Keys.of("l");
   private static final String PROFILES = Keys.of("s");
+  private static final String KEYS_OF_PROFILES = Keys.of("k");
   private static final String NAMESPACES_WITH_PROFILES = Keys.of("n");
 
   /** Two index entries with this many objects each are taken to be equally crowded. */
@@ -122,10 +123,7 @@ final class ProfileMatcher {
           new ScanStack.Plan(
               (after, limit) -> granteesWithProfiles(home, after, limit),
               key -> findProfiles(id, first(key)));
-      case LABELS_OF_TARGET ->
-          new ScanStack.Plan(
-              pages(LabelKeys.ofTarget(objects.get(id))),
-              key -> scans.push(ScanType.CANDIDATE_PROFILES, id, Keys.of(scope) + key));
+      case LABELS_OF_TARGET -> labelsOfTarget(id, scope);
       case CANDIDATE_PROFILES ->
           new ScanStack.Plan(
               pages(PROFILES + scope), key -> pair(Kind.PROFILE.id(first(scope), first(key)), id));
@@ -147,6 +145,21 @@ final class ProfileMatcher {
     };
   }
 
+  /**
+   * A Target with very many labels walks the namespace's Profiles' keys instead of its own, or it
+   * would pay for each label in each namespace that may see it.
+   */
+  private ScanStack.Plan labelsOfTarget(ObjectId target, String namespace) {
+    NavigableSet<String> own = LabelKeys.ofTarget(objects.get(target));
+    return new ScanStack.Plan(
+        own.size() <= CROWD ? pages(own) : pages(KEYS_OF_PROFILES + Keys.of(namespace)),
+        key -> {
+          if (own.contains(key)) {
+            scans.push(ScanType.CANDIDATE_PROFILES, target, Keys.of(namespace) + key);
+          }
+        });
+  }
+
   private ScanStack.Plan reindexing(Kind kind) {
     return new ScanStack.Plan(
         (after, limit) -> table.keysAfter(prefix(kind), after, limit),
@@ -166,7 +179,11 @@ final class ProfileMatcher {
         pages(keys),
         key -> {
           if (!except.contains(key)) {
-            index.set(shelf(side, id.getNamespace(), key), name(id), present);
+            String shelf = shelf(side, id.getNamespace(), key);
+            index.set(shelf, name(id), present);
+            if (side.equals(PROFILES) && (present || index.on(shelf, 1).isEmpty())) {
+              index.set(KEYS_OF_PROFILES + Keys.of(id.getNamespace()), key, present);
+            }
           }
         });
   }

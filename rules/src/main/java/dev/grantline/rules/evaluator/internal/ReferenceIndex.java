@@ -1,5 +1,7 @@
 package dev.grantline.rules.evaluator.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Streams;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
@@ -9,10 +11,12 @@ import dev.grantline.rules.evaluator.Shelves;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +27,7 @@ final class ReferenceIndex {
   private static final String PERMISSION = Keys.of("p");
   private static final String OBJECT = Keys.of("o");
   private static final String BINDING_OF_MATCH = Keys.of("b");
+  private static final String BINDING_OF_OWNER = Keys.of("u");
   private static final String DELETED_PROFILE = Keys.of("d");
 
   private static final String GENERATED = Keys.of("t");
@@ -72,15 +77,28 @@ final class ReferenceIndex {
     left.forEach(input -> shelves.set(input, subject.key(), false));
   }
 
-  List<ObjectId> bindingsOf(Match match, int limit) {
-    return shelves.on(BINDING_OF_MATCH + match.key(), limit).stream()
-        .map(key -> Keys.parts(key).get(0))
-        .map(name -> Kind.RELEASE_BINDING.id(match.profile().getNamespace(), name))
+  /**
+   * The first bindings of a pair. Bindings with an invented owner are never deleted, so if the
+   * limit is reached, as many follow that the present Profile owns.
+   */
+  List<ObjectId> bindingsOf(Match match, Supplier<String> profileUid, int limit) {
+    List<String> first = shelves.on(BINDING_OF_MATCH + match.key(), limit);
+    List<String> owned =
+        first.size() < limit ? List.of() : shelves.on(ownedBy(match, profileUid.get()), limit);
+    return Stream.concat(first.stream(), owned.stream())
+        .distinct()
+        .map(key -> Kind.RELEASE_BINDING.id(match.profile().getNamespace(), Keys.parts(key).get(0)))
         .toList();
   }
 
-  void setBinding(Match match, ObjectId binding, boolean present) {
-    shelves.set(BINDING_OF_MATCH + match.key(), Keys.of(binding.getName()), present);
+  void setBinding(Match match, ObjectState binding, boolean present) {
+    String name = Keys.of(binding.getId().getName());
+    shelves.set(BINDING_OF_MATCH + match.key(), name, present);
+    shelves.set(ownedBy(match, requireNonNull(binding.getController()).getUid()), name, present);
+  }
+
+  private static String ownedBy(Match match, String profileUid) {
+    return BINDING_OF_OWNER + match.key() + Keys.of(profileUid);
   }
 
   /** Kept for good: a binding can reach the log any time after its owner's deletion did. */
@@ -95,16 +113,21 @@ final class ReferenceIndex {
 
   /**
    * The first objects that were seen with a tenancy's labels, and have not been let go since. The
-   * tenant can fill that limit with grants in its own namespace, so if it is reached, as many
-   * follow from beyond those.
+   * tenant can put those labels on any number of grants in its own namespace, so these have a limit
+   * of their own, and do not hide the objects that sort after them.
    */
-  List<Incarnation> generatedFor(Tenancy tenancy, int limit) {
+  List<Incarnation> generatedFor(Tenancy tenancy, int tenantsLimit, int limit) {
     String shelf = GENERATED + tenancy.key();
-    List<String> first = shelves.on(shelf, limit);
     String tenantsGrants = Join.GRANTS + Keys.of(tenancy.tenant());
+    List<String> first = shelves.on(shelf, limit);
     List<String> beyond =
         first.size() < limit ? List.of() : shelves.on(shelf, tenantsGrants + '\uFFFF', limit);
-    return Stream.concat(first.stream(), beyond.stream())
+    return Streams.concat(
+            first.stream().filter(key -> key.startsWith(tenantsGrants)).limit(tenantsLimit),
+            first.stream().filter(key -> !key.startsWith(tenantsGrants)),
+            beyond.stream())
+        .distinct()
+        .sorted()
         .map(key -> new Incarnation(object(key), Keys.parts(key).get(3)))
         .toList();
   }

@@ -43,6 +43,9 @@ final class SubjectEvaluator {
   /** The same for objects with a template's labels, beyond those that the template accounts for. */
   private static final int STRAYS_PER_VERDICT = 16;
 
+  /** What the CRD lets a template yield. A deleted one may have left this many behind. */
+  private static final int OBJECTS_OF_ANY_TEMPLATE = 128;
+
   private final Table<Outcome> outcomes;
   private final Scope scope;
   private final ObjectLookup objects;
@@ -149,7 +152,7 @@ final class SubjectEvaluator {
 
   private @Nullable Verdict judge(Match match, View view) {
     List<ObjectState> bindings =
-        references.bindingsOf(match, BINDINGS_PER_VERDICT).stream()
+        references.bindingsOf(match, () -> uidOf(match.profile()), BINDINGS_PER_VERDICT).stream()
             .map(id -> requireNonNull(objects.get(id)))
             .toList();
     return Matches.judge(match, bindings, view, references::isDeleted);
@@ -180,7 +183,8 @@ final class SubjectEvaluator {
     ObjectState template = objects.get(tenancy.templateId());
     int limit = STRAYS_PER_VERDICT + (template == null ? 0 : 2 * objectsPerTenant(template));
     Set<ReferenceIndex.Incarnation> found =
-        new LinkedHashSet<>(references.generatedFor(tenancy, limit));
+        new LinkedHashSet<>(
+            references.generatedFor(tenancy, limit, limit + OBJECTS_OF_ANY_TEMPLATE));
     boolean crowded = found.size() >= limit;
     for (Object wish : last.getDesired()) {
       if (wish instanceof DesiredGenerated generated) {
@@ -204,6 +208,11 @@ final class SubjectEvaluator {
       }
     }
     return crowded && owned.size() < found.size() ? null : owned;
+  }
+
+  private String uidOf(ObjectId id) {
+    ObjectState object = objects.get(id);
+    return object == null ? "" : object.getUid();
   }
 
   private static int objectsPerTenant(ObjectState template) {

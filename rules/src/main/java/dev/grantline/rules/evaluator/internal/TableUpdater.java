@@ -58,16 +58,21 @@ final class TableUpdater {
     if (state.phase != Phase.IDLE) {
       return false;
     }
-    boolean withinSnapshot =
-        record.getSnapshot() != null
-            && !(event.getBody() instanceof SnapshotEnded)
-            && !(event.getBody() instanceof ClusterReleased);
-    if (!withinSnapshot && state.parts == 0) {
+    if (settles(record)) {
       state.settled = event.getSequence();
       state.settledTime = event.getTime();
       wiring.settled();
     }
     return true;
+  }
+
+  /** Whether a record that was just applied leaves nothing waiting for a later one. */
+  boolean settles(QueuedRecord record) {
+    Object body = record.getEvent().getBody();
+    return state.parts == 0
+        && (record.getSnapshot() == null
+            || body instanceof SnapshotEnded
+            || body instanceof ClusterReleased);
   }
 
   private void start(QueuedRecord record, Wiring wiring) {
