@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Leaves out the labels and specs that the sink has no use for, since they can be of any size. */
 final class Trimmed {
   private static final List<String> OWN_LABELS =
-      List.of(Names.MANAGED_BY, Names.TEMPLATE, Names.TENANT, Names.TENANT_UID);
+      List.of(Names.MANAGED_BY, Names.TEMPLATE, Names.TENANT, Names.TENANT_UID, Unreadable.LABEL);
 
   private Trimmed() {}
 
@@ -29,8 +29,7 @@ final class Trimmed {
   static ObjectState toCompare(ObjectState object) {
     Object spec = object.getSpec();
     if (spec instanceof ReleaseSpec) {
-      ObjectState release = with(object, Map.of(), spec);
-      return Unreadable.reason(object).map(why -> Unreadable.mark(release, why)).orElse(release);
+      return with(object, ownLabels(object), spec);
     }
     return with(
         object, ownLabels(object), spec != null && isGeneratedKind(spec) ? digest(spec) : null);
