@@ -3,6 +3,7 @@ package dev.grantline.sink;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -68,16 +69,13 @@ final class FairQueue<T> {
     }
   }
 
-  @Nullable T poll() {
-    return poll(lane -> false, lane -> false);
-  }
-
   /**
-   * Passes over the lanes that are closed, and over those that are greedy while another of their
-   * urgency waits. Both must be few.
+   * Takes an item that is at least as urgent as {@code least}. Passes over the lanes that are
+   * closed, and over those that are greedy while another of their urgency waits. Both must be few.
    */
-  @Nullable T poll(Predicate<Lane> closed, Predicate<Lane> greedy) {
-    for (Map<String, Line> lines : turns.values()) {
+  @Nullable T poll(Write.Urgency least, Predicate<Lane> closed, Predicate<Lane> greedy) {
+    for (Write.Urgency urgency : EnumSet.range(Write.Urgency.REFUSAL, least)) {
+      Map<String, Line> lines = lines(urgency);
       Line next = first(lines, closed.or(greedy));
       next = next == null ? first(lines, closed) : next;
       if (next != null) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * record that the heartbeat names.
  */
 final class Freshness {
-  /** A topology this far behind the bridge is replaying history, which must not be acted out. */
+  /** A topology this far behind the bridge has a backlog, which must not be acted out. */
   private static final Duration TOLERATED_LAG = Duration.ofSeconds(2);
 
   private record Beat(long sequence, Instant time, long receivedAt) {}
@@ -35,6 +35,7 @@ final class Freshness {
   private @Nullable Beat latest;
   private @Nullable Beat chased;
   private boolean replaying;
+  private boolean lagging;
 
   Freshness(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
@@ -92,10 +93,12 @@ final class Freshness {
     if (latest != null && hasApplied(latest)) {
       chased = null;
       replaying = false;
+      lagging = false;
     } else if (chased == null) {
       chased = latest;
     } else if (hasApplied(chased)) {
-      replaying = isOld(chased);
+      replaying = false;
+      lagging = isOld(chased);
       chased = latest;
     }
   }
@@ -109,9 +112,14 @@ final class Freshness {
     return nanoTime.getAsLong() - beat.receivedAt() > TOLERATED_LAG.toNanos();
   }
 
-  /** Whether anything may be written now. */
+  /** Whether desired state may be acted on as it stands. */
   synchronized boolean isCurrent() {
-    return passed > 0 && known && !replaying && (chased == null || !isOld(chased));
+    return isCurrentOrLagging() && !lagging && (chased == null || !isOld(chased));
+  }
+
+  /** False before the first barrier, for an unknown cluster, and while history is replayed. */
+  synchronized boolean isCurrentOrLagging() {
+    return passed > 0 && known && !replaying;
   }
 
   synchronized boolean wasHeardWithin(Duration limit) {

@@ -24,14 +24,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds what is desired and what is observed, and keeps writes in flight while they differ. It is
  * level-triggered: a queue entry names an object, and the write is decided when its turn comes.
+ *
+ * <p>A tenant can keep the topology lagging, and that must not hold up a neighbour's revocation. So
+ * refusals are written even then, but only those that consistent reads confirm.
  */
 final class Reconciler {
   /** The steps of a write. Each blocks, and throws if the write is not made. */
   interface Cluster {
     void confirm(Write write, long neededSince);
 
+    /** Takes the place of {@link #confirm} while the topology lags. */
+    void confirmRefusal(Write write, long neededSince);
+
     void send(Write write) throws InterruptedException;
   }
+
+  /**
+   * A write in flight.
+   *
+   * @param whole whether it makes all of the change that is desired
+   * @param lagging whether it was decided while the topology lagged
+   */
+  private record Attempt(
+      Task task,
+      Slots.Slot slot,
+      Write write,
+      boolean whole,
+      boolean lagging,
+      long neededSince,
+      Instant desiredAt) {}
+
+  /** The reason for a write did not last while it waited for a slot. */
+  private static final class Outdated extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** How often an unconfirmed refusal is tried again while the topology lags. */
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
   private final Freshness freshness;
   private final Cluster cluster;
@@ -44,6 +73,7 @@ final class Reconciler {
   private final FairQueue<Task> due = new FairQueue<>();
   private final WaitingList<Task> paused = new WaitingList<>();
   private final WaitingList<Task> ticketed = new WaitingList<>();
+  private final WaitingList<Task> unconfirmed = new WaitingList<>();
   private final Set<Kind> watched = EnumSet.copyOf(Sink.KINDS);
   private boolean stopped;
 
@@ -126,8 +156,12 @@ final class Reconciler {
   /** Call after new desired state, and often enough to end waits. */
   synchronized void tick() {
     long now = nanoTime.getAsLong();
+    boolean current = freshness.isCurrent();
     for (List<Task> over :
-        List.of(paused.take(time -> now - time >= 0), ticketed.take(freshness::hasPassed))) {
+        List.of(
+            paused.take(time -> now - time >= 0),
+            ticketed.take(freshness::hasPassed),
+            unconfirmed.take(time -> current || now - time >= 0))) {
       over.forEach(task -> consider(task, task.entry().open()));
     }
     slots.reclaimFromSlowLooks(now);
@@ -142,11 +176,11 @@ final class Reconciler {
 
   /** Differences that are not yet written. */
   synchronized int unwritten() {
-    return due.size() + paused.size() + ticketed.size() + slots.inFlight();
+    return due.size() + paused.size() + ticketed.size() + unconfirmed.size() + slots.inFlight();
   }
 
   synchronized boolean isIdle() {
-    return due.size() + slots.inFlight() == 0;
+    return due.size() + unconfirmed.size() + slots.inFlight() == 0;
   }
 
   synchronized Optional<String> uidOf(ObjectId id) {
@@ -164,6 +198,7 @@ final class Reconciler {
     Desired desired = contents.desired(task.aspect());
     paused.remove(task);
     ticketed.remove(task);
+    unconfirmed.remove(task);
     // Unseen is not absent.
     if (desired == null || !watched.contains(task.entry().kind())) {
       rest(task);
@@ -201,30 +236,45 @@ final class Reconciler {
   }
 
   private void dispatch() {
-    while (!stopped && due.size() > 0 && freshness.isCurrent() && slots.hasRoom()) {
-      Task task = due.poll(slots::isStalled, slots::holdsMost);
+    while (!stopped && due.size() > 0 && freshness.isCurrentOrLagging() && slots.hasRoom()) {
+      boolean lagging = !freshness.isCurrent();
+      Write.Urgency least = lagging ? Write.Urgency.REFUSAL : Write.Urgency.FOLLOW_UP;
+      Task task = due.poll(least, slots::isStalled, slots::holdsMost);
       if (task == null) {
         return;
       }
-      LedgerEntry.Contents contents = task.entry().open();
-      Desired desired = requireNonNull(contents.desired(task.aspect()));
-      Write write =
-          requireNonNull(Writes.decide(desired.getBody(), contents.observed(), clock.instant()));
-      long since = task.since();
-      long now = nanoTime.getAsLong();
-      task.sent(now);
-      Slots.Slot slot =
-          slots.take(new FairQueue.Lane(write.urgency(), write.id().getNamespace()), now);
-      threads.execute(
-          () -> finish(task, slot, desired.getTime(), write, attempt(write, since, slot)));
+      begin(task, lagging);
     }
   }
 
-  private @Nullable RuntimeException attempt(Write write, long since, Slots.Slot slot) {
+  private void begin(Task task, boolean lagging) {
+    LedgerEntry.Contents contents = task.entry().open();
+    Desired desired = requireNonNull(contents.desired(task.aspect()));
+    Observed observed = contents.observed();
+    Write whole = requireNonNull(Writes.decide(desired.getBody(), observed, clock.instant()));
+    Write write = lagging ? Writes.confirmablePart(whole, observed, clock.instant()) : whole;
+    long now = nanoTime.getAsLong();
+    if (write == null) {
+      unconfirmed.add(task, now + LOOK_AGAIN.toNanos());
+      return;
+    }
+    task.sent(now);
+    Slots.Slot slot =
+        slots.take(new FairQueue.Lane(write.urgency(), write.id().getNamespace()), now);
+    Attempt attempt =
+        new Attempt(
+            task, slot, write, write.equals(whole), lagging, task.since(), desired.getTime());
+    threads.execute(() -> finish(attempt, run(attempt)));
+  }
+
+  private @Nullable RuntimeException run(Attempt attempt) {
     try {
-      cluster.confirm(write, since);
-      if (awaitTurn(slot)) {
-        cluster.send(write);
+      confirm(attempt);
+      if (hadToAwaitTurn(attempt)) {
+        confirm(attempt);
+      }
+      if (!isStopped()) {
+        cluster.send(attempt.write());
       }
       return null;
     } catch (RuntimeException e) {
@@ -235,35 +285,62 @@ final class Reconciler {
     }
   }
 
-  /** Returns false if the sink has stopped meanwhile. */
-  private synchronized boolean awaitTurn(Slots.Slot slot) throws InterruptedException {
-    while (!stopped && !slots.maySend(slot)) {
-      wait();
+  private void confirm(Attempt attempt) {
+    if (attempt.lagging()) {
+      cluster.confirmRefusal(attempt.write(), attempt.neededSince());
+    } else {
+      cluster.confirm(attempt.write(), attempt.neededSince());
     }
-    return !stopped;
   }
 
-  private synchronized void finish(
-      Task task,
-      Slots.Slot slot,
-      Instant desiredAt,
-      Write write,
-      @Nullable RuntimeException failure) {
-    slots.free(slot);
+  /** Returns when the write has a slot. Throws if it had to wait, and is no longer called for. */
+  private synchronized boolean hadToAwaitTurn(Attempt attempt) throws InterruptedException {
+    boolean waited = false;
+    while (!stopped && !slots.maySend(attempt.slot())) {
+      wait();
+      waited = true;
+    }
+    boolean fresh = attempt.lagging() ? freshness.isCurrentOrLagging() : freshness.isCurrent();
+    if (waited && (stopped || !fresh || attempt.task().hasDesireMoved())) {
+      throw new Outdated();
+    }
+    return waited;
+  }
+
+  private synchronized boolean isStopped() {
+    return stopped;
+  }
+
+  private synchronized void finish(Attempt attempt, @Nullable RuntimeException failure) {
+    slots.free(attempt.slot());
     notifyAll();
     if (stopped) {
       return;
     }
+    Task task = attempt.task();
+    long now = nanoTime.getAsLong();
+    // The log is known to be behind, so a contradiction is no fault.
+    boolean expected = attempt.lagging() && failure instanceof SecondLook.Contradicted;
     if (failure == null) {
-      task.written();
-      meters.written(task.isRepair(), Duration.between(desiredAt, clock.instant()));
-    } else if (isOvertaken(write, failure)) {
+      if (attempt.whole()) {
+        task.written();
+      } else {
+        task.writtenInPart(freshness);
+      }
+      meters.written(task.isRepair(), Duration.between(attempt.desiredAt(), clock.instant()));
+    } else if (expected || failure instanceof Outdated) {
+      task.abandoned(now);
+    } else if (isOvertaken(attempt.write(), failure)) {
       task.overtaken();
     } else {
-      task.failed(failure, nanoTime.getAsLong());
-      meters.failed(write, failure);
+      task.failed(failure, now);
+      meters.failed(attempt.write(), failure);
     }
-    consider(task, task.entry().open());
+    if (expected && !task.hasDesireMoved()) {
+      unconfirmed.add(task, now + LOOK_AGAIN.toNanos());
+    } else {
+      consider(task, task.entry().open());
+    }
     dispatch();
   }
 

@@ -59,6 +59,17 @@ final class SecondLook {
     }
   }
 
+  /** Unlike {@link #confirm}, this does not take the log's word for a NotGranted. */
+  void confirmRefusal(Write write, long since) {
+    if (write instanceof Write.SetStatus status) {
+      Link link = Link.of(status.object(), Rule.of(status.id()).orElseThrow().to());
+      if (link.isPermitted(reads.since(since))) {
+        throw new Contradicted();
+      }
+    }
+    confirm(write, since);
+  }
+
   private boolean holds(Write write, long since) {
     if (write instanceof Write.SetStatus status) {
       return !status.liftsRefusal() || mayLift(status, reads.since(since));

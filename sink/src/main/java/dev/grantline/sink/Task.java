@@ -76,6 +76,11 @@ final class Task {
     return inFlight;
   }
 
+  /** Whether what is desired has changed since the write in flight was decided. */
+  boolean hasDesireMoved() {
+    return desireMoved;
+  }
+
   void desireChanged(long now, boolean sameRepair) {
     desireMoved = true;
     if (sameRepair) {
@@ -140,6 +145,19 @@ final class Task {
   void written() {
     inFlight = false;
     met |= !desireMoved;
+  }
+
+  /** The rest waits for newer knowledge, as does a repair of the part that was written. */
+  void writtenInPart(Freshness freshness) {
+    inFlight = false;
+    ticket = freshness.ticket();
+  }
+
+  /** Nothing was sent, and nothing failed. */
+  void abandoned(long now) {
+    inFlight = false;
+    awaitsEcho = false;
+    since = now;
   }
 
   /** The object had moved on. The watch will show how. */

@@ -45,6 +45,11 @@ final class Writer implements Reconciler.Cluster {
   }
 
   @Override
+  public void confirmRefusal(Write write, long neededSince) {
+    secondLook.confirmRefusal(write, neededSince);
+  }
+
+  @Override
   public void send(Write write) throws InterruptedException {
     if (write instanceof Write.SetStatus status && status.partial()) {
       mergeAndPatch(status);

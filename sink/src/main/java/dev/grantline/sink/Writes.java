@@ -3,6 +3,7 @@ package dev.grantline.sink;
 import dev.grantline.kube.internal.LongText;
 import dev.grantline.rules.Generated;
 import dev.grantline.rules.Link;
+import dev.grantline.rules.Reason;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredGenerated;
@@ -10,6 +11,7 @@ import dev.grantline.schemas.avro.DesiredRemoval;
 import dev.grantline.schemas.avro.DesiredStatus;
 import dev.grantline.schemas.avro.ObjectState;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +69,33 @@ final class Writes {
       return new Write.Delete(object, removal.getReason());
     }
     return new StatusPatch(observed, now).toward((DesiredStatus) desired);
+  }
+
+  /**
+   * The part of a refusal that consistent reads can confirm, or null if there is none. Of a status
+   * that is only its NotGranted, since the rest may depend on counts that only the topology has.
+   */
+  static @Nullable Write confirmablePart(Write refusal, @Nullable Observed observed, Instant now) {
+    if (!(refusal instanceof Write.SetStatus whole)) {
+      return refusal;
+    }
+    DesiredStatus desired = whole.desired();
+    DesiredStatus notGranted =
+        new DesiredStatus(
+            desired.getId(),
+            desired.getUid(),
+            desired.getGeneration(),
+            desired.getReferences(),
+            desired.getConditions().stream()
+                .filter(condition -> Reason.NOT_GRANTED.is(condition.getReason()))
+                .toList(),
+            null,
+            null,
+            Map.of());
+    Write part = decide(notGranted, observed, now);
+    return part instanceof Write.SetStatus status && status.changes().equals(whole.changes())
+        ? whole
+        : part;
   }
 
   private static boolean isBinding(ObjectState object) {

@@ -53,6 +53,8 @@ class FairQueueTest {
   }
 
   private List<String> drain() {
-    return Stream.generate(queue::poll).takeWhile(Objects::nonNull).toList();
+    return Stream.generate(() -> queue.poll(OTHER, lane -> false, lane -> false))
+        .takeWhile(Objects::nonNull)
+        .toList();
   }
 }

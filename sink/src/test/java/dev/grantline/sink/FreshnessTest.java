@@ -79,6 +79,7 @@ class FreshnessTest {
     assertThat(freshness.isCurrent()).isFalse();
     pipeline.applied(10);
     assertThat(freshness.isCurrent()).isFalse();
+    assertThat(freshness.isCurrentOrLagging()).isTrue();
 
     pipeline.applied(20);
     assertThat(freshness.isCurrent()).isTrue();
@@ -90,6 +91,7 @@ class FreshnessTest {
 
     pipeline.applied(2);
     assertThat(freshness.isCurrent()).isFalse();
+    assertThat(freshness.isCurrentOrLagging()).isFalse();
 
     pipeline.applied(5);
     assertThat(freshness.isCurrent()).isTrue();

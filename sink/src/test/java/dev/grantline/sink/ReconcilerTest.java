@@ -42,6 +42,9 @@ class ReconcilerTest implements Reconciler.Cluster {
   private final List<String> sent = new ArrayList<>();
   private final Set<String> contradicted = new HashSet<>();
   private final Set<String> failing = new HashSet<>();
+  private final Set<String> stillGranted = new HashSet<>();
+  private final List<String> changes = new ArrayList<>();
+  private final SimpleMeterRegistry registry = new SimpleMeterRegistry();
   private long now;
   private Reconciler reconciler = withSlots(2);
 
@@ -63,6 +66,89 @@ class ReconcilerTest implements Reconciler.Cluster {
 
     pipeline.applied(5);
     assertThat(settle()).containsExactly("app");
+  }
+
+  @Test
+  void onlyRefusalsAreWrittenWhileTheTopologyLags() {
+    lag();
+    want(APP, "NotGranted");
+    want(Kind.RELEASE.id("a", "other"), "NotFound");
+    assertThat(settle()).containsExactly("app");
+
+    pipeline.applied(10);
+    assertThat(settle()).containsExactly("other");
+  }
+
+  @Test
+  void aRefusalContradictedDuringLagIsNoFaultAndIsNotDelayedAfterwards() {
+    lag();
+    stillGranted.add("app");
+    want(APP, "NotGranted");
+    assertThat(settle()).isEmpty();
+    assertThat(reconciler.unwritten()).isOne();
+    assertThat(registry.get("grantline.sink.unconfirmed").counter().count()).isZero();
+
+    pipeline.applied(10);
+    assertThat(settle()).containsExactly("app");
+  }
+
+  @Test
+  void aContradictedRefusalIsTriedAgainWhileTheLagLasts() {
+    lag();
+    stillGranted.add("app");
+    want(APP, "NotGranted");
+    assertThat(settle()).isEmpty();
+
+    stillGranted.clear();
+    pass(2);
+    assertThat(settle()).containsExactly("app");
+  }
+
+  @Test
+  void whatConsistentReadsCannotConfirmWaitsForTheLagToEnd() {
+    lag();
+    String rendered = "{type: 'ReleasesRendered', status: 'False', reason: 'NoReleaseBindings'}";
+    Observed before = observed(APP, "status: {conditions: [%s]}".formatted(rendered));
+    Condition refused = new Condition("T", false, "NotGranted", "");
+    DesiredStatus status = Samples.status(before.state(), refused, null);
+    Condition missing = new Condition("ReleasesRendered", false, "MissingDependencies", "");
+    reconciler.observe(APP, before);
+    desire(
+        Aspect.STATUS,
+        APP,
+        DesiredStatus.newBuilder(status).setConditions(List.of(refused, missing)).build());
+    settle();
+    reconciler.observe(APP, observed(APP, REFUSED.replace("]", ", " + rendered + "]")));
+    pipeline.raiseBarrier();
+    pipeline.beat(20);
+    pipeline.pass(Duration.ofSeconds(3));
+    pipeline.applied(10);
+    pipeline.beat(30);
+    pipeline.applied(20);
+    settle();
+    assertThat(changes).containsExactly("T=False/NotGranted");
+
+    pipeline.applied(30);
+    settle();
+    assertThat(changes).endsWith("ReleasesRendered=False/MissingDependencies").hasSize(2);
+    assertThat(registry.get("grantline.sink.disagreements").counter().count()).isZero();
+  }
+
+  @Test
+  void aWriteThatWaitedForASlotIsSentIfItStillHolds() throws InterruptedException {
+    assertThat(sentAfterWaitingForASlot(() -> {})).containsExactly("b1", "app");
+  }
+
+  @Test
+  void aWriteThatWaitedForASlotIsConfirmedAgain() throws InterruptedException {
+    assertThat(sentAfterWaitingForASlot(() -> contradicted.add("app"))).containsExactly("b1");
+  }
+
+  @Test
+  void aWriteThatWaitedForASlotIsAbandonedIfTheDesireHasMoved() throws InterruptedException {
+    assertThat(sentAfterWaitingForASlot(() -> reconciler.desire(Aspect.STATUS, APP, null)))
+        .containsExactly("b1");
+    assertThat(reconciler.isIdle()).isTrue();
   }
 
   @Test
@@ -228,7 +314,17 @@ class ReconcilerTest implements Reconciler.Cluster {
   }
 
   @Override
+  public void confirmRefusal(Write write, long neededSince) {
+    if (stillGranted.contains(write.id().getName())) {
+      throw new SecondLook.Contradicted();
+    }
+  }
+
+  @Override
   public void send(Write write) {
+    if (write instanceof Write.SetStatus status) {
+      changes.addAll(status.changes());
+    }
     sent.add(write.id().getName());
     if (failing.contains(write.id().getName())) {
       throw new Problem("too large");
@@ -240,7 +336,7 @@ class ReconcilerTest implements Reconciler.Cluster {
         pipeline.freshness,
         this,
         new Throttle(slots, () -> now),
-        new SinkMeters("hub", new SimpleMeterRegistry()),
+        new SinkMeters("hub", registry),
         InstantSource.fixed(Instant.EPOCH),
         () -> now,
         inFlight::add);
@@ -255,6 +351,33 @@ class ReconcilerTest implements Reconciler.Cluster {
     List<String> all = List.copyOf(sent);
     sent.clear();
     return all;
+  }
+
+  /** The write to "app" loses the only slot to "b1" during a slow second look. */
+  private List<String> sentAfterWaitingForASlot(Runnable meanwhile) throws InterruptedException {
+    reconciler = withSlots(1);
+    catchUp();
+    want(APP, "NotGranted");
+    reconciler.tick();
+    want(Kind.RELEASE.id("b", "b1"), "NotGranted");
+    pass(1);
+    reconciler.tick();
+    Thread slow = new Thread(inFlight.remove());
+    slow.start();
+    while (slow.isAlive() && slow.getState() != Thread.State.WAITING) {
+      slow.join(1);
+    }
+    meanwhile.run();
+    inFlight.remove().run();
+    slow.join();
+    return settle();
+  }
+
+  /** Leaves the topology at 5, with the bridge at 10 for too long. */
+  private void lag() {
+    catchUp();
+    pipeline.beat(10);
+    pipeline.pass(Duration.ofSeconds(3));
   }
 
   private void catchUp() {

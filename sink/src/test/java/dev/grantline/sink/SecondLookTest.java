@@ -182,6 +182,32 @@ class SecondLookTest {
   }
 
   @Test
+  void aRefusalIsLiftedThoughTheComponentVersionIsUnreadable() {
+    server.put(GRANT, grant(Kind.RELEASE, "a", Kind.COMPONENT_VERSION));
+    Write withoutUniqueName = lift(null);
+    server.put(VERSION, "spec: {componentRef: {name: 'app'}}");
+    assertThat(holds(withoutUniqueName)).isFalse();
+
+    server.put(VERSION, "spec: {componentRef: {name: '%s'}}".formatted("x".repeat(100_000)));
+    assertThat(holds(withoutUniqueName)).isTrue();
+  }
+
+  @Test
+  void aNotGrantedIsCheckedAgainstTheGrantsOnlyWhenAskedTo() {
+    Observed binding = observed(BINDING, binding("all", "app"));
+    Condition refused = new Condition("TargetResolved", false, "NotGranted", "");
+    Write refusal =
+        Writes.decide(Samples.status(binding.state(), refused, null), binding, Instant.EPOCH);
+    look.confirmRefusal(refusal, ++now);
+
+    server.put(GRANT, grant(Kind.RELEASE_BINDING, "a", Kind.TARGET));
+    assertThat(holds(refusal)).isTrue();
+    assertThat(server.lists).hasSize(1);
+    assertThatThrownBy(() -> look.confirmRefusal(refusal, ++now))
+        .isInstanceOf(SecondLook.Contradicted.class);
+  }
+
+  @Test
   void aBindingIsNotCalledResolvedWithoutItsTarget() {
     server.put(GRANT, grant(Kind.RELEASE_BINDING, "a", Kind.TARGET));
     Write lift =
@@ -319,12 +345,16 @@ class SecondLookTest {
   }
 
   private static Write lift() {
+    return lift("app");
+  }
+
+  private static Write lift(String uniqueName) {
     return lift(
         Kind.RELEASE.id("a", "app"),
         "spec: {componentVersionRef: {namespace: 'hub', name: 'v1'}}",
         new Condition(
             "ComponentVersionResolved", true, "Resolved", "ComponentVersion resolved: v1"),
-        "app");
+        uniqueName);
   }
 
   private static Write lift(ObjectId id, String fields, Condition resolved, String uniqueName) {
