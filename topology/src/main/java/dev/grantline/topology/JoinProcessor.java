@@ -39,7 +39,7 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
     TaskState task = tasks.of(context);
     String cluster = Keys.parts(Keys.clusterPrefix(record.key())).get(0);
     Join join = task.cluster(cluster).join();
-    Results results = new Forwarding(task, record.timestamp(), join.alerts());
+    Results results = new Forwarding(task, join.alerts());
     if (record.value() instanceof JoinInput.Changed changed) {
       join.changed(changed.id(), changed.after(), results);
     } else if (record.value() instanceof JoinInput.Settled settled) {
@@ -51,12 +51,10 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
 
   private final class Forwarding implements Results {
     private final TaskState task;
-    private final long timestamp;
     private final boolean alerts;
 
-    Forwarding(TaskState task, long timestamp, boolean alerts) {
+    Forwarding(TaskState task, boolean alerts) {
       this.task = task;
-      this.timestamp = timestamp;
       this.alerts = alerts;
     }
 
@@ -89,7 +87,8 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
 
     private void forward(Topic topic, String key, byte @Nullable [] value, RecordHeaders headers) {
       task.budget().count(key, value);
-      context.forward(new Record<>(key, new Output(topic, value), timestamp, headers));
+      context.forward(
+          new Record<>(key, new Output(topic, value), context.currentSystemTimeMs(), headers));
     }
   }
 }

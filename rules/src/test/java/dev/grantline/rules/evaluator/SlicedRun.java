@@ -30,7 +30,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
- * An evaluator that is given a few steps at a time, and that crashes between any two slices. All
+ * An evaluator that is given a few steps at a time, and that may crash between any two slices. All
  * that survives a crash is what its tables were told, as bytes.
  */
 final class SlicedRun {
@@ -43,6 +43,7 @@ final class SlicedRun {
   private final String cluster;
   private final Random random;
   private Cursor cursor = Chain.START;
+  private ClusterEvaluator running;
   private int slices;
 
   SlicedRun(String cluster, long seed) {
@@ -81,7 +82,7 @@ final class SlicedRun {
   }
 
   void finish() {
-    while (restarted().hasWork()) {
+    while (running.hasWork()) {
       resume();
     }
   }
@@ -91,7 +92,8 @@ final class SlicedRun {
   }
 
   ClusterEvaluator restarted() {
-    return new ClusterEvaluator(cluster, tables, work, Scope.WHOLE, cursor);
+    running = new ClusterEvaluator(cluster, tables, work, Scope.WHOLE, cursor);
+    return running;
   }
 
   /** The keys that are left in the tables of unfinished work. */
@@ -110,6 +112,7 @@ final class SlicedRun {
 
   /** Leaves the tables as a release without the label index and the state of work would have. */
   void forgetWhatFormatOneLacks() {
+    running = null;
     work.state().delete("");
     shelves.stream()
         .filter(shelf -> shelf.matches("[lsnku]/.*"))
@@ -142,7 +145,7 @@ final class SlicedRun {
   }
 
   private void slice(BiConsumer<ClusterEvaluator, Wiring> action) {
-    ClusterEvaluator evaluator = restarted();
+    ClusterEvaluator evaluator = running == null || random.nextBoolean() ? restarted() : running;
     action.accept(evaluator, Wiring.direct(tables, evaluator.join(), results));
   }
 

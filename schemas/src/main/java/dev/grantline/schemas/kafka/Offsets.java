@@ -1,10 +1,9 @@
 package dev.grantline.schemas.kafka;
 
-import dev.grantline.schemas.kafka.internal.TrailStamp;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.grantline.schemas.kafka.internal.TrailStamp;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,11 +4,12 @@ import com.google.common.base.CharMatcher;
 import dev.grantline.rules.evaluator.Table;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table of unfinished work, for the length of one slice. Entries stay on the heap and reach the
- * store only if the slice ends first, so an ordinary change costs the store nothing.
+ * A table of unfinished work. Entries stay on the heap and reach the store only if their slice ends
+ * first, so an ordinary change costs the store nothing.
  */
 final class BufferedTable<V> {
   /** The last character that UTF-8 and Java's strings put in the same place. */
@@ -17,16 +18,16 @@ final class BufferedTable<V> {
   private static final CharMatcher ESCAPED = CharMatcher.inRange(ESCAPE, Character.MAX_VALUE);
 
   private final Table<V> stored;
-  private final boolean storeIsEmpty;
-  private final Slice slice;
+  private final IntConsumer willWrite;
   private final NavigableMap<String, V> unsaved = new TreeMap<>();
+  private boolean storeIsEmpty;
   private @Nullable PagedKeys storedKeys;
   private String lastAsked = "";
 
-  BufferedTable(Table<V> stored, boolean storeIsEmpty, Slice slice) {
+  BufferedTable(Table<V> stored, boolean storeIsEmpty, IntConsumer willWrite) {
     this.stored = stored;
     this.storeIsEmpty = storeIsEmpty;
-    this.slice = slice;
+    this.willWrite = willWrite;
   }
 
   @Nullable V get(String key) {
@@ -36,7 +37,7 @@ final class BufferedTable<V> {
 
   void put(String key, V value) {
     if (unsaved.put(escape(key), value) == null) {
-      slice.addRecord(key.length());
+      willWrite.accept(key.length());
     }
   }
 
@@ -69,7 +70,12 @@ final class BufferedTable<V> {
   }
 
   void save() {
-    unsaved.forEach(stored::put);
+    if (!unsaved.isEmpty()) {
+      unsaved.forEach(stored::put);
+      unsaved.clear();
+      storeIsEmpty = false;
+      storedKeys = null;
+    }
   }
 
   /**

@@ -7,19 +7,20 @@ import dev.grantline.schemas.Keys;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntConsumer;
 
 /** Counters as one slice moves them. Each is read once and written at most once. */
 final class Counters {
   static final String REFUSED = Keys.of("REFUSED");
 
   private final Table<Long> table;
-  private final Slice slice;
+  private final IntConsumer willWrite;
   private final Map<String, Long> stored = new HashMap<>();
   private final Map<String, Long> added = new LinkedHashMap<>();
 
-  Counters(Table<Long> table, Slice slice) {
+  Counters(Table<Long> table, IntConsumer willWrite) {
     this.table = table;
-    this.slice = slice;
+    this.willWrite = willWrite;
   }
 
   long get(String key) {
@@ -29,7 +30,7 @@ final class Counters {
 
   void add(String key, long amount) {
     if (!added.containsKey(key)) {
-      slice.addRecord(key.length());
+      willWrite.accept(key.length());
     }
     added.merge(key, amount, Long::sum);
   }
@@ -46,5 +47,7 @@ final class Counters {
             table.put(key, get(key));
           }
         });
+    added.clear();
+    stored.clear();
   }
 }

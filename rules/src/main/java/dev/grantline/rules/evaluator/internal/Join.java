@@ -43,6 +43,7 @@ public final class Join {
   private final WorkState state;
   private final Scope scope;
   private @Nullable QueuedRecord record;
+  private @Nullable RecordEvaluation unfinished;
   private Slice slice = Slice.endless();
 
   Join(String cluster, Tables tables, WorkTables work, WorkState state, Scope scope) {
@@ -74,7 +75,7 @@ public final class Join {
     Pending change = new Pending(id, isGrant ? null : replace(id, after), true);
     if (cause.getSnapshot() == null && Events.objectOf(cause.getEvent()) != null) {
       state.enter(Phase.START);
-      new RecordEvaluation(tables, work, state, scope, cause, change, slice, results).run();
+      evaluate(cause, change, results);
     } else {
       String key = BufferedTable.escape(Keys.of(id));
       Table<Pending> noted = state.current(tables.pending());
@@ -83,18 +84,30 @@ public final class Join {
     }
   }
 
-  /** Evaluates a snapshot that has ended, or goes on where the last slice stopped. */
+  /**
+   * Evaluates a snapshot that has ended, or goes on where the last slice stopped. All results of
+   * one record go to the receiver that it was begun with.
+   */
   public void proceed(Results results) {
     if (record == null) {
       restate(results);
     } else {
-      new RecordEvaluation(tables, work, state, scope, record, null, slice, results).run();
+      evaluate(record, null, results);
     }
   }
 
   /** How many cross-namespace references no permission covers. */
   public long refusedReferences() {
     return requireNonNullElse(tables.counters().get(Counters.REFUSED), 0L);
+  }
+
+  private void evaluate(QueuedRecord cause, @Nullable Pending change, Results results) {
+    RecordEvaluation evaluation =
+        unfinished != null
+            ? unfinished
+            : new RecordEvaluation(tables, work, state, scope, cause, change, results);
+    evaluation.run(slice);
+    unfinished = state.phase == Phase.IDLE ? null : evaluation;
   }
 
   private void restate(Results results) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's objects before and after the current record, for the length of one slice. */
+/** A cluster's objects before and after the current record. */
 final class ObjectLookup {
   private final Tables tables;
   private final BufferedTable<Pending> changes;
@@ -29,6 +29,10 @@ final class ObjectLookup {
     Table<ObjectState> table = Kind.REFERENCE_GRANT.is(id) ? tables.grants() : tables.objects();
     return read.computeIfAbsent(id, unread -> Optional.ofNullable(table.get(Keys.of(id))))
         .orElse(null);
+  }
+
+  void endSlice() {
+    read.clear();
   }
 
   /** For an object that the current record changed. */

@@ -14,11 +14,13 @@ import dev.grantline.schemas.avro.SetMember;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One slice of the evaluation of one log record, or of one whole snapshot.
+ * The evaluation of one log record, or of one whole snapshot. It lasts from slice to slice, and
+ * after a restart it is made anew from what the last slice saved.
  *
  * <p>The phases run in a fixed order, and each walks a table in the order of its keys. So the place
  * to go on from is a phase and a key, and the results do not depend on where a slice ended.
@@ -27,7 +29,7 @@ final class RecordEvaluation {
   private static final List<Phase> PHASES = List.of(Phase.values());
 
   private final WorkState state;
-  private final Slice slice;
+  private final ObjectLookup objects;
   private final BufferedTable<Pending> changes;
   private final BufferedTable<PermissionChange> flips;
   private final BufferedTable<OpenRevocation> revocations;
@@ -39,6 +41,7 @@ final class RecordEvaluation {
   private final AffectedSubjects affected;
   private final PermissionCounts permissions;
   private final SubjectEvaluator subjects;
+  private Slice slice = Slice.endless();
 
   /** {@code change} is set for a watched change that is only now starting to be evaluated. */
   RecordEvaluation(
@@ -48,24 +51,24 @@ final class RecordEvaluation {
       Scope scope,
       QueuedRecord record,
       @Nullable Pending change,
-      Slice slice,
       Results results) {
     this.state = state;
-    this.slice = slice;
+    IntConsumer willWrite = length -> slice.addRecord(length);
     boolean starting = state.phase == Phase.START;
-    changes = new BufferedTable<>(state.current(tables.pending()), change != null, slice);
-    flips = new BufferedTable<>(state.current(work.flips()), starting, slice);
-    revocations = new BufferedTable<>(state.current(work.revocations()), starting, slice);
-    withdrawn = new BufferedTable<>(state.current(work.withdrawn()), starting, slice);
-    queue = new SubjectQueue(new BufferedTable<>(state.current(work.subjects()), starting, slice));
+    changes = new BufferedTable<>(state.current(tables.pending()), change != null, willWrite);
+    flips = new BufferedTable<>(state.current(work.flips()), starting, willWrite);
+    revocations = new BufferedTable<>(state.current(work.revocations()), starting, willWrite);
+    withdrawn = new BufferedTable<>(state.current(work.withdrawn()), starting, willWrite);
+    queue =
+        new SubjectQueue(new BufferedTable<>(state.current(work.subjects()), starting, willWrite));
     if (change != null) {
       changes.put(Keys.of(change.getId()), change);
     }
 
     boolean restate = record.getSnapshot() != null && record.getSnapshot().getFull();
-    ObjectLookup objects = new ObjectLookup(tables, changes);
+    objects = new ObjectLookup(tables, changes);
     ReferenceIndex references = new ReferenceIndex(tables.references());
-    counters = new Counters(tables.counters(), slice);
+    counters = new Counters(tables.counters(), willWrite);
     trail = new TrailWriter(record, state, objects, flips, revocations, results);
     desired = new DesiredStateWriter(record.getEvent(), restate, withdrawn, results);
     affected = new AffectedSubjects(tables, objects, references, queue, restate, state.scans);
@@ -76,12 +79,14 @@ final class RecordEvaluation {
   }
 
   /** Returns when the record is evaluated, or the slice is full and the rest is saved. */
-  void run() {
+  void run(Slice room) {
+    slice = room;
     do {
       if (!affected.step() && !stepOfPhase()) {
         state.enter(PHASES.get((PHASES.indexOf(state.phase) + 1) % PHASES.size()));
       }
     } while (state.phase != Phase.IDLE && slice.hasRoomAfterStep());
+    objects.endSlice();
     counters.save();
     state.scans = affected.unfinishedScans();
     queue.save();

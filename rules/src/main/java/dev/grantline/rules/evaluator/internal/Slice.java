@@ -5,7 +5,7 @@ public final class Slice {
   /** A record costs Kafka and RocksDB about as much as this many bytes more. */
   private static final int RECORD_OVERHEAD = 100;
 
-  /** Taking up saved work has its own cost, which must not use up every slice. */
+  /** A slow scan at the start of a slice must not leave it only a step or two. */
   private static final int STEPS_BEFORE_TIME_COUNTS = 100;
 
   private final long began = System.nanoTime();
