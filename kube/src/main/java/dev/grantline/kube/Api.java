@@ -2,6 +2,7 @@ package dev.grantline.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.CacheBuilder;
 import com.google.common.net.UrlEscapers;
 import dev.grantline.kube.internal.Shape;
 import dev.grantline.schemas.Kind;
@@ -18,7 +19,9 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +46,22 @@ public final class Api implements AutoCloseable {
   private static final int PAGE = 500;
   private static final int SMALL_PAGE = 20;
   private static final Shape STATUS = Shape.fields("message");
+
+  /** The place of one full page in a list. */
+  private record Stretch(String server, String path, long number) {}
+
+  /**
+   * Where a full page failed, as one of very large objects does when the server runs out of time.
+   * This outlives an Api, since a list that fails is tried again with a new one. Only these
+   * stretches are read in small pages: a long list would expire before it was read that way.
+   */
+  private static final Set<Stretch> HEAVY =
+      Collections.newSetFromMap(
+          CacheBuilder.newBuilder()
+              .maximumSize(10_000)
+              .expireAfterWrite(Duration.ofDays(1))
+              .<Stretch, Boolean>build()
+              .asMap());
 
   private final KubernetesClient client;
   private final String server;
@@ -123,24 +142,32 @@ public final class Api implements AutoCloseable {
 
   String list(String path, Shape item, Consumer<JsonNode> action, VersionListener listener)
       throws InterruptedException {
-    int smallPages = 0;
+    long position = 0;
     for (String next = ""; ; ) {
+      Stretch stretch = new Stretch(server, path, position / PAGE);
+      int limit = HEAVY.contains(stretch) ? SMALL_PAGE : PAGE;
       String query =
           (path.contains("?") ? "&limit=" : "?limit=")
-              + (smallPages > 0 ? SMALL_PAGE : PAGE)
+              + limit
               + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8));
       AnswerStream answer;
       try {
         answer = open("GET", path, request(path + query));
       } catch (ApiFailure e) {
-        if (smallPages > 0 || !e.tookTooLong()) {
+        if (limit == SMALL_PAGE || !e.tookTooLong()) {
           throw e;
         }
-        // A page of very large objects can be more than a server gathers in time.
-        smallPages = PAGE / SMALL_PAGE;
+        HEAVY.add(stretch);
         continue;
       }
-      ListPage page = read(answer, body -> parse(body, json -> ListPage.read(json, item, action)));
+      ListPage page;
+      try {
+        page = read(answer, body -> parse(body, json -> ListPage.read(json, item, action)));
+      } catch (Problem cutShort) {
+        // Some of the page has been passed on, so only a new list can ask for it again.
+        HEAVY.add(stretch);
+        throw cutShort;
+      }
       // A failed list is never an empty list, whatever status a proxy gave it.
       if (page.version().isEmpty()) {
         throw new Problem(
@@ -154,7 +181,7 @@ public final class Api implements AutoCloseable {
       if (next.isEmpty()) {
         return page.version();
       }
-      smallPages = Math.max(0, smallPages - 1);
+      position += limit;
     }
   }
 

@@ -3,10 +3,11 @@ package dev.grantline.kube;
 import dev.grantline.kube.internal.Shape;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -14,28 +15,23 @@ import tools.jackson.databind.JsonNode;
 /**
  * Holds what watches see while lists are still being read. A server remembers changes for about a
  * minute, and listing a large cluster takes longer, so the watches cannot be left to wait.
- *
- * <p>Past a budget only the last version of each object is held, as a later list would show it. So
- * a flood of changes costs no more memory than the objects themselves.
  */
 final class HeldEvents implements Watches.Listener {
-  private static final Shape IDENTITY =
-      Shape.fields().with("metadata", Shape.fields("namespace", "name", "uid", "resourceVersion"));
+  private static final List<Kind> KINDS = List.of(Kind.values());
 
-  private record Event(Kind kind, String object, boolean deleted, long heardAt) {}
+  /** An event's kind, whether it is a deletion, and the length of its JSON. */
+  private static final int HEADER_BYTES = 2 + Integer.BYTES;
 
   private final Watches.Listener listener;
-  private final Map<String, Event> events = new LinkedHashMap<>();
+  private final Spool events = new Spool();
   private final CompletableFuture<Void> passedOn = new CompletableFuture<>();
-  private long budget;
+  private long count;
   private boolean released;
   private volatile boolean closed;
-  private volatile @Nullable Event oldest;
+  private volatile @Nullable Long firstHeardAt;
 
-  /** The budget is in characters of JSON. */
-  HeldEvents(Watches.Listener listener, long budget) {
+  HeldEvents(Watches.Listener listener) {
     this.listener = listener;
-    this.budget = budget;
   }
 
   @Override
@@ -50,19 +46,20 @@ final class HeldEvents implements Watches.Listener {
     if (released) {
       return false;
     }
+    if (closed) {
+      return true;
+    }
+    if (firstHeardAt == null) {
+      firstHeardAt = System.nanoTime();
+    }
+    // As chars, since UTF-8 would alter a string that holds half of a surrogate pair.
     String json = object.toString();
-    budget -= json.length();
-    String key = String.valueOf(events.size());
-    if (budget < 0) {
-      key = Normaliser.idOf(kind, object) + Normaliser.text(object.path("metadata"), "uid");
-      json = deleted ? IDENTITY.read(json).toString() : json;
-      events.remove(key);
-    }
-    Event event = new Event(kind, json, deleted, System.nanoTime());
-    events.put(key, event);
-    if (oldest == null) {
-      oldest = event;
-    }
+    int length = json.length() * Character.BYTES;
+    ByteBuffer event = ByteBuffer.allocate(HEADER_BYTES + length);
+    event.put((byte) KINDS.indexOf(kind)).put((byte) (deleted ? 1 : 0)).putInt(length);
+    event.asCharBuffer().put(json);
+    events.add(event.array());
+    count++;
     return true;
   }
 
@@ -88,15 +85,24 @@ final class HeldEvents implements Watches.Listener {
   }
 
   private void passOnAll() {
-    try {
-      for (Iterator<Event> held = events.values().iterator(); held.hasNext(); held.remove()) {
-        Event event = held.next();
-        passOn(event.kind(), Shape.WHOLE.read(event.object()), event.deleted());
+    try (events) {
+      DataInputStream held = new DataInputStream(events.read());
+      for (long i = 0; i < count && !closed; i++) {
+        Kind kind = KINDS.get(held.readByte());
+        boolean deleted = held.readBoolean();
+        byte[] json = new byte[held.readInt()];
+        held.readFully(json);
+        passOn(kind, Shape.WHOLE.read(ByteBuffer.wrap(json).asCharBuffer().toString()), deleted);
       }
-      oldest = null;
-    } catch (RuntimeException e) {
-      closed = true;
-      listener.broke(new Problem("A change could not be taken in: " + e, e), delay());
+      if (!closed) {
+        firstHeardAt = null;
+        listener.caughtUp();
+      }
+    } catch (IOException | RuntimeException e) {
+      if (!closed) {
+        closed = true;
+        listener.broke(new Problem("A change could not be taken in: " + e, e), delay());
+      }
     } finally {
       passedOn.complete(null);
     }
@@ -110,11 +116,12 @@ final class HeldEvents implements Watches.Listener {
 
   /** For how long the listener has been kept waiting. */
   Duration delay() {
-    Event first = oldest;
-    return first == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - first.heardAt());
+    Long first = firstHeardAt;
+    return first == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - first);
   }
 
-  void close() {
+  synchronized void close() {
     closed = true;
+    events.close();
   }
 }

@@ -20,6 +20,9 @@ public final class Watches implements AutoCloseable {
   public interface Listener {
     void changed(Kind kind, JsonNode object, boolean deleted);
 
+    /** Every change that came before the release has been passed on, and no later one yet. */
+    default void caughtUp() {}
+
     /**
      * Events may have been missed, and these watches are of no more use.
      *
@@ -28,14 +31,12 @@ public final class Watches implements AutoCloseable {
     void broke(Problem why, Duration blindFor);
   }
 
-  private static final long HELD_CHARACTERS = 32 << 20;
-
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final HeldEvents held;
   private volatile @Nullable Future<?> spelling;
 
   private Watches(Listener listener) {
-    this.held = new HeldEvents(listener, HELD_CHARACTERS);
+    this.held = new HeldEvents(listener);
   }
 
   /**

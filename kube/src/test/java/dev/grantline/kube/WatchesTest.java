@@ -42,6 +42,10 @@ class WatchesTest implements Watches.Listener {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(Threads.SHARED);
     server.start();
+    connect();
+  }
+
+  private void connect() {
     Config config = Config.empty();
     config.setMasterUrl("http://localhost:" + server.getAddress().getPort());
     api = new Api(config);
@@ -103,25 +107,37 @@ class WatchesTest implements Watches.Listener {
   }
 
   @Test
-  void pastTheirBudgetHeldEventsKeepOnlyTheLastVersionOfEachObject() throws InterruptedException {
-    HeldEvents held = new HeldEvents(this, 100);
-    for (int version = 1; version <= 9; version++) {
-      held.changed(
-          Kind.RELEASE, Json.of("{metadata: {uid: 'old'}, version: " + version + "}"), false);
+  void heldEventsComeBackFromTheirFileWholeAndInOrder() throws InterruptedException {
+    HeldEvents held =
+        new HeldEvents(
+            new Watches.Listener() {
+              @Override
+              public void changed(Kind kind, JsonNode object, boolean deleted) {
+                heard.add(kind + " " + deleted + object.path("text").asString().replace("x", ""));
+              }
+
+              @Override
+              public void caughtUp() {
+                heard.add("caught up");
+              }
+
+              @Override
+              public void broke(Problem why, Duration blindFor) {
+                heard.add(why.getMessage());
+              }
+            });
+    for (int i = 0; i < 9; i++) {
+      String text = "x".repeat(300_000) + "\u20ac" + i;
+      held.changed(Kind.RELEASE, Api.JSON.createObjectNode().put("text", text), i == 4);
     }
-    held.changed(Kind.RELEASE, Json.of("{metadata: {uid: 'old'}, version: 10}"), true);
-    held.changed(Kind.RELEASE, Json.of("{metadata: {uid: 'new'}}"), false);
     held.broke(new Problem("broke"), Duration.ZERO);
 
     held.release();
 
-    assertThat(List.of(next(), next(), next(), next(), next()))
-        .containsExactly(
-            "{'metadata':{'uid':'old'},'version':1}",
-            "{'metadata':{'uid':'old'},'version':2}",
-            "deleted {'metadata':{'uid':'old'}}",
-            "{'metadata':{'uid':'new'}}",
-            "broke");
+    for (int i = 0; i < 9; i++) {
+      assertThat(next()).isEqualTo(Kind.RELEASE + " " + (i == 4) + "\u20ac" + i);
+    }
+    assertThat(List.of(next(), next())).containsExactly("caught up", "broke");
   }
 
   @Test
@@ -185,6 +201,26 @@ class WatchesTest implements Watches.Listener {
             answer(call, call.getRequestURI().getQuery().equals("limit=20") ? 200 : 504, EMPTY));
 
     assertThat(api.list("/things", item -> {})).isEqualTo("1");
+  }
+
+  @Test
+  void theNextListAsksForSmallPagesOnlyWhereOneWasCutShort() throws InterruptedException {
+    List<String> queries = new ArrayList<>();
+    String more = EMPTY.replace("}}", ", 'continue': 'c'}}");
+    serve(
+        call -> {
+          queries.add(call.getRequestURI().getQuery());
+          int calls = queries.size();
+          answer(call, 200, calls == 1 ? "{'items': [{}" : calls <= 26 ? more : EMPTY);
+        });
+    assertThatThrownBy(() -> api.list("/heavy", item -> {})).isInstanceOf(Problem.class);
+    api.close();
+    connect();
+
+    assertThat(api.list("/heavy", item -> {})).isEqualTo("1");
+
+    assertThat(queries.subList(1, 26)).allMatch(query -> query.startsWith("limit=20"));
+    assertThat(queries).hasSize(27).endsWith("limit=500&continue=c");
   }
 
   @Test
