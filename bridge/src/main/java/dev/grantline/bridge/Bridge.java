@@ -125,7 +125,16 @@ public final class Bridge implements ClusterLoop.Role {
     private final LogWriter log;
     private final Source source;
     private final ClusterLoop.Health health;
+
+    /** The kinds whose changes are logged. */
+    private final Set<Kind> followed = EnumSet.noneOf(Kind.class);
+
+    /** Those of them whose changes from the time of their list have all been taken. */
+    private final Set<Kind> caughtUp = EnumSet.noneOf(Kind.class);
+
+    /** Those of them that the heads vouch for. */
     private final Set<Kind> inSync = EnumSet.noneOf(Kind.class);
+
     private final List<Change> batch = new ArrayList<>();
     private final long began = System.nanoTime();
     private long batchBytes;
@@ -146,8 +155,8 @@ public final class Bridge implements ClusterLoop.Role {
       } catch (Problem broken) {
         // What ended one watch, or the Lease, may have blinded the others some time before.
         feed.lastHeard(log.sync()::blindSince);
-        // The outage may outlast this process, so the head says it now. But sinks take any head
-        // for a heartbeat, so none is written after a stall.
+        // The outage may outlast this process, so the head says it now. But sinks may take that
+        // head for a heartbeat, so none is written after a stall.
         if (beatAt != null && System.nanoTime() - beatAt < HEARTBEAT.multipliedBy(2).toNanos()) {
           log.publish(List.of(), Set.of(), clock.instant());
         }
@@ -158,16 +167,26 @@ public final class Bridge implements ClusterLoop.Role {
     private void pump(Feed feed, SnapshotRequests requests) throws InterruptedException {
       for (long nextBeat = began, nextBatch = began; ; ) {
         long now = System.nanoTime();
-        long untilBeat = nextBeat - now;
+        // Kinds are vouched for one round after they caught up, so that what was queued while
+        // their snapshot was being logged comes first as well.
+        boolean starting = !inSync.containsAll(Kind.ESSENTIAL);
+        long untilBeat = inSync.addAll(caughtUp) ? 0 : nextBeat - now;
         long untilBatch = nextBatch - now;
-        // Read before the queue is: all that was observed until then is in this batch.
+        // Read before the queue is: unless a watch is kept waiting, all that was observed until
+        // then is in this batch.
         Instant vouchedFor = clock.instant();
+        boolean behind = feed.isBehind();
         List<Feed.Signal> signals =
             feed.take(
                 Duration.ofNanos(batch.isEmpty() ? untilBeat : Math.min(untilBeat, untilBatch)));
         health.requireMandate();
         signals.forEach(signal -> handle(signal, feed));
         boolean beat = untilBeat <= 0;
+        boolean firstHeartbeat = starting && inSync.containsAll(Kind.ESSENTIAL);
+        if (firstHeartbeat) {
+          flush();
+          log.withholdHeartbeats(false);
+        }
         if (!beat
             && untilBatch > 0
             && batchBytes < SliceSize.BYTES
@@ -176,7 +195,10 @@ public final class Bridge implements ClusterLoop.Role {
         }
         boolean news = log.isNews(batch);
         if (beat || news) {
-          events.increment((double) log.publish(batch, inSync, vouchedFor));
+          events.increment((double) log.publish(batch, behind ? Set.of() : inSync, vouchedFor));
+        }
+        if (firstHeartbeat) {
+          health.ready("in sync");
         }
         if (news) {
           nextBatch = System.nanoTime() + PACE.toNanos();
@@ -193,38 +215,50 @@ public final class Bridge implements ClusterLoop.Role {
 
     private void handle(Feed.Signal signal, Feed feed) {
       if (signal instanceof Feed.Changed changed) {
-        if (inSync.contains(changed.kind())) {
+        if (followed.contains(changed.kind())) {
           batch.add(changed.change());
           batchBytes += changed.bytes();
         }
         return;
       }
-      if (log.isNews(batch)) {
-        events.increment((double) log.publish(batch, Set.of(), clock.instant()));
+      if (signal instanceof Feed.CaughtUp group) {
+        caughtUp.addAll(group.kinds());
+        return;
       }
-      batch.clear();
-      batchBytes = 0;
+      flush();
       if (signal instanceof Feed.Listed listed) {
         snapshot(listed);
         feed.discard(listed.objects());
       } else if (signal instanceof Feed.Broke broke) {
         log.sync().blindSince(broke.kinds(), broke.blindSince());
-        broke.kinds().forEach(inSync::remove);
+        List.of(followed, caughtUp, inSync).forEach(kinds -> broke.kinds().forEach(kinds::remove));
         if (broke.kinds().equals(Kind.ESSENTIAL)) {
           throw broke.why();
         }
       }
     }
 
+    /** Logs the batch, and vouches for nothing. */
+    private void flush() {
+      if (log.isNews(batch)) {
+        events.increment((double) log.publish(batch, Set.of(), clock.instant()));
+      }
+      batch.clear();
+      batchBytes = 0;
+    }
+
     private void snapshot(Feed.Listed listed) {
+      if (listed.kinds().equals(Kind.ESSENTIAL)) {
+        // A list is as old as its first page, and a sink must not act on that.
+        log.withholdHeartbeats(true);
+      }
       events.increment(
           (double) log.snapshot(source, listed.kinds(), listed.objects(), listed.time()));
-      inSync.addAll(listed.kinds());
+      followed.addAll(listed.kinds());
       if (listed.kinds().equals(Kind.ESSENTIAL)) {
         everWrote = true;
         snapshotOffset = log.head().getOffset();
         snapshots.increment();
-        health.ready("in sync");
       }
     }
 

@@ -29,7 +29,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,7 +50,10 @@ final class Feed implements AutoCloseable {
   private static final Duration LOOK_FOR_TEMPLATES = Duration.ofSeconds(3);
   private static final Logger log = LoggerFactory.getLogger(Feed.class);
 
-  /** For one group of kinds: a Listed, any number of Changed, perhaps a Broke, and so on. */
+  /**
+   * For one group of kinds: a Listed, the changes that came during the list, a CaughtUp, further
+   * changes, perhaps a Broke, and so on.
+   */
   sealed interface Signal {}
 
   record Listed(List<Kind> kinds, Listing objects, Instant time) implements Signal {}
@@ -61,6 +63,8 @@ final class Feed implements AutoCloseable {
       return Math.min(CAPACITY_BYTES, BYTES_PER_CHANGE + change.encoded().length);
     }
   }
+
+  record CaughtUp(List<Kind> kinds) implements Signal {}
 
   record Broke(List<Kind> kinds, Problem why, Instant blindSince) implements Signal {}
 
@@ -109,6 +113,11 @@ final class Feed implements AutoCloseable {
     }
     makeRoom(taken);
     return taken;
+  }
+
+  /** Whether a watch is waiting for room, and so has changes that no signal tells of yet. */
+  boolean isBehind() {
+    return room.hasQueuedThreads();
   }
 
   /** Frees a listing that has been logged. */
@@ -183,20 +192,41 @@ final class Feed implements AutoCloseable {
 
   private Watches.Listener listener(List<Kind> kinds) {
     return new Watches.Listener() {
-      private final AtomicBoolean broken = new AtomicBoolean();
+      private boolean broken;
 
       @Override
       public void changed(Kind kind, JsonNode object, boolean deleted) {
         ObjectState state = deleted ? null : normaliser.normalise(kind, object);
         Observation seen = new Observation(Normaliser.idOf(kind, object), state, clock.instant());
-        post(new Changed(kind, new Change(seen)));
+        Changed changed = new Changed(kind, new Change(seen));
+        if (!closed) {
+          // While Kafka is slower than the cluster, the watch waits here and falls behind. It
+          // breaks only if the server drops it, or forgets the version that it has reached.
+          room.acquireUninterruptibly(changed.bytes());
+          postUnlessBroken(changed);
+        }
       }
 
       @Override
-      public void broke(Problem why, Duration blindFor) {
-        if (broken.getAndSet(true)) {
+      public void caughtUp() {
+        postUnlessBroken(new CaughtUp(kinds));
+      }
+
+      /** A change that waited for room must not follow the next list, which is newer. */
+      private synchronized void postUnlessBroken(Signal signal) {
+        if (broken) {
+          makeRoom(List.of(signal));
+        } else {
+          post(signal);
+        }
+      }
+
+      @Override
+      public synchronized void broke(Problem why, Duration blindFor) {
+        if (broken) {
           return;
         }
+        broken = true;
         Watches group = requireNonNull(open.get(kinds));
         group.close();
         post(
@@ -209,11 +239,7 @@ final class Feed implements AutoCloseable {
     };
   }
 
-  /** Blocks while Kafka is slower than the cluster. If that lasts, the watch breaks. */
   private void post(Signal signal) {
-    if (signal instanceof Changed changed && !closed) {
-      room.acquireUninterruptibly(changed.bytes());
-    }
     if (!closed) {
       signals.add(signal);
     }

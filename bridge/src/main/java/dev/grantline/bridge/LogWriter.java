@@ -61,6 +61,7 @@ final class LogWriter implements AutoCloseable {
   private long offset;
   private @Nullable Source source;
   private boolean retired;
+  private boolean heartbeatsWithheld;
   private @Nullable Future<RecordMetadata> lastSent;
 
   /**
@@ -247,9 +248,21 @@ final class LogWriter implements AutoCloseable {
     return sync;
   }
 
+  /**
+   * While heartbeats are withheld, every head says that the essential kinds are due a full
+   * snapshot, so that no sink takes it for one. Only a successor then sends a full snapshot.
+   */
+  void withholdHeartbeats(boolean withheld) {
+    heartbeatsWithheld = withheld;
+  }
+
   Head head() {
+    KindSync told = new KindSync(sync.toList());
+    if (heartbeatsWithheld) {
+      told.distrustDiffs(Kind.ESSENTIAL);
+    }
     return new Head(
-        cluster, sequence, hash, time, offset, source, retired, rulesVersion, sync.toList());
+        cluster, sequence, hash, time, offset, source, retired, rulesVersion, told.toList());
   }
 
   /** An object's parts and its own record go into one slice. */

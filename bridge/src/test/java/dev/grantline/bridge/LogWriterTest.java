@@ -80,6 +80,23 @@ class LogWriterTest {
   }
 
   @Test
+  void withheldHeartbeatsComeBackWithoutMakingTheNextSnapshotFull() {
+    LogWriter writer = log.writer(ALL, ALL);
+    writer.withholdHeartbeats(true);
+    snapshot(writer, targets(3, "a"), EARLY);
+    assertThat(Checkpoints.isHeartbeat(log.head())).isFalse();
+    writer.publish(List.of(), Kind.ESSENTIAL, EARLY);
+    assertThat(Checkpoints.isHeartbeat(log.head())).isFalse();
+
+    writer.withholdHeartbeats(false);
+    writer.publish(List.of(), List.of(), LATE);
+
+    assertThat(Checkpoints.isHeartbeat(log.head())).isTrue();
+    assertThat(Checkpoints.lastHeard(log.head())).isEqualTo(EARLY);
+    assertThat(snapshot(log.writer(ALL, ALL), targets(3, "a"), LATE)).isZero();
+  }
+
+  @Test
   void aLargeObjectGoesInPartsThatFitKafkaAndShareATransaction() {
     List<ObjectState> objects = targets(3, "x".repeat(700_000));
 
