@@ -107,8 +107,10 @@ final class Supervisor {
 
   private void reportLostWhileStopped(Topics topics) {
     Map<String, String> before = saved.map(SavedTopicIds::read).orElse(Map.of());
-    // With another log, the directory last served another installation.
-    if (topics.id(Topic.EVENTS).equals(before.get(topics.name(Topic.EVENTS)))) {
+    // If all of these differ, the directory last served another installation. A log that was made
+    // anew is only reported, since that is also how one comes back from a backup.
+    if (Stream.of(Topic.EVENTS, Topic.CHECKPOINTS, Topic.ACCESS)
+        .anyMatch(topic -> topics.id(topic).equals(before.get(topics.name(topic))))) {
       watch.expect(before);
       watch.report(watch.lostAmong(watched));
     }
