@@ -19,7 +19,6 @@ public record UnreadableObjects(
   static final UnreadableObjects NONE = of(List.of());
 
   private static final int NAMED = 20;
-  private static final int NAMED_IN_SUMMARY = 5;
 
   static UnreadableObjects of(List<ObjectId> all) {
     return new UnreadableObjects(
@@ -35,13 +34,5 @@ public record UnreadableObjects(
                 .filter(
                     id -> id.getGroup().equals(Kind.GROUP) && namespaces.test(id.getNamespace()))
                 .toList());
-  }
-
-  /** For a table: the total, and a few names. */
-  public String summary() {
-    List<String> shown = names.stream().limit(NAMED_IN_SUMMARY).toList();
-    return shown.isEmpty()
-        ? String.valueOf(total)
-        : total + ": " + String.join(", ", shown) + (total > shown.size() ? ", ..." : "");
   }
 }

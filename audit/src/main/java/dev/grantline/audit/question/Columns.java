@@ -174,7 +174,8 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
               "lag",
               "unwritten",
               "refused references",
-              "unreadable"),
+              "unreadable",
+              "unreadable objects"),
           item ->
               cells(
                   item.cluster(),
@@ -183,7 +184,8 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
                   item.lag(),
                   item.unwritten(),
                   item.refusedReferences(),
-                  item.unreadable().summary()));
+                  item.unreadable().total(),
+                  item.unreadable().names()));
 
   public List<List<String>> rows(List<T> items, TimeFormat times) {
     return items.stream().flatMap(item -> ofItem.of(item, times).stream()).toList();

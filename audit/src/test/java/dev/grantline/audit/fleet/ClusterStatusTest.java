@@ -48,8 +48,9 @@ class ClusterStatusTest {
   void aTenantSeesItsOwnUnreadableObjectsHoweverManyOthersThereAre() {
     ClusterStatus whole = status(progress(true));
 
-    assertThat(whole.unreadable().summary()).startsWith("32: Release a/r0, ").endsWith(", ...");
-    assertThat(whole.inPart(0, "b"::equals).unreadable().summary()).isEqualTo("1: Release b/app");
+    assertThat(whole.unreadable().total()).isEqualTo(32);
+    assertThat(whole.unreadable().names()).startsWith("Release a/r0");
+    assertThat(whole.inPart(0, "b"::equals).unreadable().names()).containsExactly("Release b/app");
   }
 
   @Test

@@ -79,7 +79,7 @@ class FileFedLogIT {
 
     assertThat(grantline.command("ingest", "--cluster", "site", dump(grantline, broken)).err())
         .containsOnlyOnce("Release team/app of site is not understood");
-    assertThat(grantline.command("status").succeeded()).contains("1: Release team/app");
+    assertThat(grantline.command("status").succeeded()).containsPattern("1 +Release team/app");
 
     grantline.command("ingest", "--cluster", "site", dump(grantline, RELEASE)).succeeded();
     JsonNode status = grantline.command("status", "-o", "json").json();
