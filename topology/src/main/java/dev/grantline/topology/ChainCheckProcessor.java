@@ -3,7 +3,6 @@ package dev.grantline.topology;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import dev.grantline.rules.evaluator.Chain;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -98,7 +97,7 @@ final class ChainCheckProcessor implements FixedKeyProcessor<String, byte[], Che
    * Returns the cluster that its key names, if there is such a cluster.
    */
   private static @Nullable String doubt(TaskStores stores, String key) {
-    String cluster = Iterables.getFirst(Keys.parts(Keys.clusterPrefix(key)), "");
+    String cluster = Keys.parts(Keys.clusterPrefix(key)).stream().findFirst().orElse("");
     Cursor cursor = stores.cursor(cluster);
     if (cursor.equals(Chain.START)) {
       return null;

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.streams.processor.TaskId;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
+import org.jspecify.annotations.Nullable;
 
 /** The tasks that run in one instance, by the thread that runs them. */
 final class RunningTasks {
@@ -36,6 +37,11 @@ final class RunningTasks {
 
   TaskState of(ProcessingContext context) {
     return requireNonNull(ofThread.get().tasks().get(context.taskId()));
+  }
+
+  /** The calling thread's task for a partition of the log, if it has started one. */
+  @Nullable TaskState reading(int partition) {
+    return ofThread.get().tasks().get(new TaskId(0, partition));
   }
 
   void stop(ProcessingContext context) {

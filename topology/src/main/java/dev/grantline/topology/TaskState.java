@@ -26,6 +26,8 @@ final class TaskState {
   /** The clusters that have work left, in the order of their turns, with where it starts. */
   private final Map<String, OptionalLong> busy = new LinkedHashMap<>();
 
+  private boolean reading;
+
   TaskState(ProcessingContext context, TransactionBudget budget, TopicRepair.Inspector inspector) {
     this.budget = budget;
     this.stores = new TaskStores(context, budget);
@@ -33,6 +35,14 @@ final class TaskState {
     repair.start(this::unfinishedOffsets, () -> stores.clusters().forEach(this::restate));
     if (!repair.isDroppingRecords()) {
       stores.clusters().forEach(this::noteWork);
+    }
+  }
+
+  /** Runs an action, unless one has run to its end since the task started. */
+  void beforeFirstRead(Runnable action) {
+    if (!reading) {
+      action.run();
+      reading = true;
     }
   }
 
