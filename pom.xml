@@ -13,12 +13,18 @@
   <modules>
     <module>schemas</module>
     <module>rules</module>
+    <module>kafka</module>
+    <module>manifests</module>
     <module>kube</module>
     <module>bridge</module>
     <module>topology</module>
     <module>sink</module>
     <module>audit</module>
+    <module>signin</module>
+    <module>server</module>
+    <module>mirror</module>
     <module>gate</module>
+    <module>local</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -9,22 +9,23 @@
   </parent>
 
   <artifactId>grantline-audit</artifactId>
-  <description>Replay, the query model, evidence, the API and the page</description>
+  <description>The query model, explanations, evidence and fleet status</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.grantline</groupId>
-      <artifactId>grantline-kube</artifactId>
+      <artifactId>grantline-manifests</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-kafka</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.grantline</groupId>
       <artifactId>grantline-rules</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -41,11 +42,6 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
-      <groupId>io.javalin</groupId>
-      <artifactId>javalin</artifactId>
-      <version>7.3.0</version>
-    </dependency>
-    <dependency>
       <groupId>dev.grantline</groupId>
       <artifactId>grantline-rules</artifactId>
       <version>${project.version}</version>
@@ -53,4 +49,19 @@
       <type>test-jar</type>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

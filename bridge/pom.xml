@@ -14,12 +14,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.grantline</groupId>
-      <artifactId>grantline-kube</artifactId>
+      <artifactId>grantline-kafka</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-kube</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

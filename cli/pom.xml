@@ -35,7 +35,12 @@
     </dependency>
     <dependency>
       <groupId>dev.grantline</groupId>
-      <artifactId>grantline-audit</artifactId>
+      <artifactId>grantline-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-mirror</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -44,19 +49,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-metadata</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server</artifactId>
-      <version>${kafka.version}</version>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-local</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -114,19 +109,6 @@
 
   <build>
     <finalName>grantline</finalName>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../deploy/trial</directory>
-        <targetPath>deploy/trial</targetPath>
-      </resource>
-      <resource>
-        <directory>../examples</directory>
-        <targetPath>examples</targetPath>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

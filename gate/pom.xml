@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.grantline</groupId>
-      <artifactId>grantline-kube</artifactId>
+      <artifactId>grantline-manifests</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

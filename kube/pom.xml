@@ -9,12 +9,12 @@
   </parent>
 
   <artifactId>grantline-kube</artifactId>
-  <description>Talking to a cluster, reading manifests, normalising objects</description>
+  <description>Talking to a Kubernetes API server</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.grantline</groupId>
-      <artifactId>grantline-schemas</artifactId>
+      <artifactId>grantline-manifests</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -38,9 +38,11 @@
       <version>${fabric8.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.7</version>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-manifests</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
     </dependency>
   </dependencies>
 </project>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>grantline-schemas</artifactId>
-  <description>Avro schemas, topics, keys and serdes</description>
+  <description>The records: their Avro schemas, keys and encoding</description>
 
   <dependencies>
     <dependency>
@@ -26,12 +26,6 @@
       <groupId>org.jetbrains</groupId>
       <artifactId>annotations</artifactId>
       <version>26.0.2</version>
-    </dependency>
-    <!-- Optional, so that the rules can use the schemas without seeing Kafka. -->
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <optional>true</optional>
     </dependency>
   </dependencies>
 

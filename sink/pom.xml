@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.grantline</groupId>
+      <artifactId>grantline-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
       <artifactId>grantline-kube</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -21,10 +26,6 @@
       <groupId>dev.grantline</groupId>
       <artifactId>grantline-rules</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

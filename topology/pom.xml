@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.grantline</groupId>
+      <artifactId>grantline-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
       <artifactId>grantline-rules</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -39,9 +39,14 @@ class ModulesTest {
   @Test
   void theRulesSeeNeitherKafkaNorAKubernetesClient() {
     assertThat(dependencies("rules")).containsExactly("grantline-schemas");
-    assertThat(Poms.read("schemas", "dependencies/dependency[optional='true']/artifactId"))
-        .contains("kafka-clients");
-    assertThat(dependencies("schemas")).noneMatch(name -> name.startsWith("kubernetes"));
+    assertThat(dependencies("schemas")).noneMatch(name -> name.matches("(kafka|kubernetes).*"));
+  }
+
+  @Test
+  void theGateReadsFilesWithoutAKubernetesClient() {
+    assertThat(reachedFrom("gate").stream().flatMap(module -> dependencies(module).stream()))
+        .isNotEmpty()
+        .noneMatch(name -> name.startsWith("kubernetes"));
   }
 
   private static List<String> dependencies(String module) {

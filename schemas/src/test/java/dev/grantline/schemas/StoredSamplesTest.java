@@ -3,19 +3,15 @@ package dev.grantline.schemas;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import dev.grantline.schemas.kafka.Kafka;
-import dev.grantline.schemas.kafka.Topics;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What was once written to a topic or a store must stay readable. See {@code formats/}. */
@@ -43,13 +39,5 @@ class StoredSamplesTest {
     assertThat(samples())
         .extracting(Sample::codec)
         .hasSameElementsAs(Stream.of(Codec.class.getFields()).map(Field::getName).toList());
-  }
-
-  @ParameterizedTest
-  @CsvSource({"hub, 540", "arn:aws:eks:eu-west-1:1:cluster/hub, 247", "größe, 922"})
-  void aClusterKeepsItsPartition(String cluster, int partition) {
-    Topics topics = new Topics(Kafka.at("unused.invalid:9092"), Map.of(), 1_000, 1);
-
-    assertThat(topics.partitionOfKey(Keys.of(cluster, "anything"))).isEqualTo(partition);
   }
 }

@@ -2,8 +2,8 @@ package dev.grantline.audit.fleet;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.grantline.kube.Threads;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.kafka.Topics;
 import io.micrometer.core.instrument.Counter;
@@ -38,7 +38,8 @@ public final class FleetMeters implements AutoCloseable {
   private final InstantSource clock;
   private final Instant started;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("fleet"));
+      Executors.newSingleThreadScheduledExecutor(
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("fleet").build());
   private final Map<String, Exported> exported = new HashMap<>();
   private final Map<List<String>, AtomicLong> lastRevocations = new HashMap<>();
   private volatile boolean current;

@@ -7,7 +7,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.io.ByteStreams;
-import dev.grantline.kube.Threads;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.grantline.kube.manifest.Manifests;
 import dev.grantline.schemas.Problem;
 import java.io.File;
@@ -19,6 +19,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -30,6 +32,9 @@ import java.util.concurrent.TimeoutException;
  * @param patience how long one run may take
  */
 public record Programs(List<Path> path, Duration patience) {
+  private static final ExecutorService READERS =
+      Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
+
   private static final int LONGEST_COMPLAINT = 600;
 
   /**
@@ -68,8 +73,8 @@ public record Programs(List<Path> path, Duration patience) {
     try {
       process.getOutputStream().close();
       Future<byte[]> output =
-          Threads.SHARED.submit(() -> process.getInputStream().readNBytes(Manifests.MAX_BYTES + 1));
-      Future<String> complaint = Threads.SHARED.submit(() -> complaint(process.getErrorStream()));
+          READERS.submit(() -> process.getInputStream().readNBytes(Manifests.MAX_BYTES + 1));
+      Future<String> complaint = READERS.submit(() -> complaint(process.getErrorStream()));
       byte[] bytes = output.get(patience.toMillis(), TimeUnit.MILLISECONDS);
       if (bytes.length > Manifests.MAX_BYTES) {
         throw new Problem(

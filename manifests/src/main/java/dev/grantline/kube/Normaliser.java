@@ -26,6 +26,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * Copies the allow-listed fields of an object. It never fails: a field of the wrong shape reads as
@@ -47,7 +48,7 @@ public record Normaliser(Set<String> grantAnnotations) {
     } catch (RuntimeException e) {
       // The exception's message could quote the object.
       return Unreadable.mark(
-          state(kind, object, spec(kind, Api.JSON.missingNode())),
+          state(kind, object, spec(kind, MissingNode.getInstance())),
           "reading it failed with " + e.getClass().getSimpleName());
     }
     ObjectState state = state(kind, object, spec);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Reads a GrantTemplate's spec. What has the wrong shape is marked malformed, never dropped: a
@@ -23,8 +24,9 @@ import tools.jackson.databind.JsonNode;
 final class TemplateField {
   /** Every field, with an example of its type. A selector checks its own shape. */
   private static final JsonNode SHAPE =
-      Api.JSON.readTree(
-          """
+      JsonMapper.shared()
+          .readTree(
+              """
           {"tenants": {"names": [""], "selector": null},
            "grants": [{"name": "", "namespace": "",
                        "from": [{"group": "", "kind": "", "namespace": ""}],
