@@ -1,5 +1,8 @@
 package dev.grantline.kube;
 
+import com.google.common.collect.Iterables;
+import dev.grantline.kube.internal.Subprocess;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -116,35 +119,19 @@ final class ExecPlugin {
       String hint = requireNonNullElse(exec.getInstallHint(), "").strip().replaceAll("\\s+", " ");
       throw failed("cannot be started" + (hint.isEmpty() ? "" : " (" + hint + ")"));
     }
-    try {
-      process.getOutputStream().close();
-      Future<String> out = text(process.getInputStream());
-      Future<String> err = text(process.getErrorStream());
-      if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-        throw new TimeoutException();
+    try (Subprocess run = new Subprocess(process, PATIENCE, LONGEST_OUTPUT)) {
+      int status = run.exitStatus();
+      if (status != 0) {
+        String lastLine = Iterables.getLast(run.errors().strip().lines().toList(), "no output");
+        throw failed("exited with status %d (%s)".formatted(status, lastLine));
       }
-      if (process.exitValue() != 0) {
-        List<String> said =
-            err.get(PATIENCE.toSeconds(), TimeUnit.SECONDS).strip().lines().toList();
-        throw failed(
-            "exited with status %d (%s)"
-                .formatted(
-                    process.exitValue(), said.isEmpty() ? "no output" : said.get(said.size() - 1)));
-      }
-      return out.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (IOException | ExecutionException | TimeoutException e) {
+      return new String(run.output(), UTF_8);
+    } catch (ExecutionException | TimeoutException e) {
       throw failed("did not answer within %d s".formatted(PATIENCE.toSeconds()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw failed("was interrupted");
-    } finally {
-      process.descendants().forEach(ProcessHandle::destroyForcibly);
-      process.destroyForcibly();
     }
-  }
-
-  private static Future<String> text(InputStream stream) {
-    return Threads.SHARED.submit(() -> new String(stream.readNBytes(LONGEST_OUTPUT), UTF_8));
   }
 
   private static String base64(String pem) {

@@ -1,5 +1,7 @@
 package dev.grantline.gate.tree;
 
+import dev.grantline.kube.internal.Subprocess;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -100,6 +102,6 @@ final class Blobs implements AutoCloseable {
 
   @Override
   public void close() {
-    Programs.end(git);
+    Subprocess.kill(git);
   }
 }

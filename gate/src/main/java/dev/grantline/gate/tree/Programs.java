@@ -1,5 +1,7 @@
 package dev.grantline.gate.tree;
 
+import dev.grantline.kube.internal.Subprocess;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -32,9 +34,6 @@ import java.util.concurrent.TimeoutException;
  * @param patience how long one run may take
  */
 public record Programs(List<Path> path, Duration patience) {
-  private static final ExecutorService READERS =
-      Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
-
   private static final int LONGEST_COMPLAINT = 600;
 
   /**
@@ -69,35 +68,25 @@ public record Programs(List<Path> path, Duration patience) {
   /** Throws if the program cannot start, takes too long or prints too much. */
   public Outcome run(ProcessBuilder command) {
     String name = TreePaths.name(command.command().get(0));
-    Process process = start(command);
-    try {
-      process.getOutputStream().close();
-      Future<byte[]> output =
-          READERS.submit(() -> process.getInputStream().readNBytes(Manifests.MAX_BYTES + 1));
-      Future<String> complaint = READERS.submit(() -> complaint(process.getErrorStream()));
-      byte[] bytes = output.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+    try (Subprocess run = new Subprocess(start(command), patience, Manifests.MAX_BYTES + 1)) {
+      byte[] bytes = run.output();
       if (bytes.length > Manifests.MAX_BYTES) {
         throw new Problem(
             "%s printed more than %d MiB; split the source"
                 .formatted(name, Manifests.MAX_BYTES >> 20));
       }
-      return new Outcome(
-          process.onExit().get(patience.toMillis(), TimeUnit.MILLISECONDS).exitValue(),
-          bytes,
-          complaint.get(patience.toMillis(), TimeUnit.MILLISECONDS));
+      return new Outcome(run.exitStatus(), bytes, complaint(run.errors()));
     } catch (TimeoutException e) {
       throw new Problem(
           "%s did not finish in %d s; if it needs longer, raise --timeout"
               .formatted(name, patience.toSeconds()),
           e);
-    } catch (IOException | ExecutionException e) {
+    } catch (ExecutionException e) {
       throw new Problem(
           "%s could not be read from (%s); try again".formatted(name, e.getMessage()), e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Problem("interrupted while waiting for " + name, e);
-    } finally {
-      end(process);
     }
   }
 
@@ -109,17 +98,7 @@ public record Programs(List<Path> path, Duration patience) {
     }
   }
 
-  static void end(Process process) {
-    if (process.isAlive()) {
-      List<ProcessHandle> descendants = process.descendants().toList();
-      process.destroyForcibly();
-      descendants.forEach(ProcessHandle::destroyForcibly);
-    }
-  }
-
-  private static String complaint(InputStream errors) throws IOException {
-    String text = new String(errors.readNBytes(1 << 16), UTF_8);
-    ByteStreams.exhaust(errors);
+  private static String complaint(String text) {
     // Warnings come first, and the error is what counts.
     String error = text.substring(Math.max(0, text.indexOf("Error: ")));
     return Ascii.truncate(

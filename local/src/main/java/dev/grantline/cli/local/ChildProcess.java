@@ -1,5 +1,7 @@
 package dev.grantline.cli.local;
 
+import dev.grantline.kube.internal.Subprocess;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grantline.schemas.Problem;
@@ -83,9 +85,7 @@ final class ChildProcess implements AutoCloseable {
   /** Kills: asked politely, kube-apiserver waits a minute for open watches. etcd is crash-safe. */
   @Override
   public void close() {
-    List<ProcessHandle> descendants = process.descendants().toList();
-    process.destroyForcibly();
-    descendants.forEach(ProcessHandle::destroyForcibly);
+    Subprocess.kill(process);
     process.onExit().join();
     synchronized (running) {
       running.remove(this);
