@@ -122,6 +122,15 @@ class ExplanationTest {
   }
 
   @Test
+  void aGrantThatAnotherBindingUsesIsNoNearMissEvenIfItsTargetIsMissing() {
+    log.put(
+        BINDING,
+        releaseBinding("provider/app-west", "other/west", "app"),
+        grant("other/g", Kind.RELEASE_BINDING, "provider", Kind.TARGET));
+    assertThat(explain(TARGET).nearMisses()).isEmpty();
+  }
+
+  @Test
   void pointsAtABindingThatLostItsNamespace() {
     log.put(releaseBinding("provider/app-east", "east", "app"));
     assertThat(explain(TARGET).nearMisses())

@@ -1,5 +1,7 @@
 package dev.grantline.rules;
 
+import dev.grantline.rules.internal.NamedReference;
+
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.Crossing;
@@ -35,9 +37,7 @@ public final class Referrers {
 
   /** The verdict's crossing alone. A Profile has none, since its references are {@link Matches}. */
   public static @Nullable Crossing crossing(ObjectState object, View view) {
-    return Rule.of(object.getId())
-        .filter(rule -> rule != Rule.PROFILE_TO_TARGET)
-        .map(rule -> Link.of(object, rule.to()))
+    return NamedReference.of(object)
         .map(link -> Verdict.crossing(object, link, link.isPermitted(view)))
         .orElse(null);
   }

@@ -1,5 +1,7 @@
 package dev.grantline.sink;
 
+import dev.grantline.rules.internal.NamedReference;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.rules.Link;
@@ -61,13 +63,15 @@ final class SecondLook {
 
   /** Unlike {@link #confirm}, this does not take the log's word for a NotGranted. */
   void confirmRefusal(Write write, long since) {
-    if (write instanceof Write.SetStatus status) {
-      Link link = Link.of(status.object(), Rule.of(status.id()).orElseThrow().to());
-      if (link.isPermitted(reads.since(since))) {
-        throw new Contradicted();
-      }
+    if (write instanceof Write.SetStatus status && reference(status).isPermitted(reads.since(since))) {
+      throw new Contradicted();
     }
     confirm(write, since);
+  }
+
+  /** A Profile names no Target, and a reference that names nothing needs no grant. */
+  private static Link reference(Write.SetStatus write) {
+    return NamedReference.of(write.object()).orElseGet(() -> Link.of(write.object(), Kind.TARGET));
   }
 
   private boolean holds(Write write, long since) {
@@ -100,8 +104,8 @@ final class SecondLook {
 
   /** A verdict's first condition is the one about the reference. No counter bears on it. */
   private static boolean mayLift(Write.SetStatus write, Live live) {
-    Kind to = Rule.of(write.id()).orElseThrow().to();
-    Link link = Link.of(write.object(), to);
+    Link link = reference(write);
+    Kind to = Kind.of(link.to()).orElseThrow();
     if (!link.isPermitted(live)) {
       return false;
     }

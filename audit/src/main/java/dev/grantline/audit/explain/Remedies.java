@@ -1,5 +1,7 @@
 package dev.grantline.audit.explain;
 
+import dev.grantline.rules.internal.MisplacedGrants;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grantline.audit.model.State;
@@ -22,11 +24,13 @@ final class Remedies {
   private final State state;
   private final Set<Permission> missing;
   private final Predicate<String> visible;
+  private final MisplacedGrants misplaced;
 
   Remedies(State state, Set<Permission> missing, Predicate<String> visible) {
     this.visible = visible;
     this.state = state;
     this.missing = missing;
+    this.misplaced = new MisplacedGrants(state::all, /* complete= */ true);
   }
 
   List<String> nearMisses() {
@@ -44,12 +48,9 @@ final class Remedies {
         .toList();
   }
 
-  /** A grant in a third namespace that has such objects of its own is doing its job. */
   private boolean isSuspect(ObjectState grant, Permission permission) {
-    String home = grant.getId().getNamespace();
-    return home.equals(permission.getNamespace())
-        || home.equals(permission.getFrom().getNamespace())
-        || state.all(Kind.require(permission.getTo().getKind()), home).isEmpty();
+    return grant.getId().getNamespace().equals(permission.getNamespace())
+        || misplaced.isMisplaced(grant.getId(), permission);
   }
 
   /** One grant per pair of namespaces and referenced kind, so that nothing else is opened. */

@@ -1,5 +1,7 @@
 package dev.grantline.audit.model;
 
+import dev.grantline.rules.internal.NamedReference;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultimap;
@@ -236,10 +238,7 @@ final class LogIndex {
     ObjectState object =
         logged == null || parts.isEmpty() ? logged : ObjectParts.join(parts, logged);
     if (object != null) {
-      Optional<Link> link =
-          Rule.of(id)
-              .filter(rule -> rule != Rule.PROFILE_TO_TARGET)
-              .map(rule -> Link.of(object, rule.to()));
+      Optional<Link> link = NamedReference.of(object);
       Optional<ObjectId> to = link.map(Link::to);
       if (Kind.GROUP.equals(id.getGroup())) {
         noteNamespace(event.getCluster(), id.getNamespace());

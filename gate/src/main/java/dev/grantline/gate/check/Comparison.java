@@ -1,5 +1,7 @@
 package dev.grantline.gate.check;
 
+import dev.grantline.rules.internal.NamedReference;
+
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -56,8 +58,7 @@ final class Comparison {
     for (Link link : head.links()) {
       if (link.crosses() && !standsForAMatch(link.from())) {
         ObjectState before = base.object(link.from());
-        boolean existed =
-            before != null && Link.of(before, Rule.of(link.from()).orElseThrow().to()).equals(link);
+        boolean existed = before != null && NamedReference.of(before).orElseThrow().equals(link);
         Row row = new Row(link.from(), link.to(), "");
         follow(link, existed, row);
         if (existed

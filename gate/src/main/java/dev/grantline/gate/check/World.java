@@ -1,5 +1,8 @@
 package dev.grantline.gate.check;
 
+import dev.grantline.rules.internal.NamedReference;
+import dev.grantline.rules.internal.MisplacedGrants;
+
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -53,9 +56,7 @@ final class World implements View {
   private final SetMultimap<String, String> openToProfiles =
       MultimapBuilder.hashKeys().hashSetValues().build();
 
-  private final Supplier<Set<Permission>> inUse =
-      Suppliers.memoize(
-          () -> links().stream().filter(Link::crosses).map(Link::permission).collect(toSet()));
+  private final MisplacedGrants misplaced = new MisplacedGrants(this::all, /* complete= */ false);
 
   World(Map<ObjectId, ObjectState> objects, Map<ObjectId, Place> places) {
     this.objects = objects;
@@ -113,13 +114,10 @@ final class World implements View {
 
   /** The references that objects make by name. */
   List<Link> links() {
-    List<Link> links = new ArrayList<>();
-    for (Rule rule : Rule.values()) {
-      if (rule != Rule.PROFILE_TO_TARGET) {
-        all(rule.from()).forEach(object -> links.add(Link.of(object, rule.to())));
-      }
-    }
-    return links;
+    return Stream.of(Rule.values())
+        .flatMap(rule -> all(rule.from()).stream())
+        .flatMap(object -> NamedReference.of(object).stream())
+        .toList();
   }
 
   /**
@@ -127,18 +125,8 @@ final class World implements View {
    * are.
    */
   Stream<ObjectState> misplacedFor(Permission needed) {
-    Kind to = Kind.require(needed.getTo().getKind());
     return byEnds.get(List.of(needed.getFrom(), needed.getTo())).stream()
-        .filter(
-            grant -> {
-              String home = grant.getId().getNamespace();
-              return home.equals(needed.getFrom().getNamespace())
-                  || (all(to, home).isEmpty()
-                      && !all(to, needed.getNamespace()).isEmpty()
-                      && !inUse
-                          .get()
-                          .contains(new Permission(needed.getFrom(), needed.getTo(), home)));
-            });
+        .filter(grant -> misplaced.isMisplaced(grant.getId(), needed));
   }
 
   List<String> nearMisses(Permission needed) {

@@ -1,4 +1,4 @@
-/** Forms of selectors and grants that are cheap to ask, however large. Not offered to others. */
+/** Parts of the rules that Grantline's modules share. They are no part of its public API. */
 @NullMarked
 package dev.grantline.rules.internal;
 
