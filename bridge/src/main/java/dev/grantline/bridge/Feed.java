@@ -10,7 +10,7 @@ import dev.grantline.kube.Discovery;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Threads;
 import dev.grantline.kube.Watches;
-import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
@@ -146,7 +146,7 @@ final class Feed implements AutoCloseable {
           Watches.open(
               api,
               kinds,
-              kind -> AllowList.of(kind, normaliser.grantAnnotations()),
+              kind -> FieldAllowList.of(kind, normaliser.grantAnnotations()),
               (kind, object) -> objects.add(normaliser.normalise(kind, object)),
               listener(kinds));
     } catch (RuntimeException | InterruptedException e) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.net.UrlEscapers;
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
@@ -45,7 +45,7 @@ public final class Api implements AutoCloseable {
 
   private static final int PAGE = 500;
   private static final int SMALL_PAGE = 20;
-  private static final Shape STATUS = Shape.fields("message");
+  private static final JsonProjection STATUS = JsonProjection.fields("message");
 
   /** The place of one full page in a list. */
   private record Stretch(String server, String path, long number) {}
@@ -126,11 +126,11 @@ public final class Api implements AutoCloseable {
 
   /** A consistent read of a collection, page by page. Returns the resourceVersion to watch from. */
   public String list(String path, Consumer<JsonNode> action) throws InterruptedException {
-    return list(path, Shape.WHOLE, action);
+    return list(path, JsonProjection.WHOLE, action);
   }
 
   /** The same, building only some parts of each object, and only one object at a time. */
-  public String list(String path, Shape item, Consumer<JsonNode> action)
+  public String list(String path, JsonProjection item, Consumer<JsonNode> action)
       throws InterruptedException {
     return list(path, item, action, version -> {});
   }
@@ -140,7 +140,7 @@ public final class Api implements AutoCloseable {
     void listingAt(String version) throws InterruptedException;
   }
 
-  String list(String path, Shape item, Consumer<JsonNode> action, VersionListener listener)
+  String list(String path, JsonProjection item, Consumer<JsonNode> action, VersionListener listener)
       throws InterruptedException {
     long position = 0;
     for (String next = ""; ; ) {
@@ -255,11 +255,12 @@ public final class Api implements AutoCloseable {
 
   private JsonNode whole(AnswerStream answer) {
     return parse(
-        answer, json -> json.hasCurrentToken() ? Shape.WHOLE.read(json) : JSON.missingNode());
+        answer,
+        json -> json.hasCurrentToken() ? JsonProjection.WHOLE.read(json) : JSON.missingNode());
   }
 
   private <T> T parse(AnswerStream answer, Function<JsonParser, T> reader) {
-    try (JsonParser json = Shape.parser(answer)) {
+    try (JsonParser json = JsonProjection.parser(answer)) {
       json.nextToken();
       T value = reader.apply(json);
       if (json.nextToken() != null) {

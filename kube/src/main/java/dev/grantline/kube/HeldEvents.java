@@ -1,6 +1,6 @@
 package dev.grantline.kube;
 
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.io.DataInputStream;
@@ -92,7 +92,10 @@ final class HeldEvents implements Watches.Listener {
         boolean deleted = held.readBoolean();
         byte[] json = new byte[held.readInt()];
         held.readFully(json);
-        passOn(kind, Shape.WHOLE.read(ByteBuffer.wrap(json).asCharBuffer().toString()), deleted);
+        passOn(
+            kind,
+            JsonProjection.WHOLE.read(ByteBuffer.wrap(json).asCharBuffer().toString()),
+            deleted);
       }
       if (!closed) {
         firstHeardAt = null;

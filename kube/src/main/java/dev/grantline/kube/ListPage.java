@@ -1,6 +1,6 @@
 package dev.grantline.kube;
 
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -13,9 +13,10 @@ import tools.jackson.databind.JsonNode;
  * @param next the token that continues the list; empty on its last page
  */
 record ListPage(String version, String next) {
-  private static final Shape METADATA = Shape.fields("resourceVersion", "continue");
+  private static final JsonProjection METADATA =
+      JsonProjection.fields("resourceVersion", "continue");
 
-  static ListPage read(JsonParser json, Shape item, Consumer<JsonNode> action) {
+  static ListPage read(JsonParser json, JsonProjection item, Consumer<JsonNode> action) {
     JsonNode metadata = Api.JSON.missingNode();
     boolean hasItems = false;
     if (json.currentToken() == JsonToken.START_OBJECT) {

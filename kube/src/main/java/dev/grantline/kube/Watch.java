@@ -3,7 +3,7 @@ package dev.grantline.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import io.fabric8.kubernetes.client.http.AsyncBody;
@@ -35,7 +35,7 @@ final class Watch implements AutoCloseable {
   private final Kind kind;
   private final Watches.Listener listener;
   private final CompletableFuture<Void> established = new CompletableFuture<>();
-  private final Shape eventShape;
+  private final JsonProjection eventShape;
   private volatile String version;
   private volatile long heardAt = System.nanoTime();
 
@@ -45,13 +45,15 @@ final class Watch implements AutoCloseable {
   private volatile @Nullable AsyncBody body;
   private volatile boolean closed;
 
-  Watch(Api api, Kind kind, Shape.Fields object, String version, Watches.Listener listener) {
+  Watch(
+      Api api, Kind kind, JsonProjection.Fields object, String version, Watches.Listener listener) {
     this.api = api;
     this.kind = kind;
     this.version = version;
     this.listener = listener;
     // The object of an ERROR event is a Status.
-    this.eventShape = Shape.fields("type").with("object", object.with("message", Shape.SCALAR));
+    this.eventShape =
+        JsonProjection.fields("type").with("object", object.with("message", JsonProjection.SCALAR));
   }
 
   /** Returns once the server has accepted the watch. */
@@ -126,7 +128,7 @@ final class Watch implements AutoCloseable {
   }
 
   private JsonNode parse(InputStream line) {
-    try (JsonParser json = Shape.parser(line)) {
+    try (JsonParser json = JsonProjection.parser(line)) {
       return json.nextToken() == null ? Api.JSON.missingNode() : eventShape.read(json);
     }
   }

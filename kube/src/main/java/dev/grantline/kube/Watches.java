@@ -1,8 +1,8 @@
 package dev.grantline.kube;
 
 import com.google.common.collect.Comparators;
-import dev.grantline.kube.internal.AllowList;
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.FieldAllowList;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.time.Duration;
@@ -46,14 +46,14 @@ public final class Watches implements AutoCloseable {
   public static Watches open(
       Api api, List<Kind> kinds, BiConsumer<Kind, JsonNode> listed, Listener listener)
       throws InterruptedException {
-    return open(api, kinds, AllowList::widest, listed, listener);
+    return open(api, kinds, FieldAllowList::widest, listed, listener);
   }
 
   /** The same, for a caller that says which fields it needs. */
   public static Watches open(
       Api api,
       List<Kind> kinds,
-      Function<Kind, Shape.Fields> kept,
+      Function<Kind, JsonProjection.Fields> kept,
       BiConsumer<Kind, JsonNode> listed,
       Listener listener)
       throws InterruptedException {
@@ -63,7 +63,7 @@ public final class Watches implements AutoCloseable {
     Watches all = new Watches(listener);
     try {
       for (Kind kind : kinds) {
-        Shape.Fields shape = kept.apply(kind);
+        JsonProjection.Fields shape = kept.apply(kind);
         api.list(
             Api.path(kind),
             shape,

@@ -2,8 +2,8 @@ package dev.grantline.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.kube.internal.AllowList;
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.FieldAllowList;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ class AllowListTest {
   @ParameterizedTest
   @EnumSource
   void whatIsKeptNormalisesLikeTheWholeWhateverShapeAnyFieldHas(Kind kind) {
-    Shape kept = AllowList.of(kind, ANNOTATIONS);
+    JsonProjection kept = FieldAllowList.of(kind, ANNOTATIONS);
     JsonNode object = example(kind);
     List<JsonNode> variants = new ArrayList<>(List.of(object));
     for (String other : List.of("null", "7", "2.0", "true", "'x'", "[{a: 1}]", "{a: [1]}")) {
@@ -46,7 +46,7 @@ class AllowListTest {
   @ParameterizedTest
   @EnumSource
   void noFieldIsTooDeepToRead(Kind kind) {
-    Shape kept = AllowList.widest(kind);
+    JsonProjection kept = FieldAllowList.widest(kind);
     String deep = "[".repeat(10_000) + "]".repeat(10_000);
     for (JsonNode variant : replacingEachPart(example(kind), Json.of("'HERE'"))) {
       String json = variant.toString();
@@ -65,14 +65,14 @@ class AllowListTest {
         """
             .formatted(DEEP, "n".repeat(100_000), "9".repeat(100_000), "t".repeat(21_000_000));
 
-    assertThat(AllowList.of(Kind.RELEASE, ANNOTATIONS).read(json))
+    assertThat(FieldAllowList.of(Kind.RELEASE, ANNOTATIONS).read(json))
         .isEqualTo(Json.of("{spec: {uniqueName: 'kept'}, metadata: {}}"));
   }
 
   @Test
   void aVeryLongNumberInAKeptFieldReadsAsAbsent() {
     String json = "{\"metadata\": {\"generation\": %s}}".formatted("9".repeat(1_000_000));
-    JsonNode kept = AllowList.widest(Kind.RELEASE).read(json);
+    JsonNode kept = FieldAllowList.widest(Kind.RELEASE).read(json);
 
     assertThat(NORMALISER.normalise(Kind.RELEASE, kept).getGeneration()).isZero();
   }
@@ -80,10 +80,11 @@ class AllowListTest {
   @Test
   void aVerbatimValueIsWrittenBackUnchanged() {
     String json = "[{\"type\":\"Theirs\",\"n\":1.10e400,\"deep\":" + DEEP + "},7]";
-    JsonNode list = Shape.listOf(Shape.VERBATIM).read(json);
+    JsonNode list = JsonProjection.listOf(JsonProjection.VERBATIM).read(json);
 
     assertThat(list.toString()).isEqualTo(json);
-    assertThat(Shape.fields("type").reread(list.get(0))).isEqualTo(Json.of("{type: 'Theirs'}"));
+    assertThat(JsonProjection.fields("type").reread(list.get(0)))
+        .isEqualTo(Json.of("{type: 'Theirs'}"));
   }
 
   /** Has every field that any kind keeps. */

@@ -9,7 +9,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import io.fabric8.kubernetes.client.Config;
@@ -177,7 +177,7 @@ class WatchesTest implements Watches.Listener {
     String version =
         api.list(
             "/things",
-            Shape.fields("a"),
+            JsonProjection.fields("a"),
             item -> {
               items.add(item);
               passedOn.countDown();

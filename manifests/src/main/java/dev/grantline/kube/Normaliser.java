@@ -2,7 +2,7 @@ package dev.grantline.kube;
 
 import static java.util.Comparator.comparing;
 
-import dev.grantline.kube.internal.LongText;
+import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
@@ -33,7 +33,7 @@ import tools.jackson.databind.node.MissingNode;
  * absent, as far as that cannot widen access, and a very long text is clipped. If either changes
  * what an object is or refers to, the object is marked as {@link Unreadable}.
  *
- * <p>A field that is read here needs an entry in {@link dev.grantline.kube.internal.AllowList}.
+ * <p>A field that is read here needs an entry in {@link dev.grantline.kube.internal.FieldAllowList}.
  *
  * @param grantAnnotations the annotations of grants that an operator wants in the log
  */
@@ -59,18 +59,18 @@ public record Normaliser(Set<String> grantAnnotations) {
 
   private static Optional<String> flaw(Kind kind, ObjectState state, JsonNode spec) {
     if (Stream.of(state.getId().getNamespace(), state.getId().getName(), state.getUid())
-        .anyMatch(LongText::isClipped)) {
+        .anyMatch(TextClipper::isClipped)) {
       return Optional.of(tooLong("its name, namespace or uid"));
     }
     if (state.getSpec() instanceof ReleaseSpec release
-        && LongText.isClipped(release.getUniqueName())) {
+        && TextClipper.isClipped(release.getUniqueName())) {
       return Optional.of(tooLong("spec.uniqueName"));
     }
     return ReferenceField.firstFlaw(kind, spec);
   }
 
   static String tooLong(String what) {
-    return what + " is longer than " + LongText.LONGEST + " characters";
+    return what + " is longer than " + TextClipper.LONGEST + " characters";
   }
 
   private static ObjectState state(Kind kind, JsonNode object, @Nullable Object spec) {
@@ -151,7 +151,7 @@ public record Normaliser(Set<String> grantAnnotations) {
         .map(
             owner ->
                 new Owner(
-                    LongText.clip(groupOf(text(owner, "apiVersion"))),
+                    TextClipper.clip(groupOf(text(owner, "apiVersion"))),
                     clipped(owner, "kind"),
                     clipped(owner, "name"),
                     clipped(owner, "uid")))
@@ -175,7 +175,7 @@ public record Normaliser(Set<String> grantAnnotations) {
   /** Sorted, so that equal objects encode to equal bytes. */
   private static SortedMap<String, String> texts(JsonNode map) {
     SortedMap<String, String> texts = new TreeMap<>();
-    map.propertyNames().forEach(key -> texts.put(LongText.clip(key), clipped(map, key)));
+    map.propertyNames().forEach(key -> texts.put(TextClipper.clip(key), clipped(map, key)));
     return texts;
   }
 
@@ -184,7 +184,7 @@ public record Normaliser(Set<String> grantAnnotations) {
   }
 
   static String clipped(JsonNode parent, String field) {
-    return LongText.clip(text(parent, field));
+    return TextClipper.clip(text(parent, field));
   }
 
   static boolean isAbsent(JsonNode node) {

@@ -2,7 +2,7 @@ package dev.grantline.kube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.grantline.kube.internal.LongText;
+import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Reference;
@@ -101,7 +101,7 @@ public record ReferenceField(
 
   private static Optional<String> textFlaw(JsonNode parent, String parentName, String name) {
     JsonNode text = parent.path(name);
-    if (text.isString() ? !LongText.isClipped(text.stringValue()) : Normaliser.isAbsent(text)) {
+    if (text.isString() ? !TextClipper.isClipped(text.stringValue()) : Normaliser.isAbsent(text)) {
       return Optional.empty();
     }
     String path = "spec." + (parentName.isEmpty() ? "" : parentName + ".") + name;

@@ -2,7 +2,7 @@ package dev.grantline.kube;
 
 import static dev.grantline.kube.Normaliser.isAbsent;
 
-import dev.grantline.kube.internal.LongText;
+import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.schemas.avro.Requirement;
 import dev.grantline.schemas.avro.Selector;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class SelectorField {
             .map(
                 key ->
                     new Requirement(
-                        LongText.clip(key), "In", List.of(Normaliser.clipped(labels, key))));
+                        TextClipper.clip(key), "In", List.of(Normaliser.clipped(labels, key))));
     Stream<Requirement> others =
         Normaliser.items(expressions)
             .map(
@@ -54,7 +54,7 @@ public final class SelectorField {
                         Normaliser.clipped(term, "operator"),
                         Normaliser.items(term.path("values"))
                             .map(JsonNode::stringValue)
-                            .map(LongText::clip)
+                            .map(TextClipper::clip)
                             .toList()));
     return new Selector(Stream.concat(equalities, others).toList(), null);
   }

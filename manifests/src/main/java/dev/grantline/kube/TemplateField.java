@@ -3,7 +3,7 @@ package dev.grantline.kube;
 import static dev.grantline.kube.Normaliser.clipped;
 import static dev.grantline.kube.Normaliser.items;
 
-import dev.grantline.kube.internal.LongText;
+import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
@@ -45,7 +45,7 @@ final class TemplateField {
             ? misfits("spec", spec, SHAPE).findFirst()
             : Optional.of("spec.deletionPolicy must be Retain or Delete");
     return new TemplateSpec(
-        items(tenants.path("names")).map(name -> LongText.clip(name.stringValue(""))).toList(),
+        items(tenants.path("names")).map(name -> TextClipper.clip(name.stringValue(""))).toList(),
         tenants.hasNonNull("selector") ? SelectorField.read(tenants.path("selector")) : null,
         items(spec.path("grants")).map(TemplateField::grant).toList(),
         items(spec.path("roleBindings"))
@@ -57,7 +57,7 @@ final class TemplateField {
                         clipped(each, "group")))
             .toList(),
         policy.equals("Delete"),
-        malformed.map(LongText::clip).orElse(null));
+        malformed.map(TextClipper::clip).orElse(null));
   }
 
   private static TemplateGrant grant(JsonNode grant) {
@@ -74,7 +74,7 @@ final class TemplateField {
   }
 
   private static String group(JsonNode entry) {
-    return LongText.clip(entry.path("group").stringValue(Kind.GROUP));
+    return TextClipper.clip(entry.path("group").stringValue(Kind.GROUP));
   }
 
   private static Stream<String> misfits(String path, JsonNode value, JsonNode shape) {

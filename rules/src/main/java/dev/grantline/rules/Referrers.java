@@ -1,7 +1,6 @@
 package dev.grantline.rules;
 
 import dev.grantline.rules.internal.NamedReference;
-
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.Crossing;

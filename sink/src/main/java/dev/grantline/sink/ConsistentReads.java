@@ -3,7 +3,7 @@ package dev.grantline.sink;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Normaliser;
-import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.rules.View;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -92,7 +92,7 @@ final class ConsistentReads {
       throws InterruptedException {
     api.list(
         path,
-        AllowList.of(kind, Set.of()),
+        FieldAllowList.of(kind, Set.of()),
         json -> action.accept(Normaliser.PLAIN.normalise(kind, json)));
   }
 

@@ -2,7 +2,7 @@ package dev.grantline.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Kind;
@@ -110,7 +110,9 @@ final class LedgerEntry {
       if (observed == null && parts[STATE].length > 0) {
         boolean partial = parts[PARTIAL_STATUS].length > 0;
         String json = new String(parts[partial ? PARTIAL_STATUS : WHOLE_STATUS], UTF_8);
-        observed = new Observed(Codec.OBJECT.decode(parts[STATE]), Shape.WHOLE.read(json), partial);
+        observed =
+            new Observed(
+                Codec.OBJECT.decode(parts[STATE]), JsonProjection.WHOLE.read(json), partial);
       }
       return observed;
     }

@@ -3,7 +3,7 @@ package dev.grantline.sink;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Watches;
-import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.time.Duration;
@@ -26,7 +26,11 @@ final class Observer implements Watches.Listener {
 
   Watches watch(Api api, List<Kind> kinds) throws InterruptedException {
     return Watches.open(
-        api, kinds, AllowList::withStatus, (kind, object) -> changed(kind, object, false), this);
+        api,
+        kinds,
+        FieldAllowList::withStatus,
+        (kind, object) -> changed(kind, object, false),
+        this);
   }
 
   @Override

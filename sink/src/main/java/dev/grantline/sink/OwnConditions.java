@@ -8,8 +8,8 @@ import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Discovery;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Threads;
-import dev.grantline.kube.internal.AllowList;
-import dev.grantline.kube.internal.LongText;
+import dev.grantline.kube.internal.FieldAllowList;
+import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.rules.Conditions;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -60,7 +60,7 @@ public final class OwnConditions {
       try {
         api.list(
             Api.path(own.getKey()),
-            AllowList.withStatus(own.getKey()),
+            FieldAllowList.withStatus(own.getKey()),
             object -> look(own.getKey(), own.getValue(), object, found));
       } catch (ApiFailure e) {
         // A kind that is no longer served has no objects.
@@ -101,7 +101,7 @@ public final class OwnConditions {
     JsonNode all = observed.status().path("conditions");
     List<JsonNode> others =
         all.valueStream().filter(one -> !type.equals(Normaliser.text(one, "type"))).toList();
-    if (others.size() == all.size() || LongText.isClipped(id.getName())) {
+    if (others.size() == all.size() || TextClipper.isClipped(id.getName())) {
       return;
     }
     ObjectNode patch = JsonNodeFactory.instance.objectNode();

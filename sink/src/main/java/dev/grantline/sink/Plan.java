@@ -5,7 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Discovery;
 import dev.grantline.kube.Normaliser;
-import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Keys;
@@ -96,7 +96,7 @@ public record Plan(List<Step> steps, boolean current) {
   private static void list(Api api, Kind kind, Ledger ledger) throws InterruptedException {
     api.list(
         Api.path(kind),
-        AllowList.withStatus(kind),
+        FieldAllowList.withStatus(kind),
         object ->
             ledger
                 .entry(kind, Normaliser.idOf(kind, object))

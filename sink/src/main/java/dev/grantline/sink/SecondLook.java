@@ -1,18 +1,16 @@
 package dev.grantline.sink;
 
-import dev.grantline.rules.internal.NamedReference;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Matches;
 import dev.grantline.rules.Referrers;
-import dev.grantline.rules.Rule;
 import dev.grantline.rules.Tenancies;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.rules.Verdict;
 import dev.grantline.rules.View;
+import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
@@ -63,7 +61,8 @@ final class SecondLook {
 
   /** Unlike {@link #confirm}, this does not take the log's word for a NotGranted. */
   void confirmRefusal(Write write, long since) {
-    if (write instanceof Write.SetStatus status && reference(status).isPermitted(reads.since(since))) {
+    if (write instanceof Write.SetStatus status
+        && reference(status).isPermitted(reads.since(since))) {
       throw new Contradicted();
     }
     confirm(write, since);

@@ -4,7 +4,7 @@ import static dev.grantline.kube.Normaliser.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grantline.kube.Api;
-import dev.grantline.kube.internal.Shape;
+import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import java.net.URLEncoder;
@@ -21,10 +21,13 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * whatever they hold. The patch's resourceVersion refuses them if they are of another version.
  */
 record StoredConditions(List<JsonNode> verbatim) {
-  private static final Shape OBJECT =
-      Shape.fields()
-          .with("status", Shape.fields().with("conditions", Shape.listOf(Shape.VERBATIM)));
-  private static final Shape TYPE = Shape.fields("type");
+  private static final JsonProjection OBJECT =
+      JsonProjection.fields()
+          .with(
+              "status",
+              JsonProjection.fields()
+                  .with("conditions", JsonProjection.listOf(JsonProjection.VERBATIM)));
+  private static final JsonProjection TYPE = JsonProjection.fields("type");
 
   static StoredConditions read(Api api, ObjectId id) throws InterruptedException {
     List<JsonNode> all = new ArrayList<>();

@@ -1,6 +1,6 @@
 package dev.grantline.sink;
 
-import dev.grantline.kube.internal.LongText;
+import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.rules.Generated;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Reason;
@@ -26,7 +26,7 @@ final class Writes {
     }
     ObjectState object = observed.state();
     // No request can address an object by its clipped name.
-    if (object.getTerminating() || LongText.isClipped(object.getId().getName())) {
+    if (object.getTerminating() || TextClipper.isClipped(object.getId().getName())) {
       return false;
     }
     if (desired instanceof DesiredStatus status) {

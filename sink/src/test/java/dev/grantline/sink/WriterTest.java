@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.grantline.kube.ApiFailure;
 import dev.grantline.kube.Discovery;
-import dev.grantline.kube.internal.AllowList;
+import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.DesiredGenerated;
@@ -122,7 +122,8 @@ class WriterTest {
             .toString()
             .replace("\"HERE\"", conditions);
     server.objects.put(BINDING, json);
-    return Observed.of(Kind.RELEASE_BINDING, AllowList.withStatus(Kind.RELEASE_BINDING).read(json));
+    return Observed.of(
+        Kind.RELEASE_BINDING, FieldAllowList.withStatus(Kind.RELEASE_BINDING).read(json));
   }
 
   private static Write refusal(Observed object) {

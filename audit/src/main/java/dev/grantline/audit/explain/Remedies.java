@@ -1,12 +1,11 @@
 package dev.grantline.audit.explain;
 
-import dev.grantline.rules.internal.MisplacedGrants;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grantline.audit.model.State;
 import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.NearMisses;
+import dev.grantline.rules.internal.MisplacedGrants;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectState;

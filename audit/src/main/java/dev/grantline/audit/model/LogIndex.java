@@ -1,7 +1,5 @@
 package dev.grantline.audit.model;
 
-import dev.grantline.rules.internal.NamedReference;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultimap;
@@ -9,8 +7,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.rules.Link;
-import dev.grantline.rules.Rule;
 import dev.grantline.rules.evaluator.Chain;
+import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Hashes;

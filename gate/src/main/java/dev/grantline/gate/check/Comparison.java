@@ -1,7 +1,5 @@
 package dev.grantline.gate.check;
 
-import dev.grantline.rules.internal.NamedReference;
-
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -20,7 +18,7 @@ import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
-import dev.grantline.rules.Rule;
+import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;

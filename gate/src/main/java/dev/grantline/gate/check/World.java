@@ -1,13 +1,8 @@
 package dev.grantline.gate.check;
 
-import dev.grantline.rules.internal.NamedReference;
-import dev.grantline.rules.internal.MisplacedGrants;
-
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.SetMultimap;
@@ -20,19 +15,19 @@ import dev.grantline.rules.Permissions;
 import dev.grantline.rules.Rule;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.rules.View;
+import dev.grantline.rules.internal.MisplacedGrants;
+import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

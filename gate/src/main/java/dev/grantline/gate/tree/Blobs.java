@@ -1,11 +1,10 @@
 package dev.grantline.gate.tree;
 
-import dev.grantline.kube.internal.Subprocess;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.ByteStreams;
+import dev.grantline.kube.internal.Subprocess;
 import dev.grantline.kube.manifest.Manifests;
 import dev.grantline.schemas.Problem;
 import java.io.IOException;

@@ -1,9 +1,8 @@
 package dev.grantline.cli.local;
 
-import dev.grantline.kube.internal.Subprocess;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.grantline.kube.internal.Subprocess;
 import dev.grantline.schemas.Problem;
 import java.io.IOException;
 import java.nio.file.Files;

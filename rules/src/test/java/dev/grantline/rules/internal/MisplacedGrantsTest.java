@@ -51,7 +51,8 @@ class MisplacedGrantsTest {
         new MisplacedGrants(
             (kind, namespace) ->
                 Stream.of(objects)
-                    .filter(each -> kind.is(each.id()) && each.id().getNamespace().equals(namespace))
+                    .filter(
+                        each -> kind.is(each.id()) && each.id().getNamespace().equals(namespace))
                     .map(Draft::state)
                     .toList(),
             complete);

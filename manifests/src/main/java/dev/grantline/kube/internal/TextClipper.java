@@ -3,12 +3,12 @@ package dev.grantline.kube.internal;
 import com.google.common.hash.Hashing;
 
 /** Bounds the text that a tenant chooses, since it ends up in keys, records and messages. */
-public final class LongText {
+public final class TextClipper {
   public static final int LONGEST = 1024;
 
   private static final int PREFIX = 960;
 
-  private LongText() {}
+  private TextClipper() {}
 
   /**
    * A text that is too long becomes its start and a hash of the whole, so equal texts stay equal

@@ -1,11 +1,11 @@
 package dev.grantline.kube.internal;
 
-import static dev.grantline.kube.internal.Shape.SCALAR;
-import static dev.grantline.kube.internal.Shape.fields;
-import static dev.grantline.kube.internal.Shape.listOf;
+import static dev.grantline.kube.internal.JsonProjection.SCALAR;
+import static dev.grantline.kube.internal.JsonProjection.fields;
+import static dev.grantline.kube.internal.JsonProjection.listOf;
 
 import dev.grantline.kube.ReferenceField;
-import dev.grantline.kube.internal.Shape.Fields;
+import dev.grantline.kube.internal.JsonProjection.Fields;
 import dev.grantline.schemas.Kind;
 import java.util.Set;
 
@@ -13,9 +13,9 @@ import java.util.Set;
  * The fields of each kind that are read from an API server. They are all that the normaliser looks
  * at, so an object normalises to the same state with or without the rest.
  */
-public final class AllowList {
+public final class FieldAllowList {
   /** A condition. A field that holds a map or a list shows as an empty one. */
-  public static final Shape CONDITION = fields().andOthers();
+  public static final JsonProjection CONDITION = fields().andOthers();
 
   private static final Fields METADATA =
       fields(
@@ -30,13 +30,13 @@ public final class AllowList {
           .with(
               "ownerReferences", listOf(fields("apiVersion", "kind", "name", "uid", "controller")));
 
-  private static final Shape MANAGED_FIELDS =
+  private static final JsonProjection MANAGED_FIELDS =
       listOf(fields("manager", "time").with("fieldsV1", fields("f:spec")));
   private static final Fields FROM = fields("group", "kind", "namespace");
   private static final Fields TO = fields("group", "kind");
 
   // An unknown field makes a selector or a template malformed, so its name is kept.
-  private static final Shape SELECTOR =
+  private static final JsonProjection SELECTOR =
       fields()
           .with("matchLabels", fields().andOthers())
           .with(
@@ -57,9 +57,10 @@ public final class AllowList {
           .with("roleBindings", listOf(fields().andOthers()))
           .andOthers();
 
-  private static final Shape STATUS = fields().with("conditions", listOf(CONDITION)).andOthers();
+  private static final JsonProjection STATUS =
+      fields().with("conditions", listOf(CONDITION)).andOthers();
 
-  private AllowList() {}
+  private FieldAllowList() {}
 
   /** What the log keeps, given the annotations of grants that an operator wants in it. */
   public static Fields of(Kind kind, Set<String> grantAnnotations) {
@@ -76,7 +77,7 @@ public final class AllowList {
     return of(kind, fields().andOthers()).with("status", STATUS);
   }
 
-  private static Fields of(Kind kind, Shape grantAnnotations) {
+  private static Fields of(Kind kind, JsonProjection grantAnnotations) {
     Fields object = fields().with("metadata", METADATA);
     Fields spec = references(kind);
     return switch (kind) {

@@ -26,10 +26,10 @@ import tools.jackson.databind.util.RawValue;
 
 /**
  * Which parts of a JSON value to build. The parser skips all others, whatever their depth or size.
- * A map or list where the shape has none reads as an empty one, so its type still shows, and the
- * result is never deeper than the shape.
+ * A map or list where the projection has none reads as an empty one, so its type still shows, and
+ * the result is never deeper than the projection.
  */
-public abstract class Shape {
+public abstract class JsonProjection {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   /** Converting a number costs the square of its length, and no kept field needs a longer one. */
@@ -54,8 +54,8 @@ public abstract class Shape {
           .build();
 
   /** Text, a number, a boolean or null. */
-  public static final Shape SCALAR =
-      new Shape() {
+  public static final JsonProjection SCALAR =
+      new JsonProjection() {
         @Override
         public JsonNode read(JsonParser json) {
           return scalar(json);
@@ -63,8 +63,8 @@ public abstract class Shape {
       };
 
   /** Everything. Not for what a tenant writes. */
-  public static final Shape WHOLE =
-      new Shape() {
+  public static final JsonProjection WHOLE =
+      new JsonProjection() {
         @Override
         public JsonNode read(JsonParser json) {
           return UNLIMITED.readTree(json);
@@ -72,15 +72,15 @@ public abstract class Shape {
       };
 
   /** Everything, as one flat piece of JSON that can be sent back or given to {@link #reread}. */
-  public static final Shape VERBATIM =
-      new Shape() {
+  public static final JsonProjection VERBATIM =
+      new JsonProjection() {
         @Override
         public JsonNode read(JsonParser json) {
           return NODES.rawValueNode(new RawValue(copy(json)));
         }
       };
 
-  private Shape() {}
+  private JsonProjection() {}
 
   /** A map, of which these fields are kept as scalars. */
   public static Fields fields(String... scalars) {
@@ -91,8 +91,8 @@ public abstract class Shape {
     return fields;
   }
 
-  public static Shape listOf(Shape item) {
-    return new Shape() {
+  public static JsonProjection listOf(JsonProjection item) {
+    return new JsonProjection() {
       @Override
       public JsonNode read(JsonParser json) {
         if (json.currentToken() != JsonToken.START_ARRAY) {
@@ -171,19 +171,19 @@ public abstract class Shape {
     return text.toString();
   }
 
-  /** The shape of a map. */
-  public static final class Fields extends Shape {
-    private final Map<String, Shape> named;
-    private final @Nullable Shape others;
+  /** The projection of a map, which keeps some of its fields. */
+  public static final class Fields extends JsonProjection {
+    private final Map<String, JsonProjection> named;
+    private final @Nullable JsonProjection others;
 
-    private Fields(Map<String, Shape> named, @Nullable Shape others) {
+    private Fields(Map<String, JsonProjection> named, @Nullable JsonProjection others) {
       this.named = named;
       this.others = others;
     }
 
-    public Fields with(String name, Shape shape) {
-      Map<String, Shape> more = new HashMap<>(named);
-      more.put(name, shape);
+    public Fields with(String name, JsonProjection projection) {
+      Map<String, JsonProjection> more = new HashMap<>(named);
+      more.put(name, projection);
       return new Fields(more, others);
     }
 
@@ -199,12 +199,12 @@ public abstract class Shape {
       }
       ObjectNode map = NODES.objectNode();
       for (String name = json.nextName(); name != null; name = json.nextName()) {
-        Shape shape = named.getOrDefault(name, others);
+        JsonProjection projection = named.getOrDefault(name, others);
         json.nextToken();
-        if (shape == null) {
+        if (projection == null) {
           json.skipChildren();
         } else {
-          map.set(name, shape.read(json));
+          map.set(name, projection.read(json));
         }
       }
       return map;
