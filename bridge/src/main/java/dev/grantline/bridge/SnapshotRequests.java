@@ -1,5 +1,7 @@
 package dev.grantline.bridge;
 
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.schemas.Aspect;
@@ -31,8 +33,7 @@ final class SnapshotRequests implements AutoCloseable {
   private final Topics topics;
   private final String key;
   private final KafkaConsumer<String, byte[]> consumer;
-  private @Nullable Progress latest;
-  private long applied;
+  private @Nullable TopologyProgress latest;
   private long awaited;
   private long lookAt;
   private boolean lost;
@@ -55,11 +56,12 @@ final class SnapshotRequests implements AutoCloseable {
   /** A request counts only if the topology made it after reading the last snapshot. */
   boolean isWanted(long snapshotOffset, Head head) {
     readProgress();
-    return (latest != null && latest.getWantsFullSnapshot() && latest.getOffset() >= snapshotOffset)
+    return (latest != null && latest.wantsFullSnapshot() && latest.offset() >= snapshotOffset)
         || isLost(head);
   }
 
   private boolean isLost(Head head) {
+    long applied = latest == null ? 0 : latest.sequence();
     if (awaited != head.getSequence()) {
       awaited = head.getSequence();
       lookAt = System.nanoTime() + FIRST_LOOK.toNanos();
@@ -78,20 +80,13 @@ final class SnapshotRequests implements AutoCloseable {
         !records.isEmpty();
         records = consumer.poll(Duration.ofMillis(2))) {
       for (ConsumerRecord<String, byte[]> record : records) {
-        if (key.equals(record.key()) && record.value() != null) {
-          Codec.DESIRED.tryDecode(record.value()).ifPresent(this::note);
+        if (key.equals(record.key())) {
+          Codec.DESIRED.tryDecode(record.value()).flatMap(TopologyProgress::in).ifPresent(progress -> latest = progress);
         }
       }
       if (System.nanoTime() - deadline > 0) {
         return;
       }
-    }
-  }
-
-  private void note(Desired desired) {
-    if (desired.getBody() instanceof Progress progress) {
-      latest = progress;
-      applied = desired.getSequence();
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.grantline.cli;
 
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
+
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -68,8 +70,9 @@ final class DesiredState {
     }
   }
 
-  private static boolean reached(Desired progress, Head head) {
-    return progress.getSequence() >= head.getSequence()
-        || ((Progress) progress.getBody()).getWantsFullSnapshot();
+  private static boolean reached(Desired desired, Head head) {
+    return TopologyProgress.in(desired)
+        .filter(progress -> progress.sequence() >= head.getSequence() || progress.wantsFullSnapshot())
+        .isPresent();
   }
 }

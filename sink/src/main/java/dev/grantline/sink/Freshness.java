@@ -1,5 +1,7 @@
 package dev.grantline.sink;
 
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
+
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.Progress;
@@ -74,11 +76,12 @@ final class Freshness {
   }
 
   synchronized void read(Desired desired) {
-    if (desired.getBody() instanceof Progress progress) {
-      replaying |= desired.getSequence() < sequence;
-      sequence = desired.getSequence();
-      time = desired.getTime();
-      known = progress.getKnown();
+    TopologyProgress progress = TopologyProgress.in(desired).orElse(null);
+    if (progress != null) {
+      replaying |= progress.sequence() < sequence;
+      sequence = progress.sequence();
+      time = progress.time();
+      known = progress.known();
       advance();
     } else if (desired.getSequence() < sequence) {
       // The topology was reset and has begun again.

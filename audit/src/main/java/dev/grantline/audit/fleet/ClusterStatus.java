@@ -1,5 +1,7 @@
 package dev.grantline.audit.fleet;
 
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.grantline.schemas.avro.Desired;
@@ -73,17 +75,16 @@ public record ClusterStatus(
 
   static ClusterStatus of(
       Head head,
-      @Nullable Desired applied,
+      @Nullable TopologyProgress progress,
       @Nullable Long unwritten,
       UnreadableObjects unreadable,
       Instant now) {
-    Progress progress = applied == null ? null : (Progress) applied.getBody();
     Instant heard = Checkpoints.lastHeard(head);
-    long lag = Math.max(0, head.getSequence() - (applied == null ? 0 : applied.getSequence()));
+    long lag = Math.max(0, head.getSequence() - (progress == null ? 0 : progress.sequence()));
     String state;
     if (head.getSource() == null) {
       state = head.getRetired() ? "Retired" : "Unbound";
-    } else if (progress != null && !progress.getKnown()) {
+    } else if (progress != null && !progress.known()) {
       state = "Unknown";
     } else if (head.getSource().getClusterUid() == null) {
       state = "FileFed";
@@ -101,7 +102,7 @@ public record ClusterStatus(
         heard,
         head.getSequence(),
         lag,
-        progress == null ? 0 : progress.getRefusedReferences(),
+        progress == null ? 0 : progress.refusedReferences(),
         unwritten,
         unreadable);
   }

@@ -1,5 +1,7 @@
 package dev.grantline.audit.fleet;
 
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
+
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
@@ -35,7 +37,7 @@ public final class Fleet implements AutoCloseable {
   private final Offsets offsets;
   private final Map<TopicPartition, Long> next = new HashMap<>();
   private final SortedMap<String, Head> heads = new TreeMap<>();
-  private final Map<String, Desired> progress = new HashMap<>();
+  private final Map<String, TopologyProgress> progress = new HashMap<>();
 
   /** By cluster, then by key. */
   private final Map<String, SortedMap<String, ObjectId>> unreadable = new HashMap<>();
@@ -91,9 +93,8 @@ public final class Fleet implements AutoCloseable {
               .tryDecode(record.value())
               .ifPresent(
                   desired -> {
-                    if (desired.getBody() instanceof Progress) {
-                      progress.put(cluster, desired);
-                    } else if (desired.getBody() instanceof Revocation revocation) {
+                    TopologyProgress.in(desired).ifPresent(now -> progress.put(cluster, now));
+                    if (desired.getBody() instanceof Revocation revocation) {
                       revocations.add(cluster, revocation, desired.getTime());
                     }
                   });

@@ -1,5 +1,7 @@
 package dev.grantline.audit.fleet;
 
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.audit.Json;
@@ -63,11 +65,11 @@ class ClusterStatusTest {
     assertThat(Json.MAPPER.treeToValue(json, ClusterStatus.class).unreadable().total()).isZero();
   }
 
-  private static Desired progress(boolean known) {
-    return new Desired(5L, NOW, new Progress(0L, known, false, 0L));
+  private static TopologyProgress progress(boolean known) {
+    return new TopologyProgress(5, NOW, 0, known, false, 0);
   }
 
-  private static ClusterStatus status(Desired progress) {
+  private static ClusterStatus status(TopologyProgress progress) {
     return ClusterStatus.of(HEAD, progress, null, UnreadableObjects.of(UNREADABLE), NOW);
   }
 }

@@ -1,4 +1,4 @@
-/** How Grantline's modules notice that a topic was lost. It is not offered to other programs. */
+/** Kafka client code that Grantline's modules share. It is not offered to other programs. */
 @NullMarked
 package dev.grantline.schemas.kafka.internal;
 
