@@ -17,10 +17,5 @@
       <artifactId>grantline-audit</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>dev.grantline</groupId>
-      <artifactId>grantline-kube</artifactId>
-      <version>${project.version}</version>
-    </dependency>
   </dependencies>
 </project>

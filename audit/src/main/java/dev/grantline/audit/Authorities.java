@@ -20,7 +20,7 @@ import javax.net.ssl.TrustManagerFactory;
 public final class Authorities {
   private Authorities() {}
 
-  /** The flag is the one that named the PEM file. */
+  /** The JDK parses the PEM file. {@code flag} is the option that named it, for error messages. */
   public static SSLContext trusting(Path file, String flag) {
     InputStream pem = new ByteArrayInputStream(TextFile.read(file, flag).getBytes(UTF_8));
     try {

@@ -1,10 +1,12 @@
 package dev.grantline.audit.mirror;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.concurrent.ThreadFactory;
+import com.google.common.primitives.Longs;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.grantline.kube.Backoff;
-import dev.grantline.kube.Threads;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.TrailRecord;
 import dev.grantline.schemas.kafka.Kafka;
@@ -38,9 +40,10 @@ import org.slf4j.LoggerFactory;
  * goes wrong, it only tries again. Replicas share the partitions through a consumer group.
  */
 public final class Mirror implements AutoCloseable {
+  static final ThreadFactory THREADS =
+      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("mirror-%d").build();
+
   private static final Logger log = LoggerFactory.getLogger(Mirror.class);
-  private static final Backoff RETRIES =
-      new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
   private static final Duration POLL = Duration.ofMillis(200);
 
   /** Between two looks at the topics' ids, while there is nothing to copy. */
@@ -53,7 +56,7 @@ public final class Mirror implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread thread;
   private volatile boolean up;
-  private int failures;
+  private long retryMillis;
   private String lastComplaint = "";
 
   public Mirror(Topics topics, SchemaRegistry registry, MeterRegistry meters) {
@@ -67,13 +70,13 @@ public final class Mirror implements AutoCloseable {
     Gauge.builder("grantline.mirror.up", () -> up ? 1 : 0)
         .description("Whether the mirror has its schema's id, and is following the trail")
         .register(meters);
-    this.thread = Threads.named("mirror").newThread(this::keepTrying);
+    this.thread = THREADS.newThread(this::keepTrying);
     thread.start();
   }
 
   private void keepTrying() {
     try {
-      while (!closed.await(RETRIES.after(failures).toMillis(), TimeUnit.MILLISECONDS)) {
+      while (!closed.await(retryMillis, TimeUnit.MILLISECONDS)) {
         try {
           TopicSetup.ensureMirror(topics);
           follow(registry.idOf(kafka.mirrorTopic() + "-value", TrailRecord.getClassSchema()));
@@ -102,7 +105,7 @@ public final class Mirror implements AutoCloseable {
         for (TopicPartition partition : records.partitions()) {
           copied.increment(
               requireNonNull(share.copies.get(partition)).copy(records.records(partition)));
-          failures = 0;
+          retryMillis = 0;
         }
         if (!up && share.joined) {
           up = true;
@@ -123,7 +126,7 @@ public final class Mirror implements AutoCloseable {
 
   private void failed(String complaint) {
     up = false;
-    failures++;
+    retryMillis = Longs.constrainToRange(2 * retryMillis, 500, 15_000);
     if (!complaint.equals(lastComplaint)) {
       log.warn("{} waits, and nothing else does. {}", kafka.mirrorTopic(), complaint);
     }

@@ -1,5 +1,13 @@
 package dev.grantline.audit.mirror;
 
+import java.io.InputStream;
+import java.io.IOException;
+import java.time.Duration;
+import dev.grantline.audit.internal.HttpSender;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.LinkedListMultimap;
+import java.util.concurrent.FutureTask;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -25,18 +33,26 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** How a Schema Registry is reached. It follows no redirect, so credentials go nowhere else. */
+/** Calls a Schema Registry: holds its address, its credentials and the authorities to trust. */
 public final class RegistryConnection {
   private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
   private static final int PATIENCE_SECONDS = 10;
 
   /** The body is missing if it is not JSON, as from a proxy. */
-  record Reply(int status, JsonNode body) {}
+  record Reply(int status, JsonNode body) {
+    static Reply read(int status, InputStream body) throws IOException {
+      try {
+        return new Reply(status, Json.MAPPER.readTree(body.readAllBytes()));
+      } catch (JacksonException e) {
+        return new Reply(status, MissingNode.getInstance());
+      }
+    }
+  }
 
   private final String url;
   private final @Nullable String userInfo;
   private final @Nullable Path credentials;
-  private final HttpClient http;
+  private final HttpSender http;
 
   /**
    * Checks the settings, and calls nobody.
@@ -46,63 +62,50 @@ public final class RegistryConnection {
    */
   public RegistryConnection(
       String address, @Nullable Path credentials, @Nullable Path authorities) {
-    URI uri = parse(address);
+    URI uri = HttpSender.parseUrl(address).orElse(null);
+    if (uri == null || uri.getRawQuery() != null) {
+      // The address may hold a password, so the message does not repeat it.
+      throw new Problem("--schema-registry takes one URL, such as https://registry.example:8081.");
+    }
     this.userInfo = uri.getUserInfo();
+    String port = uri.getPort() < 0 ? "" : ":" + uri.getPort();
     this.url =
-        CharMatcher.is('/')
-            .trimTrailingFrom(
-                uri.getScheme()
-                    + "://"
-                    + uri.getHost()
-                    + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
-                    + uri.getRawPath());
+        uri.getScheme() + "://" + uri.getHost() + port + uri.getRawPath().replaceAll("/+$", "");
     this.credentials = credentials;
-    HttpClient.Builder client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
     this.http =
-        (authorities == null
-                ? client
-                : client.sslContext(Authorities.trusting(authorities, "--schema-registry-ca")))
-            .build();
+        new HttpSender(
+            authorities == null
+                ? null
+                : Authorities.trusting(authorities, "--schema-registry-ca").getSocketFactory(),
+            Duration.ofSeconds(2 * PATIENCE_SECONDS));
     var unused = authorization();
   }
 
   /** A GET, or with a body a POST. */
   Reply call(String path, @Nullable Object body) throws InterruptedException {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(url + path))
-            .header("Accept", MEDIA_TYPE + ", application/json");
-    authorization().ifPresent(value -> request.header("Authorization", value));
+    Multimap<String, String> headers = LinkedListMultimap.create();
+    headers.put("Accept", MEDIA_TYPE + ", application/json");
+    authorization().ifPresent(value -> headers.put("Authorization", value));
     if (body != null) {
-      request
-          .header("Content-Type", MEDIA_TYPE)
-          .POST(HttpRequest.BodyPublishers.ofByteArray(Json.MAPPER.writeValueAsBytes(body)));
+      headers.put("Content-Type", MEDIA_TYPE);
     }
-    Future<HttpResponse<String>> answer =
-        http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+    byte[] json = body == null ? null : Json.MAPPER.writeValueAsBytes(body);
+    // The call has its own thread, so that the time limit also holds for an answer that trickles.
+    FutureTask<Reply> call = new FutureTask<>(() -> http.send(url + path, headers, json, Reply::read));
+    Mirror.THREADS.newThread(call).start();
     try {
-      HttpResponse<String> response = answer.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
-      return new Reply(response.statusCode(), json(response.body()));
+      return call.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
       throw new Problem(
           "%s cannot be reached (%s). Check that it is up, and --schema-registry-ca."
               .formatted(this, Throwables.getRootCause(e)),
           e);
-    } finally {
-      answer.cancel(true);
     }
   }
 
   @Override
   public String toString() {
     return "The Schema Registry at " + url;
-  }
-
-  private static JsonNode json(String text) {
-    try {
-      return Json.MAPPER.readTree(text);
-    } catch (JacksonException e) {
-      return MissingNode.getInstance();
-    }
   }
 
   private Optional<String> authorization() {
@@ -120,22 +123,5 @@ public final class RegistryConnection {
       throw new Problem("%s must be one line: USER:PASSWORD, or a bearer token.".formatted(file));
     }
     return secret;
-  }
-
-  /** The address may hold a password, so no message repeats it. */
-  private static URI parse(String address) {
-    Problem malformed =
-        new Problem("--schema-registry takes one URL, such as https://registry.example:8081.");
-    try {
-      URI uri = new URI(address);
-      if (uri.getHost() == null
-          || uri.getRawQuery() != null
-          || !String.valueOf(uri.getScheme()).matches("https?")) {
-        throw malformed;
-      }
-      return uri;
-    } catch (URISyntaxException e) {
-      throw malformed;
-    }
   }
 }

@@ -1,5 +1,11 @@
 package dev.grantline.audit.api;
 
+import dev.grantline.audit.internal.HttpSender;
+import tools.jackson.databind.JsonNode;
+import dev.grantline.audit.internal.HttpSender.ResponseReader;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.LinkedListMultimap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -39,7 +45,6 @@ import tools.jackson.databind.JavaType;
 
 /** Puts questions to a server, and gives back what a local model would. */
 public final class ApiClient {
-  private static final Duration CONNECT = Duration.ofSeconds(10);
 
   /** A server's first answer waits until it has read the whole log. */
   private static final Duration SILENCE = Duration.ofMinutes(10);
@@ -57,25 +62,25 @@ public final class ApiClient {
     boolean hear(Answer<HistoryItem> news);
   }
 
-  private interface Reading<T> {
-    T from(InputStream body) throws IOException;
-  }
-
   private final String server;
   private final @Nullable Credentials credentials;
-  private final @Nullable SSLSocketFactory trust;
+  private final HttpSender http;
 
   /** With no trust of its own, it takes the JVM's. */
   public ApiClient(
       String server, @Nullable Credentials credentials, @Nullable SSLSocketFactory trust) {
-    URI uri = parse(server);
+    URI uri =
+        HttpSender.parseUrl(server)
+            .filter(url -> url.getPort() <= 0xffff && server.matches("[^@?#]+"))
+            .orElseThrow(
+                () -> new Problem("--server takes a URL such as https://grantline.example:9464."));
     boolean local = uri.getHost().equals("localhost") || LoopbackRule.isLoopback(uri.getHost());
     if (credentials != null && uri.getScheme().equals("http") && !local) {
       throw new Problem("A token would reach %s unencrypted. Use https.".formatted(server));
     }
     this.server = server.replaceAll("/+$", "");
     this.credentials = credentials;
-    this.trust = trust;
+    this.http = new HttpSender(trust, SILENCE);
   }
 
   /** The whole answer, from as many pages as it takes. */
@@ -104,7 +109,7 @@ public final class ApiClient {
 
   /** Returns when the listener has had enough, and throws when the stream ends. */
   public void watch(Terms terms, Listener listener) {
-    get("watch?" + query(terms.entries().stream()), body -> follow(body, listener));
+    get("watch?" + query(terms.entries().stream()), (status, body) -> follow(body, listener));
   }
 
   /** The server ends each batch with an empty comment. */
@@ -140,37 +145,18 @@ public final class ApiClient {
 
   private <T> Reply<T> page(String path, Class<T> item) {
     JavaType type = Json.MAPPER.getTypeFactory().constructParametricType(Reply.class, item);
-    Reply<T> reply = get(path, body -> Json.MAPPER.readValue(body, type));
+    Reply<T> reply = get(path, (status, body) -> Json.MAPPER.readValue(body, type));
     if (reply.items() == null) {
-      throw stranger(200);
+      throw notOurApi(200);
     }
     return reply;
   }
 
   @CanIgnoreReturnValue
-  private <T> T get(String path, Reading<T> reading) {
+  private <T> T get(String path, ResponseReader<T> reader) {
     try {
-      HttpURLConnection http = connect(path);
-      int status = http.getResponseCode();
-      InputStream raw = status == 200 ? http.getInputStream() : http.getErrorStream();
-      if (raw == null) {
-        throw stranger(status);
-      }
-      try (InputStream body =
-          "gzip".equals(http.getContentEncoding()) ? new GZIPInputStream(raw) : raw) {
-        if (status == 200) {
-          return reading.from(body);
-        }
-        throw Json.MAPPER
-            .readTree(body)
-            .optional("error")
-            .map(error -> new Problem(error.asString("")))
-            .orElseGet(() -> stranger(status));
-      } catch (JacksonIOException e) {
-        throw e.getCause();
-      } catch (JacksonException e) {
-        throw stranger(status);
-      }
+      return http.send(
+          server + Route.BASE + path, headers(), null, (status, body) -> read(status, body, reader));
     } catch (SSLException e) {
       throw new Problem(
           "The TLS handshake with %s failed (%s). Check --server, and name its certificate authority with --server-ca."
@@ -184,43 +170,35 @@ public final class ApiClient {
     }
   }
 
-  /** It follows no redirect, which could lead the token elsewhere. */
-  private HttpURLConnection connect(String path) throws IOException {
-    HttpURLConnection http =
-        (HttpURLConnection) URI.create(server + Route.BASE + path).toURL().openConnection();
-    http.setInstanceFollowRedirects(false);
-    http.setConnectTimeout((int) CONNECT.toMillis());
-    http.setReadTimeout((int) SILENCE.toMillis());
-    http.setRequestProperty("Accept", "application/json, text/event-stream");
-    http.setRequestProperty("Accept-Encoding", "gzip");
-    if (credentials != null) {
-      http.setRequestProperty("Authorization", "Bearer " + credentials.token().get());
-      credentials
-          .clusters()
-          .forEach(name -> http.addRequestProperty(Call.CLUSTER_HEADER, encode(name)));
+  private <T> T read(int status, InputStream body, ResponseReader<T> reader) throws IOException {
+    try {
+      if (status == 200) {
+        return reader.read(status, body);
+      }
+      JsonNode error = Json.MAPPER.readTree(body).get("error");
+      throw error == null ? notOurApi(status) : new Problem(error.asString(""));
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    } catch (JacksonException e) {
+      throw notOurApi(status);
     }
-    if (trust != null && http instanceof HttpsURLConnection https) {
-      https.setSSLSocketFactory(trust);
-    }
-    return http;
   }
 
-  private Problem stranger(int status) {
+  private Multimap<String, String> headers() {
+    Multimap<String, String> headers = LinkedListMultimap.create();
+    headers.put("Accept", "application/json, text/event-stream");
+    headers.put("Accept-Encoding", "gzip");
+    if (credentials != null) {
+      headers.put("Authorization", "Bearer " + credentials.token().get());
+      credentials.clusters().forEach(name -> headers.put(Call.CLUSTER_HEADER, encode(name)));
+    }
+    return headers;
+  }
+
+  private Problem notOurApi(int status) {
     return new Problem(
         "The answer from %s (status %d) is not that of Grantline's API. Check that --server is the address of `run` or `serve`."
             .formatted(server, status));
-  }
-
-  private static URI parse(String server) {
-    try {
-      URI uri = new URI(server);
-      if (uri.getHost() != null && uri.getPort() <= 0xffff && server.matches("https?://[^@?#]+")) {
-        return uri;
-      }
-    } catch (URISyntaxException e) {
-      // Told below, without the text: it may hold a password.
-    }
-    throw new Problem("--server takes a URL such as https://grantline.example:9464.");
   }
 
   static String query(Stream<Map.Entry<String, String>> terms) {
