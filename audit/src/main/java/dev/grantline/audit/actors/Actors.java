@@ -33,22 +33,18 @@ public final class Actors {
     if (!Kind.REFERENCE_GRANT.is(cause.getObject()) || cause.getRetired()) {
       return Attribution.NONE;
     }
-    Matching matching = of(cluster, cause.getObject());
-    return matching.life().at(at).stream()
+    Matching matcher = of(cluster, cause.getObject());
+    return matcher.history().at(at).stream()
         .filter(change -> change.action() == cause.getAction())
         .findFirst()
-        .map(
-            change ->
-                found.computeIfAbsent(
-                    change,
-                    same -> new Attribution(matching.actorOf(change).orElse(null), change.hint())))
+        .map(change -> found.computeIfAbsent(change, matcher::attribute))
         .map(by -> visible.test(cluster, cause.getObject().getNamespace()) ? by : by.forOutsiders())
         .orElse(Attribution.NONE);
   }
 
   /** What happened to a grant at one position, in order. */
   public List<Cause> causes(String cluster, ObjectId grant, Position at) {
-    return of(cluster, grant).life().at(at).stream().map(GrantChange::cause).toList();
+    return of(cluster, grant).history().at(at).stream().map(GrantChange::cause).toList();
   }
 
   private Matching of(String cluster, ObjectId id) {

@@ -35,16 +35,16 @@ final class GrantLife {
         LEFT JOIN marker ended ON ended.cluster = v.cluster AND ended.seq = until_seq
       WHERE v.cluster = ? AND v.kind = ? AND v.ns = ? AND v.name = ? ORDER BY v.event""";
 
-  /** Either end of a version. {@code blindSince} is null if a watch saw it. */
-  private record Edge(Position at, @Nullable Instant blindSince, boolean retired) {}
+  /** Either end of a version. {@code gapSince} is null if a watch saw it. */
+  private record Boundary(Position at, @Nullable Instant gapSince, boolean retired) {}
 
-  private record Version(ObjectState grant, Edge began, Edge ended) {
+  private record Version(ObjectState grant, Boundary began, Boundary ended) {
     static Version read(Sql.Row row) {
       Span span = Span.read(row);
       return new Version(
           State.read(row),
-          new Edge(span.since(), row.has("began_blind") ? row.time("began_blind") : null, false),
-          new Edge(
+          new Boundary(span.since(), row.has("began_blind") ? row.time("began_blind") : null, false),
+          new Boundary(
               span.until(),
               row.has("ended_blind") ? row.time("ended_blind") : null,
               row.number("retired") != 0));
@@ -56,10 +56,10 @@ final class GrantLife {
   }
 
   private final ListMultimap<Position, GrantChange> logged = ArrayListMultimap.create();
-  private final NavigableMap<Instant, List<GrantChange>> askedFor = new TreeMap<>();
-  private final IdentityHashMap<GrantChange, GrantChange> heldSince = new IdentityHashMap<>();
+  private final NavigableMap<Instant, List<GrantChange>> requested = new TreeMap<>();
+  private final IdentityHashMap<GrantChange, GrantChange> deletionRequests = new IdentityHashMap<>();
   private final Set<String> uids = new HashSet<>();
-  private @Nullable GrantChange marking;
+  private @Nullable GrantChange pendingDeletion;
   private boolean rolledBack;
 
   GrantLife(Sql sql, String cluster, ObjectId id) {
@@ -87,12 +87,12 @@ final class GrantLife {
   }
 
   /** Whoever lifts a finalizer only lets through a deletion that another asked for. */
-  GrantChange askedFor(GrantChange change) {
-    return heldSince.getOrDefault(change, change);
+  GrantChange requested(GrantChange change) {
+    return deletionRequests.getOrDefault(change, change);
   }
 
-  Stream<GrantChange> askedForBetween(Instant from, Instant to) {
-    return askedFor.subMap(from, true, to, true).values().stream().flatMap(List::stream);
+  Stream<GrantChange> requestedBetween(Instant from, Instant to) {
+    return requested.subMap(from, true, to, true).values().stream().flatMap(List::stream);
   }
 
   /** Whether etcd was restored under this grant, after which uids and versions come up twice. */
@@ -102,60 +102,60 @@ final class GrantLife {
 
   private void create(Version version) {
     rolledBack |= !uids.add(version.grant.getUid());
-    marking = null;
-    ask(log(Action.CREATED, version.began, version.grant, 0));
-    noteMarking(version);
+    pendingDeletion = null;
+    noteRequested(log(Action.CREATED, version.began, version.grant, 0));
+    noteTerminating(version);
   }
 
   private void edit(ObjectState before, Version version) {
     rolledBack |= version.grant.getGeneration() < before.getGeneration();
     GrantChange edit = log(Action.UPDATED, version.began, version.grant, before.getGeneration());
     if (before.getTerminating() == version.grant.getTerminating()) {
-      ask(edit);
+      noteRequested(edit);
     }
-    noteMarking(version);
+    noteTerminating(version);
   }
 
-  private void noteMarking(Version version) {
+  private void noteTerminating(Version version) {
     if (!version.grant.getTerminating()) {
-      marking = null;
-    } else if (marking == null) {
-      marking = change(Action.DELETED, version.began, version.grant, 0);
-      ask(marking);
+      pendingDeletion = null;
+    } else if (pendingDeletion == null) {
+      pendingDeletion = change(Action.DELETED, version.began, version.grant, 0);
+      noteRequested(pendingDeletion);
     }
   }
 
   private void remove(Version version) {
     GrantChange removal = log(Action.DELETED, version.ended, version.grant, 0);
-    if (marking == null) {
-      ask(removal);
+    if (pendingDeletion == null) {
+      noteRequested(removal);
     } else {
-      heldSince.put(removal, marking);
+      deletionRequests.put(removal, pendingDeletion);
     }
   }
 
-  private GrantChange log(Action action, Edge edge, ObjectState grant, long generationBefore) {
-    GrantChange change = change(action, edge, grant, generationBefore);
-    logged.put(edge.at, change);
+  private GrantChange log(Action action, Boundary boundary, ObjectState grant, long generationBefore) {
+    GrantChange change = change(action, boundary, grant, generationBefore);
+    logged.put(boundary.at, change);
     return change;
   }
 
-  private void ask(GrantChange change) {
-    askedFor.computeIfAbsent(change.seen(), none -> new ArrayList<>()).add(change);
+  private void noteRequested(GrantChange change) {
+    requested.computeIfAbsent(change.seen(), none -> new ArrayList<>()).add(change);
   }
 
   private static GrantChange change(
-      Action action, Edge edge, ObjectState grant, long generationBefore) {
-    Instant seen = requireNonNull(edge.at.time());
-    Instant blindSince = edge.blindSince;
+      Action action, Boundary boundary, ObjectState grant, long generationBefore) {
+    Instant seen = requireNonNull(boundary.at.time());
+    Instant gapSince = boundary.gapSince;
     return new GrantChange(
         new Cause(
             grant.getId(),
             action,
-            blindSince != null && !edge.retired,
-            edge.retired,
+            gapSince != null && !boundary.retired,
+            boundary.retired,
             Tenancy.of(grant).map(Tenancy::template).orElse(null)),
-        blindSince == null || blindSince.isAfter(seen) ? seen : blindSince,
+        gapSince == null || gapSince.isAfter(seen) ? seen : gapSince,
         seen,
         grant,
         generationBefore);

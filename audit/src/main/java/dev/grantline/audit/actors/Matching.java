@@ -19,15 +19,19 @@ import java.util.stream.Stream;
  * Finds the actor behind a change: by uid and version if the audit events have them, or else by
  * name and time. Whatever leaves two answers open gives none.
  */
-record Matching(GrantLife life, Requests requests) {
+record Matching(GrantLife history, Requests requests) {
   /** What a watch's delay and the difference between two clocks may add up to. */
   private static final Duration SLACK = Duration.ofSeconds(5);
 
   /** More writes than this in one gap are not traced. */
   private static final long MOST_WRITES = 10_000;
 
-  Optional<Actor> actorOf(GrantChange logged) {
-    GrantChange change = life.askedFor(logged);
+  Attribution attribute(GrantChange logged) {
+    return new Attribution(actorOf(logged).orElse(null), logged.hint());
+  }
+
+  private Optional<Actor> actorOf(GrantChange logged) {
+    GrantChange change = history.requested(logged);
     if (change.requests() == 0 || change.requests() > MOST_WRITES) {
       return Optional.empty();
     }
@@ -69,7 +73,7 @@ record Matching(GrantLife life, Requests requests) {
   private boolean isTimely(ActorRecord request, GrantChange change) {
     boolean early = request.getCompleted().isBefore(change.since().minus(SLACK));
     boolean late = request.getReceived().isAfter(change.seen().plus(SLACK));
-    if (life.wasRolledBack()) {
+    if (history.wasRolledBack()) {
       return !early && !late;
     }
     if (change.action() == Action.DELETED) {
@@ -152,13 +156,13 @@ record Matching(GrantLife life, Requests requests) {
     long others =
         from.isAfter(to)
             ? 0
-            : life.askedForBetween(from.minus(SLACK), to.plus(SLACK))
+            : history.requestedBetween(from.minus(SLACK), to.plus(SLACK))
                 .filter(other -> other.action() == change.action() && !other.equals(change))
                 .filter(
                     other -> candidates.stream().anyMatch(request -> couldCause(request, other)))
                 .mapToLong(GrantChange::requests)
                 .sum();
-    return candidates.stream().map(Requests::request).distinct().count()
+    return candidates.stream().map(Requests::requestKey).distinct().count()
         >= change.requests() + others;
   }
 

@@ -34,7 +34,7 @@ final class Requests {
             cluster,
             id.getNamespace(),
             id.getName())
-        .forEach(record -> reports.put(request(record), record));
+        .forEach(record -> reports.put(requestKey(record), record));
     reports.asMap().values().forEach(same -> addReportsOfOneRequest(List.copyOf(same)));
   }
 
@@ -64,7 +64,7 @@ final class Requests {
         record.getGroups(),
         record.getImpersonatedBy() != null
             ? record.getImpersonatedBy()
-            : impersonators.get(request(record)),
+            : impersonators.get(requestKey(record)),
         record.getVerb());
   }
 
@@ -76,7 +76,7 @@ final class Requests {
     boolean anyExact = reports.stream().anyMatch(ActorRecord::getExact);
     for (ActorRecord record : reports) {
       if (record.getImpersonatedBy() != null) {
-        impersonators.put(request(record), record.getImpersonatedBy());
+        impersonators.put(requestKey(record), record.getImpersonatedBy());
       }
       if (record.getExact() || !anyExact) {
         add(record);
@@ -95,7 +95,7 @@ final class Requests {
   }
 
   /** The user is part of it, so that nobody hides another's request by reusing its id. */
-  static List<String> request(ActorRecord record) {
+  static List<String> requestKey(ActorRecord record) {
     String id = record.getAuditId();
     return List.of(
         id.isEmpty() ? record.getReceived().toString() : id, record.getUser(), record.getVerb());

@@ -1,5 +1,9 @@
 package dev.grantline.audit.evidence;
 
+import java.util.function.Predicate;
+import java.util.function.BinaryOperator;
+import static java.util.Comparator.comparing;
+
 import com.google.common.base.Throwables;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Hashes;
@@ -49,12 +53,12 @@ public final class Export {
         file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".partial");
     try {
       try {
-        Set<Hash> owed = new HashSet<>();
+        Set<Hash> onlyInOldFile = new HashSet<>();
         if (Files.exists(file) && Files.size(file) > 0) {
-          noteContent(file, owed);
+          noteContent(file, onlyInOldFile);
         }
-        Collection<Head> heads = copy(topics, clusters, partial, now, owed::remove);
-        if (!owed.isEmpty()) {
+        Collection<Head> heads = copy(topics, clusters, partial, now, onlyInOldFile::remove);
+        if (!onlyInOldFile.isEmpty()) {
           throw new Problem(
               "%s holds records that this log lacks, so it was left as it is. Export to another file."
                   .formatted(file));
@@ -96,46 +100,39 @@ public final class Export {
         Offsets offsets = new Offsets(topics.kafka())) {
       SortedMap<String, Head> heads = Checkpoints.heads(topics, reader);
       Map<String, Logged> tails = new HashMap<>();
+      Predicate<String> chosen = cluster -> clusters.isEmpty() || clusters.contains(cluster);
+      BinaryOperator<Logged> later = BinaryOperator.maxBy(comparing(logged -> logged.event().getSequence()));
       reader.read(
           Map.of(),
           offsets.ends(topics.allPartitions(Topic.EVENTS)),
-          record ->
-              Logged.from(record.key(), record.value())
-                  .filter(
-                      logged ->
-                          clusters.isEmpty() || clusters.contains(logged.event().getCluster()))
-                  .ifPresent(
-                      logged -> {
-                        writer.add(record.key(), record.value());
-                        seen.accept(logged.hash());
-                        tails.merge(
-                            logged.event().getCluster(),
-                            logged,
-                            (last, next) ->
-                                next.event().getSequence() > last.event().getSequence()
-                                    ? next
-                                    : last);
-                      }));
+          record -> {
+            Logged logged = Logged.from(record.key(), record.value()).orElse(null);
+            if (logged != null && chosen.test(logged.event().getCluster())) {
+              writer.add(record.key(), record.value());
+              seen.accept(logged.hash());
+              tails.merge(logged.event().getCluster(), logged, later);
+            }
+          });
       ActorTopic.read(
           reader,
           topics.allPartitions(Topic.ACTORS),
           actor -> {
-            if (clusters.isEmpty() || clusters.contains(actor.getCluster())) {
+            if (chosen.test(actor.getCluster())) {
               writer.add(actor);
               seen.accept(Hashes.of(actor));
             }
           });
       tails.forEach(
-          (cluster, tail) -> heads.compute(cluster, (same, head) -> reaching(tail, head)));
+          (cluster, tail) -> heads.compute(cluster, (same, head) -> headReaching(tail, head)));
       Names.requireKnownClusters(clusters, heads.keySet());
-      heads.keySet().removeIf(cluster -> !clusters.isEmpty() && !clusters.contains(cluster));
+      heads.keySet().removeIf(chosen.negate());
       writer.finish(heads.values(), now);
       return heads.values();
     }
   }
 
   /** The log moved on while it was read. A head that is beyond the log stays, as evidence. */
-  private static Head reaching(Logged tail, @Nullable Head head) {
+  private static Head headReaching(Logged tail, @Nullable Head head) {
     Event last = tail.event();
     if (head == null) {
       return new Head(

@@ -1,5 +1,7 @@
 package dev.grantline.audit.evidence;
 
+import java.util.regex.Matcher;
+
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -74,17 +76,11 @@ public final class Verifier {
     this.scope = scope;
     this.heads = heads;
     for (String head : scope.heads()) {
-      String hex =
-          HASH.matcher(head.strip())
-              .results()
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new Problem(
-                          "--head takes the 64 hex digits that verify printed, not \"%s\"."
-                              .formatted(head)))
-              .group();
-      noted.add(new Hash(HexFormat.of().parseHex(hex)));
+      Matcher hex = HASH.matcher(head.strip());
+      if (!hex.find()) {
+        throw new Problem("--head takes the 64 hex digits that verify printed, not \"%s\".".formatted(head));
+      }
+      noted.add(new Hash(HexFormat.of().parseHex(hex.group())));
     }
     unseen.addAll(noted);
     heads.values().forEach(head -> unseen.add(head.getHash()));
@@ -93,7 +89,7 @@ public final class Verifier {
   public static Verification ofExports(List<Path> files, Scope scope) {
     Verifier verifier = new Verifier(scope, ExportFile.heads(files));
     for (Path file : files) {
-      Pass pass = verifier.new Pass(null);
+      ReplayPass pass = verifier.new ReplayPass(null);
       ExportFile.read(file, (key, value) -> pass.add(Logged.from(key, value).orElse(null), true));
       pass.finish();
     }
@@ -117,9 +113,9 @@ public final class Verifier {
       for (TopicPartition partition : topics.allPartitions(Topic.EVENTS)) {
         Map<TopicPartition, Long> trailEnd =
             Maps.filterKeys(trailEnds, other -> other.partition() == partition.partition());
-        Pass pass =
+        ReplayPass pass =
             verifier
-            .new Pass(
+            .new ReplayPass(
                 new KafkaTrail(
                     ahead.of(
                         access.records(Map.of(), trailEnd),
@@ -130,7 +126,7 @@ public final class Verifier {
         ahead
             .of(
                 log.records(Map.of(), Maps.filterKeys(logEnds, partition::equals)),
-                record -> atHome(topics, record))
+                record -> eventInRightPartition(topics, record))
             .forEachRemaining(read -> pass.add(read.value(), read.record().offset() < evaluated));
         pass.finish();
       }
@@ -140,7 +136,7 @@ public final class Verifier {
     }
   }
 
-  private static Optional<Logged> atHome(Topics topics, ConsumerRecord<String, byte[]> record) {
+  private static Optional<Logged> eventInRightPartition(Topics topics, ConsumerRecord<String, byte[]> record) {
     return Logged.from(record.key(), record.value())
         .filter(logged -> topics.partitionOfKey(record.key()) == record.partition());
   }
@@ -210,13 +206,13 @@ public final class Verifier {
   }
 
   /** One partition or file. Its replay's state is freed when it ends. */
-  private final class Pass {
+  private final class ReplayPass {
     private final @Nullable StoredTrail stored;
     private final Map<String, Checks> clusters = new TreeMap<>();
     private final List<TrailRecord> expected = new ArrayList<>();
     private final Replay replay = Replay.ofTrail(expected::add);
 
-    Pass(@Nullable StoredTrail stored) {
+    ReplayPass(@Nullable StoredTrail stored) {
       this.stored = stored;
     }
 

@@ -67,10 +67,10 @@ final class Explainer {
           cluster, End.of(id), false, List.of(), List.of(), List.of(), null, decision(id));
     }
     switch (Kind.of(id).orElseThrow()) {
-      case TARGET -> target(object);
-      case PROFILE -> profile(object);
-      case REFERENCE_GRANT -> grant(object);
-      case RELEASE_BINDING -> binding(object);
+      case TARGET -> explainTarget(object);
+      case PROFILE -> explainProfile(object);
+      case REFERENCE_GRANT -> explainGrant(object);
+      case RELEASE_BINDING -> explainBinding(object);
       case RELEASE, REGISTRY_BINDING, RENDER_ARTIFACT ->
           follow(object, Rule.of(id).orElseThrow().to(), 0);
       default ->
@@ -122,14 +122,14 @@ final class Explainer {
             condition.getMessage());
   }
 
-  private void target(ObjectState target) {
+  private void explainTarget(ObjectState target) {
     follow(target, Kind.REGISTRY, 0);
     List<ObjectState> bindings =
         state.referrers(target.getId()).stream()
             .filter(referrer -> Kind.RELEASE_BINDING.is(referrer.getId()))
             .toList();
     for (ObjectState binding : bindings) {
-      binding(binding);
+      explainBinding(binding);
       count(Referrers.judge(binding, state, tally -> 0));
     }
     for (ObjectState stray : state.referrersToNamesakes(target.getId())) {
@@ -143,12 +143,12 @@ final class Explainer {
       }
     }
     if (bindings.isEmpty()) {
-      state.all(Kind.PROFILE).forEach(profile -> match(profile, target));
+      state.all(Kind.PROFILE).forEach(profile -> explainMatch(profile, target));
     }
   }
 
   /** Goes on past a refusal, so that one fix does not merely uncover the next. */
-  private void binding(ObjectState binding) {
+  private void explainBinding(ObjectState binding) {
     follow(binding, Kind.TARGET, 0);
     ObjectState release = follow(binding, Kind.RELEASE, 1).found();
     if (release != null) {
@@ -156,16 +156,16 @@ final class Explainer {
     }
   }
 
-  private void profile(ObjectState profile) {
+  private void explainProfile(ObjectState profile) {
     ObjectState release = follow(profile, Kind.RELEASE, 0).found();
     if (release != null) {
       follow(release, Kind.COMPONENT_VERSION, 1);
     }
-    state.all(Kind.TARGET).forEach(target -> match(profile, target));
+    state.all(Kind.TARGET).forEach(target -> explainMatch(profile, target));
   }
 
   /** A match takes two permissions: the Profile's, and that of the binding that it makes. */
-  private void match(ObjectState profile, ObjectState target) {
+  private void explainMatch(ObjectState profile, ObjectState target) {
     Selector selector = Matches.selector(profile);
     if (Selectors.flaw(selector).isPresent() || !Selectors.matches(selector, target.getLabels())) {
       return;
@@ -176,7 +176,7 @@ final class Explainer {
         && !(visible.test(link.from().getNamespace()) && visible.test(link.to().getNamespace()))) {
       return;
     }
-    if (hop(
+    if (addHop(
         link,
         0,
         "The selector matches.",
@@ -194,7 +194,7 @@ final class Explainer {
     }
   }
 
-  private void grant(ObjectState grant) {
+  private void explainGrant(ObjectState grant) {
     GrantSpec spec = (GrantSpec) requireNonNull(grant.getSpec());
     String name = Names.describe(grant.getId());
     for (Permission permission : Permissions.of(grant)) {
@@ -231,12 +231,12 @@ final class Explainer {
       refusal +=
           " It spells out its own namespace, which SolAr treats as crossing into it. Leaving that out would do as well as a grant.";
     }
-    hop(link, depth, resolution.found() == null ? "It does not exist." : "It exists.", refusal);
+    addHop(link, depth, resolution.found() == null ? "It does not exist." : "It exists.", refusal);
     return resolution;
   }
 
   @CanIgnoreReturnValue
-  private boolean hop(Link link, int depth, String ifPermitted, String ifRefused) {
+  private boolean addHop(Link link, int depth, String ifPermitted, String ifRefused) {
     List<String> grants = link.crosses() ? state.grantsCovering(link.permission()) : List.of();
     boolean permitted = link.isPermitted(state);
     if (!visible.test(link.from().getNamespace()) && !visible.test(link.to().getNamespace())) {
@@ -250,15 +250,9 @@ final class Explainer {
               .formatted(link.to().getNamespace(), ifRefused)
               .strip();
     } else {
-      finding =
-          (link.crosses()
-                  ? "Granted by "
-                      + String.join(", ", grants)
-                      + "."
-                      + origins(link.to().getNamespace(), grants)
-                      + " "
-                  : "Same namespace. ")
-              + ifPermitted;
+      String origins = origins(link.to().getNamespace(), grants);
+      String granted = "Granted by %s.%s ".formatted(String.join(", ", grants), origins);
+      finding = (link.crosses() ? granted : "Same namespace. ") + ifPermitted;
     }
     hops.add(
         new Explanation.Hop(

@@ -43,7 +43,7 @@ public final class Fleet implements AutoCloseable {
   private final Map<String, SortedMap<String, ObjectId>> unreadable = new HashMap<>();
 
   /** Hears of the revocations that a refresh reads. */
-  interface Revocations {
+  interface RevocationListener {
     void add(String cluster, Revocation revocation, Instant time);
   }
 
@@ -71,7 +71,7 @@ public final class Fleet implements AutoCloseable {
   }
 
   /** Heads first, so that a topology that keeps up shows no lag. */
-  void refresh(Revocations revocations) {
+  void refresh(RevocationListener revocations) {
     follow(
         Topic.CHECKPOINTS,
         this::noteCheckpoint,
@@ -79,27 +79,22 @@ public final class Fleet implements AutoCloseable {
           heads.clear();
           unreadable.clear();
         });
-    follow(
-        Topic.DESIRED,
-        record -> {
-          if (record.key() == null || !Aspect.isAboutCluster(record.key())) {
-            return;
-          }
-          String cluster = Keys.parts(record.key()).get(0);
-          if (record.value() == null && record.key().equals(Aspect.PROGRESS.key(cluster))) {
-            progress.remove(cluster);
-          }
-          Codec.DESIRED
-              .tryDecode(record.value())
-              .ifPresent(
-                  desired -> {
-                    TopologyProgress.in(desired).ifPresent(now -> progress.put(cluster, now));
-                    if (desired.getBody() instanceof Revocation revocation) {
-                      revocations.add(cluster, revocation, desired.getTime());
-                    }
-                  });
-        },
-        progress::clear);
+    follow(Topic.DESIRED, record -> noteDesired(record, revocations), progress::clear);
+  }
+
+  private void noteDesired(ConsumerRecord<String, byte[]> record, RevocationListener revocations) {
+    if (record.key() == null || !Aspect.isAboutCluster(record.key())) {
+      return;
+    }
+    String cluster = Keys.parts(record.key()).get(0);
+    Desired desired = Codec.DESIRED.tryDecode(record.value()).orElse(null);
+    if (record.value() == null && record.key().equals(Aspect.PROGRESS.key(cluster))) {
+      progress.remove(cluster);
+    } else if (desired != null && desired.getBody() instanceof Revocation revocation) {
+      revocations.add(cluster, revocation, desired.getTime());
+    } else if (desired != null) {
+      TopologyProgress.in(desired).ifPresent(latest -> progress.put(cluster, latest));
+    }
   }
 
   private void noteCheckpoint(ConsumerRecord<String, byte[]> record) {

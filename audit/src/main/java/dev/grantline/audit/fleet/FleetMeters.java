@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * is alive. Only committed records are counted, so an aborted transaction raises no alert.
  */
 public final class FleetMeters implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(FleetMeters.class);
+  private static final Logger logger = LoggerFactory.getLogger(FleetMeters.class);
   private static final Duration PERIOD = Duration.ofSeconds(1);
 
   private final Fleet fleet;
@@ -40,7 +40,7 @@ public final class FleetMeters implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("fleet").build());
-  private final Map<String, Exported> exported = new HashMap<>();
+  private final Map<String, ClusterGauges> exported = new HashMap<>();
   private final Map<List<String>, AtomicLong> lastRevocations = new HashMap<>();
   private volatile boolean current;
   private boolean readBacklog;
@@ -66,14 +66,14 @@ public final class FleetMeters implements AutoCloseable {
       current = true;
     } catch (RuntimeException e) {
       current = false;
-      log.debug("Could not read the fleet's standing", e);
+      logger.debug("Could not read the fleet's standing", e);
     }
     for (ClusterStatus status : fleet.statuses(Map.of(), clock.instant())) {
       if (status.state().equals("Retired")) {
-        Optional.ofNullable(exported.remove(status.cluster())).ifPresent(Exported::remove);
+        Optional.ofNullable(exported.remove(status.cluster())).ifPresent(ClusterGauges::remove);
         forgetRevocations(status.cluster());
       } else {
-        exported.computeIfAbsent(status.cluster(), name -> new Exported(status)).status = status;
+        exported.computeIfAbsent(status.cluster(), name -> new ClusterGauges(status)).status = status;
       }
     }
   }
@@ -113,38 +113,29 @@ public final class FleetMeters implements AutoCloseable {
   }
 
   /** One cluster's gauges. */
-  private final class Exported {
+  private final class ClusterGauges {
     private final List<Gauge> gauges;
     private volatile ClusterStatus status;
 
-    Exported(ClusterStatus first) {
+    ClusterGauges(ClusterStatus first) {
       status = first;
       // At zero from the start, or rate() would miss the first revocation.
       Stream.of("true", "false").forEach(inUse -> counter(first.cluster(), inUse));
-      Tags tags = Tags.of("cluster", first.cluster());
       gauges =
-          List.of(
-              Gauge.builder("grantline.refused.references", () -> status.refusedReferences())
-                  .description("Cross-namespace references that no grant covers")
-                  .tags(tags)
-                  .register(registry),
-              Gauge.builder("grantline.unreadable.objects", () -> status.unreadable().total())
-                  .description("Objects that could not be understood, and so permit nothing")
-                  .tags(tags)
-                  .register(registry),
-              Gauge.builder("grantline.lag.records", () -> status.lag())
-                  .description("Log records that the topology has yet to apply")
-                  .tags(tags)
-                  .register(registry),
-              Gauge.builder("grantline.file.fed", () -> status.state().equals("FileFed") ? 1 : 0)
-                  .description("Whether the cluster is fed from dumps, and so has no heartbeat")
-                  .tags(tags)
-                  .register(registry),
-              Gauge.builder("grantline.last.heard", this::silence)
-                  .baseUnit("seconds")
-                  .description("Time since the log last matched the cluster")
-                  .tags(tags)
-                  .register(registry));
+          Stream.of(
+                  Gauge.builder("grantline.refused.references", () -> status.refusedReferences())
+                      .description("Cross-namespace references that no grant covers"),
+                  Gauge.builder("grantline.unreadable.objects", () -> status.unreadable().total())
+                      .description("Objects that could not be understood, and so permit nothing"),
+                  Gauge.builder("grantline.lag.records", () -> status.lag())
+                      .description("Log records that the topology has yet to apply"),
+                  Gauge.builder("grantline.file.fed", () -> status.state().equals("FileFed") ? 1 : 0)
+                      .description("Whether the cluster is fed from dumps, and so has no heartbeat"),
+                  Gauge.builder("grantline.last.heard", this::silence)
+                      .baseUnit("seconds")
+                      .description("Time since the log last matched the cluster"))
+              .map(gauge -> gauge.tag("cluster", first.cluster()).register(registry))
+              .toList();
     }
 
     private double silence() {

@@ -78,7 +78,7 @@ public final class Cache implements AutoCloseable {
   }
 
   /** The same on a connection of its own, so that any thread may. */
-  <T> T readApart(Function<Sql, T> queries) {
+  <T> T readConcurrently(Function<Sql, T> queries) {
     // An empty file in the place of a deleted one would keep the writer from building it anew.
     try (Sql own = Sql.existing(file)) {
       own.script("PRAGMA cache_size = -8192; BEGIN");

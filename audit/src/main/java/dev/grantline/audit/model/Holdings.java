@@ -36,14 +36,14 @@ public record Holdings(String cluster, List<ObjectState> objects, @Nullable Stri
     return new Holdings(
         cluster.name(),
         Stream.of(Kind.values())
-            .filter(
-                kind ->
-                    kind.isEssential()
-                        || kind == Kind.RENDER_ARTIFACT
-                        || Kind.TENANCY.contains(kind))
+            .filter(Holdings::isNeededByRules)
             .flatMap(kind -> state.all(kind).stream())
             .toList(),
         doubt(cluster, staleAfter));
+  }
+
+  private static boolean isNeededByRules(Kind kind) {
+    return kind.isEssential() || kind == Kind.RENDER_ARTIFACT || Kind.TENANCY.contains(kind);
   }
 
   private static @Nullable String doubt(ClusterLog cluster, Duration staleAfter) {

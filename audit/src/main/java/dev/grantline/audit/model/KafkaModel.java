@@ -115,6 +115,7 @@ public final class KafkaModel implements Model {
         (head, record) -> heads.put(head.getCluster(), head));
   }
 
+  /** Whether some live cluster's next heartbeat will show that it was in sync up to a time. */
   static boolean isAboutToBeHeard(Sql sql, Instant upTo) {
     return ClusterLog.all(sql).stream()
         .map(ClusterLog::head)
@@ -168,21 +169,15 @@ public final class KafkaModel implements Model {
       Runnable flush,
       Function<ConsumerRecord<String, byte[]>, Optional<T>> decode,
       BiConsumer<T, ConsumerRecord<String, byte[]>> action) {
-    Map<TopicPartition, Long> next =
-        new HashMap<>(
-            Maps.asMap(
-                ends.keySet(),
-                partition ->
-                    sql.first(
-                            row -> row.number("next"),
-                            "SELECT next FROM followed WHERE topic = ? AND part = ?",
-                            partition.topic(),
-                            partition.partition())
-                        .orElse(0L)));
-    long total =
-        ends.entrySet().stream()
-            .mapToLong(end -> end.getValue() - requireNonNull(next.get(end.getKey())))
-            .sum();
+    Map<TopicPartition, Long> next = new HashMap<>();
+    String saved = "SELECT next FROM followed WHERE topic = ? AND part = ?";
+    long total = 0;
+    for (var end : ends.entrySet()) {
+      TopicPartition partition = end.getKey();
+      long offset = sql.first(row -> row.number("next"), saved, partition.topic(), partition.partition()).orElse(0L);
+      next.put(partition, offset);
+      total += end.getValue() - offset;
+    }
     Runnable save =
         () -> {
           flush.run();

@@ -45,7 +45,7 @@ public final class SharedModel implements AutoCloseable {
   public <T> T read(Function<Sql, T> queries) {
     readers.acquireUninterruptibly();
     try {
-      return requireNonNull(model).cache().readApart(queries);
+      return requireNonNull(model).cache().readConcurrently(queries);
     } finally {
       readers.release();
     }

@@ -1,5 +1,7 @@
 package dev.grantline.audit.model;
 
+import java.util.List;
+
 import com.google.common.collect.ObjectArrays;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -16,14 +18,8 @@ import dev.grantline.schemas.avro.TrailRecord;
 import java.util.stream.Stream;
 
 /** Folds trail records into spans of cover and of access. */
-final class TrailIndex {
+record TrailIndex(Sql sql) {
   private static final long OPEN = Long.MAX_VALUE;
-
-  private final Sql sql;
-
-  TrailIndex(Sql sql) {
-    this.sql = sql;
-  }
 
   /** Places rise within each cluster. */
   void add(TrailRecord record, long place) {
@@ -34,16 +30,12 @@ final class TrailIndex {
     } else if (record.getBody() instanceof PermissionChange change) {
       cover(cluster, at, change);
     } else if (record.getBody() instanceof Gap gap) {
-      Stream.of(Kind.REFERENCE_GRANT, Kind.RENDER_ARTIFACT)
-          .filter(kind -> gap.getKinds().contains(kind.qualifiedName()))
-          .forEach(
-              kind ->
-                  sql.update(
-                      "INSERT INTO gap VALUES (?, ?, ?, ?)",
-                      cluster,
-                      kind.toString(),
-                      gap.getSince().toEpochMilli(),
-                      at.millis()));
+      long since = gap.getSince().toEpochMilli();
+      for (Kind kind : List.of(Kind.REFERENCE_GRANT, Kind.RENDER_ARTIFACT)) {
+        if (gap.getKinds().contains(kind.qualifiedName())) {
+          sql.update("INSERT INTO gap VALUES (?, ?, ?, ?)", cluster, kind.toString(), since, at.millis());
+        }
+      }
     } else if (record.getBody() instanceof Revocation revocation) {
       sql.update(
           "INSERT OR IGNORE INTO revocation VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -1,5 +1,7 @@
 package dev.grantline.audit.query;
 
+import dev.grantline.audit.model.Span;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,4 +20,8 @@ public record Access(
     Instant since,
     @Nullable Instant until,
     List<String> grants,
-    List<String> templates) {}
+    List<String> templates) {
+  static Access during(Span span, String cluster, End from, End to, List<String> grants, List<String> templates) {
+    return new Access(cluster, from, to, span.began(), span.ended(), grants, templates);
+  }
+}

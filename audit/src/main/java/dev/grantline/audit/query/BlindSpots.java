@@ -15,46 +15,34 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the blind spots that a window touches. */
-final class BlindSpots {
-  private final Sql sql;
-  private final Window window;
-
-  BlindSpots(Sql sql, Window window) {
-    this.sql = sql;
-    this.window = window;
-  }
-
+/** Finds the blind gaps that a window touches. */
+record BlindSpots(Sql sql, Window window) {
   /** RenderArtifacts are watched on their own, and matter only to some questions. */
   List<BlindSpot> of(List<ClusterLog> clusters, boolean withArtifacts) {
     List<BlindSpot> all = new ArrayList<>();
     for (ClusterLog cluster : clusters) {
-      List<BlindSpot> spots = new ArrayList<>(of(cluster, Kind.REFERENCE_GRANT, ""));
+      List<BlindSpot> gaps = new ArrayList<>(of(cluster, Kind.REFERENCE_GRANT, ""));
       if (withArtifacts) {
-        spots.addAll(of(cluster, Kind.RENDER_ARTIFACT, " for RenderArtifacts"));
+        gaps.addAll(of(cluster, Kind.RENDER_ARTIFACT, " for RenderArtifacts"));
       }
       if (cluster.unevaluated() != null) {
-        spots.add(
-            new BlindSpot(
-                cluster.name(),
-                cluster.unevaluated().minusMillis(1),
-                null,
-                "is logged, but no topology has evaluated it"));
+        String reason = "is logged, but no topology has evaluated it";
+        gaps.add(new BlindSpot(cluster.name(), cluster.unevaluated().minusMillis(1), null, reason));
       }
-      all.addAll(join(spots.stream().filter(this::isTouched).toList()));
+      all.addAll(join(gaps.stream().filter(this::isTouched).toList()));
     }
     all.sort(comparing(BlindSpot::from));
     return all;
   }
 
-  private List<BlindSpot> of(ClusterLog cluster, Kind kind, String part) {
+  private List<BlindSpot> of(ClusterLog cluster, Kind kind, String suffix) {
     String name = cluster.name();
-    List<BlindSpot> spots =
+    List<BlindSpot> gaps =
         new ArrayList<>(
             sql.list(
                 row ->
                     new BlindSpot(
-                        name, row.time("since"), row.time("until"), "was not watched" + part),
+                        name, row.time("since"), row.time("until"), "was not watched" + suffix),
                 "SELECT since, until FROM gap WHERE cluster = ? AND kind = ? AND since < until",
                 name,
                 kind.toString()));
@@ -65,33 +53,23 @@ final class BlindSpots {
                 name,
                 kind.toString())
             .orElse(null);
+    String unlogged = "was not in the log yet" + suffix;
     if (began == null || (window.since() != null && window.since().isBefore(began))) {
-      spots.add(
-          new BlindSpot(
-              name,
-              requireNonNullElse(window.since(), window.isInstant() ? window.now() : Instant.EPOCH)
-                  .minusMillis(1),
-              began,
-              "was not in the log yet" + part));
+      Instant start = requireNonNullElse(window.since(), window.isInstant() ? window.now() : Instant.EPOCH);
+      gaps.add(new BlindSpot(name, start.minusMillis(1), began, unlogged));
     } else if (window.since() == null && window.until() != null && !window.until().isAfter(began)) {
-      spots.add(
-          new BlindSpot(
-              name, window.until().minusMillis(1), began, "was not in the log yet" + part));
+      gaps.add(new BlindSpot(name, window.until().minusMillis(1), began, unlogged));
     }
     Head head = cluster.head();
     Cursor cursor = cluster.cursor();
     if (cursor.getBroken() || (head != null && !reaches(cursor, head))) {
-      spots.add(new BlindSpot(name, cursor.getTime(), null, "has a hole in its log"));
+      gaps.add(new BlindSpot(name, cursor.getTime(), null, "has a hole in its log"));
     } else if (began != null && (head == null || !head.getRetired())) {
       Instant heard = head == null ? null : Checkpoints.inSyncAt(head, kind);
-      spots.add(
-          new BlindSpot(
-              name,
-              requireNonNullElse(heard, cursor.getTime()),
-              null,
-              "has not been heard from" + part));
+      Instant since = requireNonNullElse(heard, cursor.getTime());
+      gaps.add(new BlindSpot(name, since, null, "has not been heard from" + suffix));
     }
-    return spots;
+    return gaps;
   }
 
   /** No later record links to the last one, so only the head can show that it was altered. */
@@ -99,21 +77,21 @@ final class BlindSpots {
     return cursor.getSequence() > head.getSequence() || cursor.getHash().equals(head.getHash());
   }
 
-  /** A spot's two ends are known: the last heartbeat, and the snapshot. */
-  private boolean isTouched(BlindSpot spot) {
-    return spot.from().isBefore(window.horizon())
-        && (spot.to() == null || spot.to().toEpochMilli() > window.first());
+  /** A gap's two ends are known: the last heartbeat, and the snapshot. */
+  private boolean isTouched(BlindSpot gap) {
+    return gap.from().isBefore(window.horizon())
+        && (gap.to() == null || gap.to().toEpochMilli() > window.first());
   }
 
-  /** Overlapping spots become one, under the reason of the one that was found first. */
-  private static List<BlindSpot> join(List<BlindSpot> spots) {
-    List<Span> joined = Span.union(spots.stream().map(BlindSpots::span));
+  /** Overlapping gaps become one, under the reason of the one that was found first. */
+  private static List<BlindSpot> join(List<BlindSpot> gaps) {
+    List<Span> joined = Span.union(gaps.stream().map(BlindSpots::span));
     return joined.stream()
         .map(
             span -> {
               BlindSpot first =
-                  spots.stream()
-                      .filter(spot -> span(spot).intersect(span).isPresent())
+                  gaps.stream()
+                      .filter(gap -> span(gap).intersect(span).isPresent())
                       .findFirst()
                       .orElseThrow();
               return new BlindSpot(first.cluster(), span.began(), span.ended(), first.reason());
@@ -121,8 +99,8 @@ final class BlindSpots {
         .toList();
   }
 
-  private static Span span(BlindSpot spot) {
+  private static Span span(BlindSpot gap) {
     return new Span(
-        Position.of(spot.from(), 1), spot.to() == null ? Position.OPEN : Position.of(spot.to(), 0));
+        Position.of(gap.from(), 1), gap.to() == null ? Position.OPEN : Position.of(gap.to(), 0));
   }
 }

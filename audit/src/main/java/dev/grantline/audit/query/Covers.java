@@ -20,14 +20,18 @@ final class Covers {
       return new Key(row.text("cluster"), End.read(row, "from", false), End.read(row, "to", false));
     }
 
-    /** How many of some rows there are for each permission. */
-    static Map<Key, Long> count(Sql sql, String table, Where where) {
+    /** An SQL aggregate, such as {@code count(*)}, of some rows for each permission. */
+    static Map<Key, Long> aggregate(Sql sql, String function, String table, Where where) {
       return ImmutableMap.copyOf(
           where.list(
               sql,
-              "SELECT cluster, from_kind, from_ns, to_kind, to_ns, count(*) AS count FROM " + table,
+              "SELECT cluster, from_kind, from_ns, to_kind, to_ns, %s AS n FROM %s".formatted(function, table),
               "GROUP BY 1, 2, 3, 4, 5",
-              row -> Map.entry(read(row), row.number("count"))));
+              row -> Map.entry(read(row), row.number("n"))));
+    }
+
+    static Key of(Access access) {
+      return of(access.cluster(), access.from(), access.to());
     }
 
     static Key of(String cluster, End from, End to) {
@@ -35,10 +39,11 @@ final class Covers {
     }
   }
 
-  record Held(String grant, @Nullable String template, Span span) {}
+  /** The time for which one grant covered one permission. */
+  record GrantSpan(String grant, @Nullable String template, Span span) {}
 
   private final Sql sql;
-  private final Map<Key, List<Held>> loaded = new HashMap<>();
+  private final Map<Key, List<GrantSpan>> loaded = new HashMap<>();
 
   Covers(Sql sql) {
     this.sql = sql;
@@ -46,17 +51,17 @@ final class Covers {
 
   /** The times when any grant covered a permission. A handover does not end one. */
   List<Span> spans(Key permission) {
-    return Span.union(of(permission).stream().map(Held::span));
+    return Span.union(of(permission).stream().map(GrantSpan::span));
   }
 
   /** The grants that covered a permission for some part of a span that lies in a window. */
   List<String> during(Key permission, Span span, Window window) {
-    return names(permission, overlaps(span, window), Held::grant);
+    return names(permission, overlaps(span, window), GrantSpan::grant);
   }
 
   /** The templates behind the same grants. */
   List<String> templatesDuring(Key permission, Span span, Window window) {
-    return names(permission, overlaps(span, window), Held::template);
+    return names(permission, overlaps(span, window), GrantSpan::template);
   }
 
   private static Predicate<Span> overlaps(Span span, Window window) {
@@ -64,11 +69,11 @@ final class Covers {
   }
 
   List<String> at(Key permission, Position position) {
-    return names(permission, held -> held.contains(position), Held::grant);
+    return names(permission, held -> held.contains(position), GrantSpan::grant);
   }
 
   private List<String> names(
-      Key permission, Predicate<Span> test, Function<Held, @Nullable String> name) {
+      Key permission, Predicate<Span> test, Function<GrantSpan, @Nullable String> name) {
     return of(permission).stream()
         .filter(held -> test.test(held.span()))
         .map(name)
@@ -78,13 +83,13 @@ final class Covers {
         .toList();
   }
 
-  List<Held> of(Key permission) {
+  List<GrantSpan> of(Key permission) {
     return loaded.computeIfAbsent(
         permission,
         key ->
             sql.list(
                 row ->
-                    new Held(
+                    new GrantSpan(
                         row.text("grant_name"),
                         row.has("template") ? row.text("template") : null,
                         Span.read(row)),

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Finds the changes to grants that left one cluster as it is at one position. */
 public final class Decisions {
   /** A grant began or ceased to cover a permission. */
-  private record Turn(String grant, Position at, boolean opened) {}
+  private record CoverChange(String grant, Position at, boolean opened) {}
 
   private final Queries queries;
   private final String cluster;
@@ -38,11 +38,11 @@ public final class Decisions {
 
   /** The last that changed what a grant permits. */
   public Decision of(ObjectId grant) {
-    List<Covers.Held> covers =
+    List<Covers.GrantSpan> covers =
         queries
             .sql()
             .list(
-                row -> new Covers.Held(grant.getName(), null, Span.read(row)),
+                row -> new Covers.GrantSpan(grant.getName(), null, Span.read(row)),
                 "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND grant_name = ?",
                 cluster,
                 grant.getNamespace(),
@@ -50,46 +50,46 @@ public final class Decisions {
     return decision(
         grant.getNamespace(),
         Stream.concat(openings(covers), closings(covers))
-            .max(comparing(Turn::at).thenComparing(Turn::opened)));
+            .max(comparing(CoverChange::at).thenComparing(CoverChange::opened)));
   }
 
   private Decision find(Permission permission) {
-    List<Covers.Held> covers =
+    List<Covers.GrantSpan> covers =
         queries.covers().of(new Covers.Key(cluster, End.from(permission), End.to(permission)));
     return decision(
         permission.getNamespace(),
         openings(covers)
-            .min(comparing(Turn::at).thenComparing(Turn::grant))
-            .or(() -> closings(covers).max(comparing(Turn::at).thenComparing(Turn::grant))));
+            .min(comparing(CoverChange::at).thenComparing(CoverChange::grant))
+            .or(() -> closings(covers).max(comparing(CoverChange::at).thenComparing(CoverChange::grant))));
   }
 
-  private Stream<Turn> openings(List<Covers.Held> covers) {
+  private Stream<CoverChange> openings(List<Covers.GrantSpan> covers) {
     return covers.stream()
         .filter(held -> held.span().contains(now))
-        .map(held -> new Turn(held.grant(), held.span().since(), true));
+        .map(held -> new CoverChange(held.grant(), held.span().since(), true));
   }
 
-  private Stream<Turn> closings(List<Covers.Held> covers) {
+  private Stream<CoverChange> closings(List<Covers.GrantSpan> covers) {
     return covers.stream()
         .filter(held -> held.span().until().compareTo(now) <= 0)
-        .map(held -> new Turn(held.grant(), held.span().until(), false));
+        .map(held -> new CoverChange(held.grant(), held.span().until(), false));
   }
 
-  private Decision decision(String namespace, Optional<Turn> last) {
+  private Decision decision(String namespace, Optional<CoverChange> last) {
     if (last.isEmpty()) {
       return Decision.NONE;
     }
-    Turn turn = last.get();
+    CoverChange change = last.get();
     List<Cause> causes =
-        queries.actors().causes(cluster, Kind.REFERENCE_GRANT.id(namespace, turn.grant), turn.at);
+        queries.actors().causes(cluster, Kind.REFERENCE_GRANT.id(namespace, change.grant), change.at);
     if (causes.isEmpty()) {
       return Decision.NONE;
     }
     // Where a snapshot found a grant replaced, the deletion closed and the creation opened.
-    Cause cause = causes.get(turn.opened ? causes.size() - 1 : 0);
-    Attribution by = queries.actors().behind(cluster, cause, turn.at);
+    Cause cause = causes.get(change.opened ? causes.size() - 1 : 0);
+    Attribution by = queries.actors().behind(cluster, cause, change.at);
     return new Decision(
-        turn.at.time(),
+        change.at.time(),
         HistoryItem.describe(queries.sight().shown(cluster, cause)),
         by.actor(),
         by.hint());

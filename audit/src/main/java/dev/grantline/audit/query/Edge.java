@@ -16,14 +16,13 @@ public record Edge(
   /** The map at an instant, with the greatest {@link #weight} first. */
   public static Answer<Edge> at(Filter filter, Window instant, Queries queries) {
     filter.requireKindOfAnEnd();
-    Map<Covers.Key, Long> uses =
-        Covers.Key.count(
-            queries.sql(), "access", instant.limit(queries.where(filter, false)).and("NOT denied"));
+    Where held = instant.limit(queries.where(filter, false)).and("NOT denied");
+    Map<Covers.Key, Long> uses = Covers.Key.aggregate(queries.sql(), "count(*)", "access", held);
     List<Edge> edges = new ArrayList<>();
     Refused.counts(filter, instant, queries)
         .forEach((key, count) -> edges.add(of(key, "Refused", count, List.of())));
     for (Access permission : queries.permissions(filter, instant).items()) {
-      Covers.Key key = new Covers.Key(permission.cluster(), permission.from(), permission.to());
+      Covers.Key key = Covers.Key.of(permission);
       long count = uses.getOrDefault(key, 0L);
       edges.add(of(key, count == 0 ? "Unused" : "Used", count, permission.grants()));
     }

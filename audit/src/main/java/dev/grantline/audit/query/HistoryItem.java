@@ -53,30 +53,22 @@ public record HistoryItem(
     Span span = Span.read(row);
     Position at = new Position(row.number("time"), row.number("seq"));
     boolean denied = change == Change.DENIED;
-    List<String> grants =
-        denied
-            ? List.of()
-            : queries
-                .covers()
-                .at(
-                    Covers.Key.of(row.text("cluster"), from, to),
-                    change == Change.GRANTED ? at : at.justBefore());
-    Cause cause =
-        queries
-            .sight()
-            .shown(
-                row.text("cluster"),
-                new Cause(
-                    Keys.objectId(Keys.parts(row.text("cause")), 0),
-                    Action.valueOf(row.text("action")),
-                    row.number("in_snapshot") != 0,
-                    row.number("retired") != 0,
-                    row.has("template") ? row.text("template") : null));
-    Attribution by = queries.actors().behind(row.text("cluster"), cause, at);
+    String cluster = row.text("cluster");
+    Position covered = change == Change.GRANTED ? at : at.justBefore();
+    List<String> grants = denied ? List.of() : queries.covers().at(Covers.Key.of(cluster, from, to), covered);
+    Cause stored =
+        new Cause(
+            Keys.objectId(Keys.parts(row.text("cause")), 0),
+            Action.valueOf(row.text("action")),
+            row.number("in_snapshot") != 0,
+            row.number("retired") != 0,
+            row.has("template") ? row.text("template") : null);
+    Cause cause = queries.sight().shown(cluster, stored);
+    Attribution by = queries.actors().behind(cluster, cause, at);
     return new HistoryItem(
         row.time("time"),
         CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, change.name()),
-        row.text("cluster"),
+        cluster,
         from,
         to,
         denied ? null : span.began(),

@@ -15,9 +15,9 @@ public final class News {
   private final Instant start;
   private final Set<BlindSpot> warned = new HashSet<>();
   private final Set<String> noted = new HashSet<>();
-  private long told = -1;
-  private long upTo;
-  private Page.@Nullable Bookmark rest;
+  private long lastSentId = -1;
+  private long endId;
+  private Page.@Nullable Bookmark nextPage;
 
   public News(Filter filter, Instant start) {
     this.filter = filter;
@@ -33,24 +33,24 @@ public final class News {
     filter.requireKindOfAnEnd();
     // A cluster is silent only after several missed heartbeats.
     Window window = Window.between(start, null, Instant.now().minus(ClusterStatus.SILENCE));
-    boolean backlog = told < 0;
-    upTo = rest == null ? end : upTo;
-    Where where = queries.where(filter, true).and("change.id > ? AND change.id <= ?", told, upTo);
+    boolean backlog = lastSentId < 0;
+    endId = nextPage == null ? end : endId;
+    Where where = queries.where(filter, true).and("change.id > ? AND change.id <= ?", lastSentId, endId);
     if (backlog) {
       where.and("time >= ?", window.first());
     }
     Page.Items<HistoryItem> items =
-        queries.changes(filter, where, backlog ? "time" : "+time", new Page(BATCH, rest));
+        queries.changes(filter, where, backlog ? "time" : "+time", new Page(BATCH, nextPage));
     Answer<HistoryItem> answer =
         backlog
             ? queries.answer(items, filter, window, true)
             : new Answer<>(items.list(), queries.gaps(filter, window, true), List.of());
-    rest = items.next();
-    told = rest == null ? upTo : told;
+    nextPage = items.next();
+    lastSentId = nextPage == null ? endId : lastSentId;
     return new Answer<>(
         items.list(),
         answer.gaps().stream().filter(warned::add).toList(),
         answer.notes().stream().filter(noted::add).toList(),
-        rest);
+        nextPage);
   }
 }

@@ -53,16 +53,9 @@ public record Period(Instant since, Instant until, long accesses) {
   }
 
   private static long beginning(Filter filter, Queries queries) {
+    String sql = "SELECT time FROM began WHERE cluster = ?";
     return queries.clusters(filter).stream()
-        .flatMap(
-            cluster ->
-                queries
-                    .sql()
-                    .list(
-                        row -> row.number("time"),
-                        "SELECT time FROM began WHERE cluster = ?",
-                        cluster.name())
-                    .stream())
+        .flatMap(log -> queries.sql().list(row -> row.number("time"), sql, log.name()).stream())
         .min(Comparator.naturalOrder())
         .orElse(Long.MAX_VALUE);
   }

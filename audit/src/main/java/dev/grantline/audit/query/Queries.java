@@ -96,20 +96,13 @@ public final class Queries {
 
   /** The permissions that exist at the end of a window, and that nothing relied on during it. */
   public Answer<Unused> unused(Filter filter, Window window) {
-    Map<Covers.Key, Long> usedUntil = new HashMap<>();
-    where(filter, false)
-        .and("NOT denied AND +since <= ?", window.last())
-        .list(
-            sql,
-            "SELECT cluster, from_kind, from_ns, to_kind, to_ns, max(until) AS until FROM access",
-            "GROUP BY 1, 2, 3, 4, 5",
-            row -> Map.entry(Covers.Key.read(row), row.number("until")))
-        .forEach(use -> usedUntil.put(use.getKey(), use.getValue()));
+    Where uses = where(filter, false).and("NOT denied AND +since <= ?", window.last());
+    Map<Covers.Key, Long> usedUntil = Covers.Key.aggregate(sql, "max(until)", "access", uses);
     List<Unused> items = new ArrayList<>();
     Instant end = window.until() == null ? null : Instant.ofEpochMilli(window.last());
     for (Access permission : permissions(filter, Window.at(end, window.now())).items()) {
       Long until =
-          usedUntil.get(new Covers.Key(permission.cluster(), permission.from(), permission.to()));
+          usedUntil.get(Covers.Key.of(permission));
       if (until == null || until <= window.first()) {
         items.add(
             new Unused(
@@ -282,12 +275,7 @@ public final class Queries {
 
   private Access item(String cluster, End from, End to, Span span, Window window) {
     Covers.Key permission = Covers.Key.of(cluster, from, to);
-    return new Access(
-        cluster,
-        from,
-        to,
-        span.began(),
-        span.ended(),
+    return Access.during(span, cluster, from, to,
         covers.during(permission, span, window),
         sight.seesAll(cluster) ? covers.templatesDuring(permission, span, window) : List.of());
   }

@@ -74,61 +74,38 @@ public record Reach(
   private static Stream<Reach> permitted(
       String cluster, ObjectId target, Window window, Queries queries) {
     String own = target.getNamespace();
-    Stream<Reach> local =
-        Span.union(
-                queries
-                    .sql()
-                    .list(
-                        Span::read,
-                        "SELECT * FROM version WHERE cluster = ? AND kind = ? AND ns = ? AND name = ?",
-                        cluster,
-                        target.getKind(),
-                        own,
-                        target.getName())
-                    .stream())
-            .stream()
+    String sql = "SELECT * FROM version WHERE cluster = ? AND kind = ? AND ns = ? AND name = ?";
+    List<Span> versions =
+        queries.sql().list(Span::read, sql, cluster, target.getKind(), own, target.getName());
+    End ownBindings = End.of(Kind.RELEASE_BINDING.id(own, "")).anyName();
+    End to = End.of(target);
+    Stream<Access> local =
+        Span.union(versions.stream()).stream()
             .filter(window::touches)
-            .map(
-                span ->
-                    new Reach(
-                        "Permitted",
-                        cluster,
-                        End.of(Kind.RELEASE_BINDING.id(own, "")).anyName(),
-                        End.of(target),
-                        null,
-                        span.began(),
-                        span.ended(),
-                        List.of(),
-                        true));
+            .map(span -> Access.during(span, cluster, ownBindings, to, List.of(), List.of()));
     Set<String> deploying = Set.of(Kind.RELEASE_BINDING.toString(), Kind.PROFILE.toString());
-    Stream<Reach> granted =
+    Stream<Access> granted =
         queries
             .permissions(new Filter(List.of(cluster), own, Kind.TARGET, null, null), window)
             .items()
             .stream()
             .filter(
                 permission ->
-                    permission.to().equals(End.of(target).anyName())
-                        && deploying.contains(permission.from().kind()))
-            .map(
-                permission ->
-                    new Reach(
-                        "Permitted",
-                        cluster,
-                        permission.from(),
-                        End.of(target),
-                        null,
-                        permission.since(),
-                        permission.until(),
-                        permission.grants(),
-                        false));
-    return Stream.concat(local, granted);
+                    permission.to().equals(to.anyName())
+                        && deploying.contains(permission.from().kind()));
+    return Stream.concat(
+        local.map(access -> permitted(access, to, true)),
+        granted.map(access -> permitted(access, to, false)));
+  }
+
+  private static Reach permitted(Access access, End target, boolean local) {
+    return new Reach("Permitted", access.cluster(), access.from(), target, null, access.since(), access.until(), access.grants(), local);
   }
 
   private static Stream<Reach> bound(
       String cluster, ObjectId target, Window window, Queries queries) {
-    record Bond(Link toTarget, ObjectId release) {}
-    Map<Bond, List<Span>> versions = new LinkedHashMap<>();
+    record Binding(Link toTarget, ObjectId release) {}
+    Map<Binding, List<Span>> versions = new LinkedHashMap<>();
     queries
         .sql()
         .list(
@@ -145,39 +122,25 @@ public record Reach(
             version ->
                 versions
                     .computeIfAbsent(
-                        new Bond(
+                        new Binding(
                             Link.of(version.getKey(), Kind.TARGET),
                             Link.of(version.getKey(), Kind.RELEASE).to()),
                         none -> new ArrayList<>())
                     .add(version.getValue()));
     List<Reach> items = new ArrayList<>();
     versions.forEach(
-        (bond, spans) -> {
-          Link link = bond.toTarget();
+        (binding, spans) -> {
+          Link link = binding.toTarget();
           Covers.Key permission = Covers.Key.of(cluster, End.of(link.from()), End.of(target));
-          Span.union(spans.stream()).stream()
-              .flatMap(
-                  span ->
-                      link.crosses()
-                          ? queries.covers().spans(permission).stream()
-                              .flatMap(covered -> covered.intersect(span).stream())
-                          : Stream.of(span))
-              .filter(window::touches)
-              .forEach(
-                  span ->
-                      items.add(
-                          new Reach(
-                              "Bound",
-                              cluster,
-                              End.of(bond.release()),
-                              End.of(target),
-                              link.from().getName(),
-                              span.began(),
-                              span.ended(),
-                              link.crosses()
-                                  ? queries.covers().during(permission, span, window)
-                                  : List.of(),
-                              !link.crosses())));
+          Stream<Span> bound = Span.union(spans.stream()).stream();
+          if (link.crosses()) {
+            List<Span> covered = queries.covers().spans(permission);
+            bound = bound.flatMap(span -> covered.stream().flatMap(c -> c.intersect(span).stream()));
+          }
+          for (Span span : bound.filter(window::touches).toList()) {
+            items.add(new Reach("Bound", cluster, End.of(binding.release()), End.of(target), link.from().getName(), span.began(), span.ended(),
+                link.crosses() ? queries.covers().during(permission, span, window) : List.of(), !link.crosses()));
+          }
         });
     return items.stream();
   }

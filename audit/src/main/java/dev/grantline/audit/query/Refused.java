@@ -25,7 +25,7 @@ public record Refused(String cluster, End from, End to) {
 
   /** How many there are under each permission that is missing. */
   static Map<Covers.Key, Long> counts(Filter filter, Window instant, Queries queries) {
-    return Covers.Key.count(queries.sql(), "reference", where(filter, instant, queries));
+    return Covers.Key.aggregate(queries.sql(), "count(*)", "reference", where(filter, instant, queries));
   }
 
   /** How many there are in a cluster. */

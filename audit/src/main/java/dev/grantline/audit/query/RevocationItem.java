@@ -54,13 +54,8 @@ public record RevocationItem(
 
   private static RevocationItem of(TrailRecord record, Filter filter, Queries queries) {
     Revocation revocation = (Revocation) record.getBody();
-    Attribution by =
-        queries
-            .actors()
-            .behind(
-                record.getCluster(),
-                revocation.getCause(),
-                Position.of(record.getTime(), record.getSequence()));
+    Position at = Position.of(record.getTime(), record.getSequence());
+    Attribution by = queries.actors().behind(record.getCluster(), revocation.getCause(), at);
     return new RevocationItem(
         revocation.getId(),
         record.getCluster(),

@@ -109,7 +109,7 @@ public record RevocationReport(
             HistoryItem.describe(cause),
             by.actor(),
             by.hint(),
-            lost(cluster, grant, cause, at, queries.covers()).stream()
+            lostPermissions(cluster, grant, cause, at, queries.covers()).stream()
                 .filter(lost -> sight.seesEither(cluster, lost.from(), lost.to()))
                 .toList(),
             affected,
@@ -121,34 +121,21 @@ public record RevocationReport(
                     grant.getId(), grant.getLabels(), (GrantSpec) requireNonNull(grant.getSpec()))
                 : null);
     // A snapshot finds a change at the end of the gap in which it happened.
-    Window window =
-        Window.at(
-            revocation.getCause().getInSnapshot()
-                ? record.getTime().minusMillis(1)
-                : record.getTime(),
-            now);
+    Window window = Window.at(record.getTime().minusMillis(cause.getInSnapshot() ? 1 : 0), now);
     return queries.answer(List.of(report), Filter.ofClusters(List.of(cluster)), window, false);
   }
 
-  private static List<Access> lost(
+  private static List<Access> lostPermissions(
       String cluster, ObjectState grant, Cause cause, Position at, Covers covers) {
+    List<String> grants = List.of(grant.getId().getName());
+    List<String> templates = Stream.ofNullable(cause.getTemplate()).toList();
     List<Access> lost = new ArrayList<>();
     for (Permission permission : Permissions.of(grant)) {
       End from = End.from(permission);
       End to = End.to(permission);
       covers.spans(new Covers.Key(cluster, from, to)).stream()
           .filter(span -> span.until().equals(at))
-          .forEach(
-              span ->
-                  lost.add(
-                      new Access(
-                          cluster,
-                          from,
-                          to,
-                          span.began(),
-                          span.ended(),
-                          List.of(grant.getId().getName()),
-                          Stream.ofNullable(cause.getTemplate()).toList())));
+          .forEach(span -> lost.add(Access.during(span, cluster, from, to, grants, templates)));
     }
     return lost;
   }

@@ -18,24 +18,13 @@ final class Typos {
     if (filter.name() != null && lacks(sql, sight, "? IN (name, to_name)", filter.name())) {
       unseen.add("an object named \"%s\"".formatted(filter.name()));
     }
+    String isGrant = "kind = ? AND ? IN (name, ns || '/' || name)";
     if (filter.grant() != null
-        && lacks(
-            sql,
-            sight,
-            "kind = ? AND ? IN (name, ns || '/' || name)",
-            Kind.REFERENCE_GRANT.toString(),
-            filter.grant())) {
+        && lacks(sql, sight, isGrant, Kind.REFERENCE_GRANT.toString(), filter.grant())) {
       unseen.add("the grant \"%s\"".formatted(filter.grant()));
     }
-    return unseen.stream()
-        .map(
-            what ->
-                (sight.fleet()
-                        ? "Warning: the log has never seen "
-                        : "Warning: no record that you may see has ")
-                    + what
-                    + ". Check the spelling.")
-        .toList();
+    String lead = sight.fleet() ? "the log has never seen " : "no record that you may see has ";
+    return unseen.stream().map(what -> "Warning: " + lead + what + ". Check the spelling.").toList();
   }
 
   private static boolean lacks(Sql sql, Sight sight, String condition, Object... values) {

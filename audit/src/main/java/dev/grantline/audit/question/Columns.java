@@ -1,5 +1,8 @@
 package dev.grantline.audit.question;
 
+import java.util.stream.Stream;
+import java.util.function.Function;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grantline.audit.actors.Actor;
@@ -34,173 +37,141 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
     List<List<String>> of(T item, TimeFormat times);
   }
 
-  private interface Cells<T> {
-    @Nullable Object[] of(T item);
-  }
+  private record Column<T>(String name, Function<T, @Nullable Object> cell) {}
+
+  private record ClusterHop(String cluster, Explanation.Hop hop) {}
 
   static final Columns<Access> ACCESS =
-      each(
-          List.of("cluster", "from", "to", "since", "until", "grants"),
-          item ->
-              cells(
-                  item.cluster(),
-                  item.from(),
-                  item.to(),
-                  item.since(),
-                  item.until(),
-                  item.grants()));
+      of(
+          column("cluster", Access::cluster),
+          column("from", Access::from),
+          column("to", Access::to),
+          column("since", Access::since),
+          column("until", Access::until),
+          column("grants", Access::grants));
 
   public static final Columns<HistoryItem> HISTORY =
-      each(
-          List.of(
-              "time",
-              "cluster",
-              "change",
-              "from",
-              "to",
-              "grants",
-              "cause",
-              "revocation",
-              "actor",
-              "hint"),
-          item ->
-              cells(
-                  item.time(),
-                  item.cluster(),
-                  item.change(),
-                  item.from(),
-                  item.to(),
-                  item.grants(),
-                  item.cause(),
-                  item.revocation(),
-                  Actor.describe(item.actor()),
-                  item.hint()));
+      of(
+          column("time", HistoryItem::time),
+          column("cluster", HistoryItem::cluster),
+          column("change", HistoryItem::change),
+          column("from", HistoryItem::from),
+          column("to", HistoryItem::to),
+          column("grants", HistoryItem::grants),
+          column("cause", HistoryItem::cause),
+          column("revocation", HistoryItem::revocation),
+          column("actor", item -> Actor.describe(item.actor())),
+          column("hint", HistoryItem::hint));
 
   static final Columns<LogItem> EVENTS =
-      each(
-          List.of("time", "cluster", "sequence", "type", "object", "hash"),
-          item ->
-              cells(
-                  item.time(),
-                  item.cluster(),
-                  item.sequence(),
-                  item.type() + (item.applied() ? "" : " (not applied)"),
-                  item.object(),
-                  item.hash()));
+      of(
+          column("time", LogItem::time),
+          column("cluster", LogItem::cluster),
+          column("sequence", LogItem::sequence),
+          column("type", item -> item.type() + (item.applied() ? "" : " (not applied)")),
+          column("object", LogItem::object),
+          column("hash", LogItem::hash));
 
   static final Columns<Reach> REACH =
-      each(
-          List.of("cluster", "type", "from", "binding", "since", "until", "grants"),
-          item ->
-              cells(
-                  item.cluster(),
-                  item.type(),
-                  item.from(),
-                  item.binding(),
-                  item.since(),
-                  item.until(),
-                  item.local() ? "(same namespace)" : item.grants()));
+      of(
+          column("cluster", Reach::cluster),
+          column("type", Reach::type),
+          column("from", Reach::from),
+          column("binding", Reach::binding),
+          column("since", Reach::since),
+          column("until", Reach::until),
+          column("grants", item -> item.local() ? "(same namespace)" : item.grants()));
 
   static final Columns<Unused> UNUSED =
-      each(
-          List.of("cluster", "from", "to", "since", "last used", "grants"),
-          item ->
-              cells(
-                  item.cluster(),
-                  item.from(),
-                  item.to(),
-                  item.since(),
-                  item.lastUsed(),
-                  item.grants()));
+      of(
+          column("cluster", Unused::cluster),
+          column("from", Unused::from),
+          column("to", Unused::to),
+          column("since", Unused::since),
+          column("last used", Unused::lastUsed),
+          column("grants", Unused::grants));
+
+  private static final Columns<ClusterHop> HOPS =
+      of(
+          column("cluster", ClusterHop::cluster),
+          column("from", item -> item.hop().from()),
+          column("to", item -> item.hop().to()),
+          column("permitted", item -> item.hop().permitted()),
+          column("grants", item -> item.hop().grants()),
+          column("finding", item -> item.hop().finding()),
+          column("changed", item -> item.hop().decision().changed()),
+          column("cause", item -> item.hop().decision().cause()),
+          column("actor", item -> actorOf(item.hop().decision())),
+          column("hint", item -> item.hop().decision().hint()));
 
   static final Columns<Explanation> EXPLAIN =
-      new Columns<>(
-          List.of(
-              "cluster",
-              "from",
-              "to",
-              "permitted",
-              "grants",
-              "finding",
-              "changed",
-              "cause",
-              "actor",
-              "hint"),
-          (item, times) ->
-              item.hops().stream().map(hop -> row(times, cellsOf(item.cluster(), hop))).toList());
+      HOPS.forEachOf(
+          item -> item.hops().stream().map(hop -> new ClusterHop(item.cluster(), hop)).toList());
 
-  static final Columns<RevocationReport> REVOCATION =
-      new Columns<>(HISTORY.header, (item, times) -> HISTORY.rows(item.affected(), times));
+  static final Columns<RevocationReport> REVOCATION = HISTORY.forEachOf(RevocationReport::affected);
 
   static final Columns<RevocationItem> REVOCATIONS =
-      each(
-          List.of("time", "cluster", "cause", "accesses", "revocation", "actor", "hint"),
-          item ->
-              cells(
-                  item.time(),
-                  item.cluster(),
-                  item.cause(),
-                  item.accesses(),
-                  item.id(),
-                  Actor.describe(item.actor()),
-                  item.hint()));
+      of(
+          column("time", RevocationItem::time),
+          column("cluster", RevocationItem::cluster),
+          column("cause", RevocationItem::cause),
+          column("accesses", RevocationItem::accesses),
+          column("revocation", RevocationItem::id),
+          column("actor", item -> Actor.describe(item.actor())),
+          column("hint", RevocationItem::hint));
 
   static final Columns<Refused> REFUSED =
-      each(List.of("cluster", "from", "to"), item -> cells(item.cluster(), item.from(), item.to()));
+      of(
+          column("cluster", Refused::cluster),
+          column("from", Refused::from),
+          column("to", Refused::to));
 
   static final Columns<Edge> MAP =
-      each(
-          List.of("cluster", "from", "to", "state", "references", "grants"),
-          item ->
-              cells(
-                  item.cluster(),
-                  item.from(),
-                  item.to(),
-                  item.state(),
-                  item.references(),
-                  item.grants()));
+      of(
+          column("cluster", Edge::cluster),
+          column("from", Edge::from),
+          column("to", Edge::to),
+          column("state", Edge::state),
+          column("references", Edge::references),
+          column("grants", Edge::grants));
 
   static final Columns<Period> TIMELINE =
-      each(
-          List.of("since", "until", "accesses"),
-          item -> cells(item.since(), item.until(), item.accesses()));
+      of(
+          column("since", Period::since),
+          column("until", Period::until),
+          column("accesses", Period::accesses));
 
   public static final Columns<ClusterStatus> STATUS =
-      each(
-          List.of(
-              "cluster",
-              "state",
-              "last heard",
-              "lag",
-              "unwritten",
-              "refused references",
-              "unreadable",
-              "unreadable objects"),
-          item ->
-              cells(
-                  item.cluster(),
-                  item.state(),
-                  item.lastHeard(),
-                  item.lag(),
-                  item.unwritten(),
-                  item.refusedReferences(),
-                  item.unreadable().total(),
-                  item.unreadable().names()));
+      of(
+          column("cluster", ClusterStatus::cluster),
+          column("state", ClusterStatus::state),
+          column("last heard", ClusterStatus::lastHeard),
+          column("lag", ClusterStatus::lag),
+          column("unwritten", ClusterStatus::unwritten),
+          column("refused references", ClusterStatus::refusedReferences),
+          column("unreadable", item -> item.unreadable().total()),
+          column("unreadable objects", item -> item.unreadable().names()));
 
   public List<List<String>> rows(List<T> items, TimeFormat times) {
     return items.stream().flatMap(item -> ofItem.of(item, times).stream()).toList();
   }
 
-  private static <T> Columns<T> each(List<String> header, Cells<T> cells) {
-    return new Columns<>(header, (item, times) -> List.of(row(times, cells.of(item))));
+  /** The same columns for an item that has one row for each of its parts. */
+  private <W> Columns<W> forEachOf(Function<W, List<T>> parts) {
+    return new Columns<>(header, (item, times) -> rows(parts.apply(item), times));
   }
 
-  private static @Nullable Object[] cells(@Nullable Object... cells) {
-    return cells;
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only read.
+  private static <T> Columns<T> of(Column<T>... columns) {
+    return new Columns<>(
+        Stream.of(columns).map(Column::name).toList(),
+        (item, times) ->
+            List.of(Stream.of(columns).map(one -> text(one.cell.apply(item), times)).toList()));
   }
 
-  private static List<String> row(TimeFormat times, @Nullable Object... cells) {
-    return Arrays.stream(cells).map(cell -> text(cell, times)).toList();
+  private static <T> Column<T> column(String name, Function<T, @Nullable Object> cell) {
+    return new Column<>(name, cell);
   }
 
   private static String text(@Nullable Object cell, TimeFormat times) {
@@ -210,18 +181,7 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
     return cell instanceof Instant time ? times.show(time) : Objects.toString(cell, "");
   }
 
-  private static @Nullable Object[] cellsOf(String cluster, Explanation.Hop hop) {
-    Decision decision = hop.decision();
-    return cells(
-        cluster,
-        hop.from(),
-        hop.to(),
-        hop.permitted(),
-        hop.grants(),
-        hop.finding(),
-        decision.changed(),
-        decision.cause(),
-        decision.cause() == null ? null : Actor.describe(decision.actor()),
-        decision.hint());
+  private static @Nullable String actorOf(Decision decision) {
+    return decision.cause() == null ? null : Actor.describe(decision.actor());
   }
 }

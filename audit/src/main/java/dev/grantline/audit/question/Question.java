@@ -84,7 +84,7 @@ public record Question<T>(
           "reach",
           Reach.class,
           List.of("cluster", "namespace", "object", "grant", "since", "until"),
-          terms -> terms.namingAnObject().range(),
+          terms -> terms.requireObject().range(),
           (queries, terms, window, page) ->
               page.of(
                   Reach.to(terms.object(), terms.scope(), window, queries),
@@ -110,7 +110,7 @@ public record Question<T>(
           "explain",
           Explanation.class,
           List.of("cluster", "namespace", "object", "at"),
-          terms -> terms.namingAnObject().instant(),
+          terms -> terms.requireObject().instant(),
           (queries, terms, window, page) ->
               page.of(
                   Explanation.of(terms.object(), terms.scope(), window, queries),

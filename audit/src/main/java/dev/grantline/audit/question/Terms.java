@@ -82,7 +82,7 @@ public final class Terms {
     return new Filter(clusters(), null, null, null, text("grant"));
   }
 
-  Terms namingAnObject() {
+  Terms requireObject() {
     object();
     return this;
   }

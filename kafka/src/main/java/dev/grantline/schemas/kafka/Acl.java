@@ -1,4 +1,13 @@
 package dev.grantline.schemas.kafka;
+import static org.apache.kafka.common.acl.AclOperation.READ;
+import static org.apache.kafka.common.acl.AclOperation.WRITE;
+import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
+import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+import static org.apache.kafka.common.resource.PatternType.LITERAL;
+import static org.apache.kafka.common.resource.PatternType.PREFIXED;
+import static org.apache.kafka.common.resource.ResourceType.TOPIC;
+import static org.apache.kafka.common.resource.ResourceType.GROUP;
+import static org.apache.kafka.common.resource.ResourceType.TRANSACTIONAL_ID;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.EnumSet;
@@ -25,124 +34,128 @@ public record Acl(
    * @param clusters those to name one by one; empty for prefixes that cover any
    */
   public static List<Acl> all(Kafka kafka, List<String> changelogs, List<String> clusters) {
-    Role bridge =
-        new Role(kafka, "bridge")
+    RoleAcls bridge =
+        new RoleAcls(kafka, "bridge")
             .checksTopics()
             .reads(Topic.EVENTS, Topic.DESIRED, Topic.ACTORS)
             .writes(Topic.EVENTS, Topic.CHECKPOINTS, Topic.ACTORS)
             .perCluster(
-                ResourceType.TRANSACTIONAL_ID,
+                TRANSACTIONAL_ID,
                 kafka::transactionalId,
                 clusters,
-                AclOperation.WRITE);
-    Role topology =
-        new Role(kafka, "topology")
+                WRITE);
+    RoleAcls topology =
+        new RoleAcls(kafka, "topology")
             .checksTopics()
             .reads(Topic.EVENTS, Topic.DESIRED)
             .writes(Topic.DESIRED, Topic.ACCESS, Topic.REVOCATIONS, Topic.DEAD_LETTERS)
-            .may(ResourceType.GROUP, PatternType.LITERAL, kafka.applicationId(), AclOperation.READ)
+            .may(GROUP, LITERAL, kafka.applicationId(), READ)
             .may(
-                ResourceType.TRANSACTIONAL_ID,
-                PatternType.PREFIXED,
+                TRANSACTIONAL_ID,
+                PREFIXED,
                 kafka.applicationId() + "-",
-                AclOperation.WRITE);
+                WRITE);
     changelogs.forEach(
         changelog ->
             topology.may(
-                ResourceType.TOPIC,
-                PatternType.LITERAL,
+                TOPIC,
+                LITERAL,
                 changelog,
-                AclOperation.READ,
-                AclOperation.WRITE,
-                AclOperation.DESCRIBE_CONFIGS));
+                READ,
+                WRITE,
+                DESCRIBE_CONFIGS));
     topology
         .reads(Topic.ACCESS)
         .may(
-            ResourceType.TOPIC,
-            PatternType.LITERAL,
+            TOPIC,
+            LITERAL,
             kafka.mirrorTopic(),
-            AclOperation.READ,
-            AclOperation.WRITE,
-            AclOperation.DESCRIBE_CONFIGS)
-        .may(ResourceType.GROUP, PatternType.LITERAL, kafka.mirrorGroup(), AclOperation.READ)
+            READ,
+            WRITE,
+            DESCRIBE_CONFIGS)
+        .may(GROUP, LITERAL, kafka.mirrorGroup(), READ)
         .may(
-            ResourceType.TRANSACTIONAL_ID,
-            PatternType.PREFIXED,
+            TRANSACTIONAL_ID,
+            PREFIXED,
             kafka.mirrorGroup() + ".",
-            AclOperation.WRITE);
-    Role sink =
-        new Role(kafka, "sink")
+            WRITE);
+    RoleAcls sink =
+        new RoleAcls(kafka, "sink")
             .checksTopics()
             .reads(Topic.DESIRED)
-            .perCluster(ResourceType.GROUP, kafka::sinkGroup, clusters, AclOperation.READ);
-    Role serve = new Role(kafka, "serve").checksTopics().audits().writes(Topic.ACTORS);
-    Role audit = new Role(kafka, "audit").audits();
-    Role restore =
-        new Role(kafka, "restore")
+            .perCluster(GROUP, kafka::sinkGroup, clusters, READ);
+    RoleAcls serve = new RoleAcls(kafka, "serve").checksTopics().audits().writes(Topic.ACTORS);
+    RoleAcls audit = new RoleAcls(kafka, "audit").audits();
+    RoleAcls restore =
+        new RoleAcls(kafka, "restore")
             .checksTopics()
             .reads(Topic.EVENTS, Topic.ACCESS, Topic.ACTORS)
             .writes(Topic.EVENTS, Topic.CHECKPOINTS, Topic.ACTORS)
             .may(
-                ResourceType.TRANSACTIONAL_ID,
-                PatternType.LITERAL,
+                TRANSACTIONAL_ID,
+                LITERAL,
                 kafka.restoreTransactionalId(),
-                AclOperation.WRITE);
-    return Stream.of(bridge, topology, sink, serve, audit, restore).flatMap(Role::acls).toList();
+                WRITE);
+    return Stream.of(bridge, topology, sink, serve, audit, restore).flatMap(RoleAcls::acls).toList();
   }
 
-  private static final class Role {
-    private record Resource(ResourceType type, PatternType pattern, String name) {}
+  private static final class RoleAcls {
+    private record Resource(ResourceType type, PatternType pattern, String name) {
+      Acl acl(String role, Set<AclOperation> operations) {
+        return new Acl(role, type, pattern, name, List.copyOf(operations));
+      }
+    }
 
     private final Kafka kafka;
     private final String name;
     private final Map<Resource, Set<AclOperation>> allowed = new LinkedHashMap<>();
 
-    Role(Kafka kafka, String name) {
+    RoleAcls(Kafka kafka, String name) {
       this.kafka = kafka;
       this.name = name;
     }
 
     /** Every role checks retention and the pinned partition count before it starts. */
-    Role checksTopics() {
-      return on(Topic.values(), AclOperation.DESCRIBE, AclOperation.DESCRIBE_CONFIGS)
+    RoleAcls checksTopics() {
+      return on(Topic.values(), DESCRIBE, DESCRIBE_CONFIGS)
           .reads(Topic.CHECKPOINTS);
     }
 
-    Role audits() {
+    RoleAcls audits() {
       return reads(TopicSetup.READ.toArray(Topic[]::new))
           .may(
-              ResourceType.GROUP, PatternType.LITERAL, kafka.applicationId(), AclOperation.DESCRIBE)
-          .perCluster(ResourceType.GROUP, kafka::sinkGroup, List.of(), AclOperation.DESCRIBE);
+              GROUP, LITERAL, kafka.applicationId(), DESCRIBE)
+          .perCluster(GROUP, kafka::sinkGroup, List.of(), DESCRIBE);
     }
 
-    Role reads(Topic... topics) {
-      return on(topics, AclOperation.READ);
+    RoleAcls reads(Topic... topics) {
+      return on(topics, READ);
     }
 
-    Role writes(Topic... topics) {
-      return on(topics, AclOperation.WRITE);
+    RoleAcls writes(Topic... topics) {
+      return on(topics, WRITE);
     }
 
-    Role perCluster(
+    RoleAcls perCluster(
         ResourceType type,
         UnaryOperator<String> naming,
         List<String> clusters,
         AclOperation operation) {
-      clusters.forEach(cluster -> may(type, PatternType.LITERAL, naming.apply(cluster), operation));
+      clusters.forEach(cluster -> may(type, LITERAL, naming.apply(cluster), operation));
       return clusters.isEmpty()
-          ? may(type, PatternType.PREFIXED, naming.apply(""), operation)
+          ? may(type, PREFIXED, naming.apply(""), operation)
           : this;
     }
 
-    private Role on(Topic[] topics, AclOperation... operations) {
-      Stream.of(topics)
-          .forEach(
-              topic -> may(ResourceType.TOPIC, PatternType.LITERAL, kafka.name(topic), operations));
+    private RoleAcls on(Topic[] topics, AclOperation... operations) {
+      for (Topic topic : topics) {
+        may(TOPIC, LITERAL, kafka.name(topic), operations);
+      }
       return this;
     }
 
     @CanIgnoreReturnValue
-    Role may(ResourceType type, PatternType pattern, String resource, AclOperation... operations) {
+    RoleAcls may(ResourceType type, PatternType pattern, String resource, AclOperation... operations) {
       allowed
           .computeIfAbsent(
               new Resource(type, pattern, resource), none -> EnumSet.noneOf(AclOperation.class))
@@ -151,15 +164,7 @@ public record Acl(
     }
 
     Stream<Acl> acls() {
-      return allowed.entrySet().stream()
-          .map(
-              entry ->
-                  new Acl(
-                      name,
-                      entry.getKey().type(),
-                      entry.getKey().pattern(),
-                      entry.getKey().name(),
-                      List.copyOf(entry.getValue())));
+      return allowed.entrySet().stream().map(entry -> entry.getKey().acl(name, entry.getValue()));
     }
   }
 }

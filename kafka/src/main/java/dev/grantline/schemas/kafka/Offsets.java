@@ -1,4 +1,5 @@
 package dev.grantline.schemas.kafka;
+import static dev.grantline.schemas.kafka.internal.AdminFutures.await;
 
 import static java.util.Objects.requireNonNull;
 
@@ -100,16 +101,6 @@ public final class Offsets implements AutoCloseable {
                     new ListOffsetsOptions(level))
                 .all());
     return Map.copyOf(Maps.transformValues(ends, end -> end.offset()));
-  }
-
-  private static <T> T await(KafkaFuture<T> answer) {
-    try {
-      return answer.get();
-    } catch (ExecutionException e) {
-      throw new KafkaException(e.getCause());
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    }
   }
 
   @Override

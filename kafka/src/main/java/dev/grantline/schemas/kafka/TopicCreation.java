@@ -1,5 +1,8 @@
 package dev.grantline.schemas.kafka;
 
+import dev.grantline.schemas.kafka.internal.AdminFutures;
+import org.apache.kafka.common.KafkaException;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * TopicSetup} then checks that what the service chose in their place is safe.
  */
 record TopicCreation(Admin admin, int partitions, int replicas) {
-  void create(Map<String, Retention> topics) throws ExecutionException, InterruptedException {
+  void create(Map<String, Retention> topics) {
     Map<String, List<Map<String, String>>> untried =
         new HashMap<>(Maps.transformValues(topics, retention -> retention.choices(replicas)));
     while (!untried.isEmpty()) {
@@ -39,9 +42,9 @@ record TopicCreation(Admin admin, int partitions, int replicas) {
       for (String name : Set.copyOf(untried.keySet())) {
         List<Map<String, String>> choices = requireNonNull(untried.remove(name));
         try {
-          requireNonNull(answers.get(name)).get();
-        } catch (ExecutionException e) {
-          if (refusesASetting(e.getCause()) && choices.size() > 1) {
+          AdminFutures.await(requireNonNull(answers.get(name)));
+        } catch (KafkaException e) {
+          if (rejectsASetting(e.getCause()) && choices.size() > 1) {
             untried.put(name, choices.subList(1, choices.size()));
           } else if (!(e.getCause() instanceof TopicExistsException)) {
             // It exists if another role, starting at the same time, was first.
@@ -53,7 +56,7 @@ record TopicCreation(Admin admin, int partitions, int replicas) {
   }
 
   /** By exact class, since Kafka files a failed sign-in under invalid configuration too. */
-  private static boolean refusesASetting(@Nullable Throwable failure) {
+  private static boolean rejectsASetting(@Nullable Throwable failure) {
     return failure != null
         && Set.of(
                 PolicyViolationException.class,

@@ -1,4 +1,6 @@
 package dev.grantline.schemas.kafka;
+import static dev.grantline.schemas.kafka.internal.AdminFutures.await;
+import static dev.grantline.schemas.kafka.internal.AdminFutures.awaitExisting;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -101,14 +103,14 @@ public final class TopicSetup {
   }
 
   private interface Work<T> {
-    T run(TopicSetup setup) throws ExecutionException, InterruptedException;
+    T run(TopicSetup setup) throws InterruptedException;
   }
 
   @CanIgnoreReturnValue
   private static <T> T with(Kafka kafka, Work<T> work) {
     try (Admin admin = kafka.admin()) {
       return work.run(new TopicSetup(kafka, admin));
-    } catch (ExecutionException | KafkaException e) {
+    } catch (KafkaException e) {
       throw kafka.explain(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -117,7 +119,7 @@ public final class TopicSetup {
   }
 
   private Topics createAndCheck(@Nullable Integer wanted, @Nullable Integer replicationFactor)
-      throws ExecutionException, InterruptedException {
+      throws InterruptedException {
     Map<Topic, TopicDescription> found = describe(ALL);
     int partitions =
         wanted != null
@@ -146,7 +148,7 @@ public final class TopicSetup {
 
   /** Returns their ids by name. */
   private Map<String, String> createAndCheckBeside(Topics topics, Map<String, Retention> others)
-      throws ExecutionException, InterruptedException {
+      throws InterruptedException {
     while (true) {
       Map<String, TopicDescription> found = describeNamed(others.keySet());
       Map<String, Retention> missing = Maps.filterKeys(others, name -> !found.containsKey(name));
@@ -168,8 +170,7 @@ public final class TopicSetup {
         kafka, ids, log.partitions().size(), log.partitions().get(0).replicas().size());
   }
 
-  private Map<Topic, TopicDescription> describe(List<Topic> topics)
-      throws ExecutionException, InterruptedException {
+  private Map<Topic, TopicDescription> describe(List<Topic> topics) {
     Map<String, TopicDescription> named = describeNamed(topics.stream().map(kafka::name).toList());
     Map<Topic, TopicDescription> found = new EnumMap<>(Topic.class);
     for (Topic topic : topics) {
@@ -178,13 +179,8 @@ public final class TopicSetup {
     return found;
   }
 
-  private Map<String, TopicDescription> describeNamed(Collection<String> names)
-      throws ExecutionException, InterruptedException {
-    Map<String, TopicDescription> found = new TreeMap<>();
-    for (var answer : admin.describeTopics(names).topicNameValues().values()) {
-      Optional.ofNullable(unlessUnknown(answer)).ifPresent(one -> found.put(one.name(), one));
-    }
-    return found;
+  private Map<String, TopicDescription> describeNamed(Collection<String> names) {
+    return new TreeMap<>(awaitExisting(admin.describeTopics(names).topicNameValues()));
   }
 
   private Map<String, Retention> retentions(Collection<Topic> topics) {
@@ -192,12 +188,11 @@ public final class TopicSetup {
   }
 
   private void create(
-      Map<String, Retention> missing, int partitions, @Nullable Integer replicationFactor)
-      throws ExecutionException, InterruptedException {
+      Map<String, Retention> missing, int partitions, @Nullable Integer replicationFactor) {
     int replicas =
         replicationFactor != null
             ? replicationFactor
-            : Math.min(DEFAULT_REPLICATION_FACTOR, admin.describeCluster().nodes().get().size());
+            : Math.min(DEFAULT_REPLICATION_FACTOR, await(admin.describeCluster().nodes()).size());
     new TopicCreation(admin, partitions, replicas).create(missing);
   }
 
@@ -214,24 +209,20 @@ public final class TopicSetup {
   }
 
   /** Checks those of some topics that exist, and returns whether all do. */
-  private boolean requireRetention(Map<String, Retention> retentions)
-      throws ExecutionException, InterruptedException {
+  private boolean requireRetention(Map<String, Retention> retentions) {
     List<ConfigResource> topics =
         retentions.keySet().stream()
             .sorted()
             .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
             .toList();
-    Map<ConfigResource, KafkaFuture<Config>> configs = admin.describeConfigs(topics).values();
-    boolean allExist = true;
+    Map<ConfigResource, Config> configs = awaitExisting(admin.describeConfigs(topics).values());
     for (ConfigResource topic : topics) {
-      Config config = unlessUnknown(requireNonNull(configs.get(topic)));
-      if (config == null) {
-        allExist = false;
-      } else {
+      Config config = configs.get(topic);
+      if (config != null) {
         require(topic.name(), config, requireNonNull(retentions.get(topic.name())));
       }
     }
-    return allExist;
+    return configs.size() == topics.size();
   }
 
   private static void require(String topic, Config config, Retention retention) {
@@ -246,17 +237,5 @@ public final class TopicSetup {
                         .formatted(topic, setting, actual.value(), required));
               }
             });
-  }
-
-  private static <T> @Nullable T unlessUnknown(KafkaFuture<T> answer)
-      throws ExecutionException, InterruptedException {
-    try {
-      return answer.get();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-        return null;
-      }
-      throw e;
-    }
   }
 }

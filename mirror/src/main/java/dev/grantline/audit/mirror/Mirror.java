@@ -43,7 +43,7 @@ public final class Mirror implements AutoCloseable {
   static final ThreadFactory THREADS =
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("mirror-%d").build();
 
-  private static final Logger log = LoggerFactory.getLogger(Mirror.class);
+  private static final Logger logger = LoggerFactory.getLogger(Mirror.class);
   private static final Duration POLL = Duration.ofMillis(200);
 
   /** Between two looks at the topics' ids, while there is nothing to copy. */
@@ -92,10 +92,10 @@ public final class Mirror implements AutoCloseable {
   private void follow(int schemaId) {
     try (Admin admin = kafka.admin();
         KafkaConsumer<String, byte[]> trail = kafka.mirrorConsumer();
-        Share share = new Share(trail, schemaId)) {
+        AssignedPartitions assigned = new AssignedPartitions(trail, schemaId)) {
       Map<String, String> ids = new HashMap<>(TopicIds.of(admin, List.of(kafka.mirrorTopic())));
       ids.put(topics.name(Topic.ACCESS), topics.id(Topic.ACCESS));
-      trail.subscribe(List.of(topics.name(Topic.ACCESS)), share);
+      trail.subscribe(List.of(topics.name(Topic.ACCESS)), assigned);
       for (long polls = 0; closed.getCount() > 0; polls++) {
         ConsumerRecords<String, byte[]> records = trail.poll(POLL);
         // A consumer reads on in a topic that was made anew, where its offset means another record.
@@ -104,13 +104,13 @@ public final class Mirror implements AutoCloseable {
         }
         for (TopicPartition partition : records.partitions()) {
           copied.increment(
-              requireNonNull(share.copies.get(partition)).copy(records.records(partition)));
+              requireNonNull(assigned.writers.get(partition)).copy(records.records(partition)));
           retryMillis = 0;
         }
-        if (!up && share.joined) {
+        if (!up && assigned.joined) {
           up = true;
           lastComplaint = "";
-          log.info("Mirroring the trail to {} as schema {}", kafka.mirrorTopic(), schemaId);
+          logger.info("Mirroring the trail to {} as schema {}", kafka.mirrorTopic(), schemaId);
         }
       }
     }
@@ -128,19 +128,19 @@ public final class Mirror implements AutoCloseable {
     up = false;
     retryMillis = Longs.constrainToRange(2 * retryMillis, 500, 15_000);
     if (!complaint.equals(lastComplaint)) {
-      log.warn("{} waits, and nothing else does. {}", kafka.mirrorTopic(), complaint);
+      logger.warn("{} waits, and nothing else does. {}", kafka.mirrorTopic(), complaint);
     }
     lastComplaint = complaint;
   }
 
   /** The partitions that are this replica's. */
-  private final class Share implements ConsumerRebalanceListener, AutoCloseable {
-    private final Map<TopicPartition, PartitionCopy> copies = new HashMap<>();
+  private final class AssignedPartitions implements ConsumerRebalanceListener, AutoCloseable {
+    private final Map<TopicPartition, PartitionCopy> writers = new HashMap<>();
     private final KafkaConsumer<String, byte[]> trail;
     private final int schemaId;
     private boolean joined;
 
-    Share(KafkaConsumer<String, byte[]> trail, int schemaId) {
+    AssignedPartitions(KafkaConsumer<String, byte[]> trail, int schemaId) {
       this.trail = trail;
       this.schemaId = schemaId;
     }
@@ -150,9 +150,9 @@ public final class Mirror implements AutoCloseable {
       try (Offsets offsets = new Offsets(kafka);
           TopicReader reader = new TopicReader(kafka)) {
         for (TopicPartition partition : partitions) {
-          PartitionCopy copy = new PartitionCopy(topics, partition.partition(), schemaId);
-          copies.put(partition, copy);
-          trail.seek(partition, copy.takeOver(offsets, reader));
+          PartitionCopy writer = new PartitionCopy(topics, partition.partition(), schemaId);
+          writers.put(partition, writer);
+          trail.seek(partition, writer.takeOver(offsets, reader));
         }
       }
       joined = true;
@@ -162,12 +162,12 @@ public final class Mirror implements AutoCloseable {
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
       partitions.forEach(
           partition ->
-              Optional.ofNullable(copies.remove(partition)).ifPresent(PartitionCopy::close));
+              Optional.ofNullable(writers.remove(partition)).ifPresent(PartitionCopy::close));
     }
 
     @Override
     public void close() {
-      onPartitionsRevoked(List.copyOf(copies.keySet()));
+      onPartitionsRevoked(List.copyOf(writers.keySet()));
     }
   }
 

@@ -45,7 +45,7 @@ final class PartitionCopy implements AutoCloseable {
   private final int schemaId;
   private final String sourcePrefix;
   private final KafkaProducer<String, byte[]> producer;
-  private final AlreadyMirrored alreadyMirrored = new AlreadyMirrored();
+  private final AlreadyMirrored deduplicator = new AlreadyMirrored();
 
   PartitionCopy(Topics topics, int partition, int schemaId) {
     this.topics = topics;
@@ -74,7 +74,7 @@ final class PartitionCopy implements AutoCloseable {
         end,
         record -> {
           if (isCopy(record)) {
-            alreadyMirrored.add(keyOf(record), unframed(record.value()));
+            deduplicator.add(keyOf(record), unframed(record.value()));
           }
         });
     return 0;
@@ -112,7 +112,7 @@ final class PartitionCopy implements AutoCloseable {
             new ProducerRecord<>(
                 target.topic(), target.partition(), source.timestamp(), source.key(), value.get());
         copy.headers().add(SOURCE_HEADER, (sourcePrefix + source.offset()).getBytes(UTF_8));
-        if (alreadyMirrored.isAhead()) {
+        if (deduplicator.isAhead()) {
           copy.headers().add(EARLY_HEADER, new byte[0]);
         }
         var unused = producer.send(copy);
@@ -138,7 +138,7 @@ final class PartitionCopy implements AutoCloseable {
   }
 
   private boolean isNew(String key, byte[] value) {
-    return switch (alreadyMirrored.pass(key, unframed(value))) {
+    return switch (deduplicator.pass(key, unframed(value))) {
       case NEW -> true;
       case MIRRORED -> false;
       case DIFFERENT ->

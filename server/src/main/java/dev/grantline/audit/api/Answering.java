@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers one question over HTTP, in pages that all speak of the same time. */
 final class Answering<T> {
-  static final int MOST = 10_000;
+  static final int MAX_LIMIT = 10_000;
 
-  private static final int USUAL = 1_000;
+  private static final int DEFAULT_LIMIT = 1_000;
 
   /** The parameters that shape a reply, and change no answer. */
   private static final List<String> SHAPE = List.of("limit", "cursor", "format");
@@ -32,13 +32,13 @@ final class Answering<T> {
   private final Call call;
   private final Terms terms;
   private final Window window;
-  private final int identity;
+  private final int questionHash;
   private @Nullable Cursor cursor;
 
   private Answering(Question<T> question, Call call) {
     this.question = question;
     this.call = call;
-    this.identity =
+    this.questionHash =
         Objects.hash(
             question.name(),
             call.terms().entries().stream()
@@ -46,7 +46,7 @@ final class Answering<T> {
                 .map(Object::toString)
                 .collect(toSet()));
     String given = call.terms().text("cursor");
-    this.cursor = given == null ? null : Cursor.parse(given, identity);
+    this.cursor = given == null ? null : Cursor.parse(given, questionHash);
     this.terms = cursor == null ? call.terms() : call.termsAt(Instant.ofEpochMilli(cursor.now()));
     this.window = question.window(terms);
   }
@@ -61,7 +61,7 @@ final class Answering<T> {
   private void answer() throws IOException {
     boolean csv = Download.isWanted(call);
     boolean whole = csv && terms.text("limit") == null;
-    int limit = whole ? MOST : limit();
+    int limit = whole ? MAX_LIMIT : limit();
 
     call.catchUp(Duration.ZERO);
     call.awaitHeartbeats(window.horizon());
@@ -107,7 +107,7 @@ final class Answering<T> {
             cursor = from.at(answer.next());
           } else {
             long end = queries.endOfLog(terms.now()).toEpochMilli();
-            cursor = new Cursor(identity, terms.now().toEpochMilli(), end, answer.next());
+            cursor = new Cursor(questionHash, terms.now().toEpochMilli(), end, answer.next());
           }
           return answer;
         });
@@ -115,9 +115,9 @@ final class Answering<T> {
 
   private int limit() {
     String text = terms.text("limit");
-    Integer limit = text == null ? Integer.valueOf(USUAL) : Ints.tryParse(text);
-    if (limit == null || limit < 1 || limit > MOST) {
-      throw new Problem("limit is a number from 1 to %d, not \"%s\".".formatted(MOST, text));
+    Integer limit = text == null ? Integer.valueOf(DEFAULT_LIMIT) : Ints.tryParse(text);
+    if (limit == null || limit < 1 || limit > MAX_LIMIT) {
+      throw new Problem("limit is a number from 1 to %d, not \"%s\".".formatted(MAX_LIMIT, text));
     }
     return limit;
   }

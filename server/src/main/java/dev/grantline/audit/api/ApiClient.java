@@ -86,7 +86,7 @@ public final class ApiClient {
   /** The whole answer, from as many pages as it takes. */
   public <T> Answer<T> ask(Question<T> question, Terms terms) {
     String path =
-        question.name() + "?limit=" + Answering.MOST + "&" + query(terms.entries().stream());
+        question.name() + "?limit=" + Answering.MAX_LIMIT + "&" + query(terms.entries().stream());
     Reply<T> first = page(path, question.item());
     List<T> items = new ArrayList<>(first.items());
     for (Reply<T> last = first; last.next() != null; items.addAll(last.items())) {

@@ -32,7 +32,7 @@ import tools.jackson.core.exc.JacksonIOException;
 
 /** The API and the page, on a server that has other routes too. Its guards cover only its own. */
 public final class AuditApi implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(AuditApi.class);
+  private static final Logger logger = LoggerFactory.getLogger(AuditApi.class);
 
   private static final int REQUESTS = 64;
   private static final int STREAMS = 64;
@@ -121,7 +121,7 @@ public final class AuditApi implements AutoCloseable {
         }
         handler.handle(http);
       } catch (IOException | UncheckedIOException | JacksonIOException | InterruptedException e) {
-        log.debug("{} was cut short", http.path(), e);
+        logger.debug("{} was cut short", http.path(), e);
         abort(http, e);
       } catch (Refusal e) {
         fail(http, e.status(), e);
@@ -130,7 +130,7 @@ public final class AuditApi implements AutoCloseable {
       } catch (Problem e) {
         fail(http, 400, e);
       } catch (RuntimeException e) {
-        log.error("{} failed. This is a bug.", Names.inert(http.path()), e);
+        logger.error("{} failed. This is a bug.", Names.inert(http.path()), e);
         fail(http, 500, new Problem("This is a bug. Please report it with Grantline's log."));
       }
     };

@@ -7,7 +7,7 @@ import org.slf4j.LoggerFactory;
 
 /** The server's own trouble. Its cause names paths and brokers, so only the operator is told. */
 final class Outage {
-  private static final Logger log = LoggerFactory.getLogger(Outage.class);
+  private static final Logger logger = LoggerFactory.getLogger(Outage.class);
 
   private Outage() {}
 
@@ -15,7 +15,7 @@ final class Outage {
     if (cause instanceof Refusal meantForCallers) {
       return meantForCallers;
     }
-    log.warn("A request got no answer: {}", cause.getMessage());
+    logger.warn("A request got no answer: {}", cause.getMessage());
     return Refusal.unavailable(
         "This server cannot read Kafka or its cache. Try again; its log says why.");
   }

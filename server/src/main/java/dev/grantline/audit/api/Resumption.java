@@ -14,7 +14,7 @@ public final class Resumption {
 
   private final Map<String, Rank> seen = new HashMap<>();
   private final Map<String, Rank> arrived = new HashMap<>();
-  private final Set<Object> said = new HashSet<>();
+  private final Set<Object> seenWarnings = new HashSet<>();
 
   public void startOver() {
     arrived.clear();
@@ -23,8 +23,8 @@ public final class Resumption {
   public Answer<HistoryItem> unseen(Answer<HistoryItem> batch) {
     return new Answer<>(
         batch.items().stream().filter(this::isNew).toList(),
-        batch.gaps().stream().filter(said::add).toList(),
-        batch.notes().stream().filter(said::add).toList());
+        batch.gaps().stream().filter(seenWarnings::add).toList(),
+        batch.notes().stream().filter(seenWarnings::add).toList());
   }
 
   private boolean isNew(HistoryItem item) {

@@ -37,15 +37,15 @@ import tools.jackson.databind.node.ObjectNode;
  * Puts reviews to one cluster, and remembers its answers briefly. A failure is never remembered.
  */
 final class Reviewer implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Reviewer.class);
+  private static final Logger logger = LoggerFactory.getLogger(Reviewer.class);
 
   /** How long a right outlives its withdrawal. */
-  private static final Duration YES = Duration.ofSeconds(10);
+  private static final Duration ALLOWED_TTL = Duration.ofSeconds(10);
 
   /** Longer, since a tenant is refused nearly every namespace. */
-  private static final Duration NO = Duration.ofSeconds(30);
+  private static final Duration DENIED_TTL = Duration.ofSeconds(30);
 
-  private static final int REMEMBERED = 100_000;
+  private static final int CACHE_SIZE = 100_000;
   private static final int IN_FLIGHT_PER_CALLER = 8;
   private static final int CALLERS = 32;
 
@@ -57,13 +57,13 @@ final class Reviewer implements AutoCloseable {
   }
 
   /** An empty namespace stands for all. */
-  private record Ask(User user, Rbac.Need need, String namespace) {}
+  private record AccessCheck(User user, Rbac.Need need, String namespace) {}
 
   private final Cluster cluster;
-  private final Cache<HashCode, Optional<User>> users = remembering(YES);
-  private final Cache<Ask, Boolean> verdicts = remembering(YES);
-  private final Cache<Ask, Boolean> refusals = remembering(NO);
-  private final Cache<String, Source> source = remembering(YES);
+  private final Cache<HashCode, Optional<User>> users = cacheFor(ALLOWED_TTL);
+  private final Cache<AccessCheck, Boolean> verdicts = cacheFor(ALLOWED_TTL);
+  private final Cache<AccessCheck, Boolean> denials = cacheFor(DENIED_TTL);
+  private final Cache<String, Source> source = cacheFor(ALLOWED_TTL);
 
   /** A cluster that hangs holds up only so many requests, and so none of another cluster's. */
   private final Semaphore callers = new Semaphore(CALLERS);
@@ -86,7 +86,7 @@ final class Reviewer implements AutoCloseable {
   }
 
   boolean allowsEverywhere(User user, Rbac.Need need) {
-    return reviewing(() -> allows(new Ask(user, need, "")));
+    return reviewing(() -> allows(new AccessCheck(user, need, "")));
   }
 
   Set<String> allowedAmong(User user, Rbac.Need need, List<String> namespaces) {
@@ -109,15 +109,15 @@ final class Reviewer implements AutoCloseable {
       throws ExecutionException {
     List<String> allowed = new ArrayList<>();
     for (String namespace : namespaces) {
-      if (allows(new Ask(user, need, namespace))) {
+      if (allows(new AccessCheck(user, need, namespace))) {
         allowed.add(namespace);
       }
     }
     return allowed;
   }
 
-  private boolean allows(Ask ask) throws ExecutionException {
-    return refusals.getIfPresent(ask) == null && verdicts.get(ask, () -> reviewAccess(ask));
+  private boolean allows(AccessCheck check) throws ExecutionException {
+    return denials.getIfPresent(check) == null && verdicts.get(check, () -> reviewAccess(check));
   }
 
   private Optional<User> reviewToken(String token) throws InterruptedException {
@@ -135,24 +135,24 @@ final class Reviewer implements AutoCloseable {
     }
   }
 
-  private boolean reviewAccess(Ask ask) throws InterruptedException {
+  private boolean reviewAccess(AccessCheck check) throws InterruptedException {
     ObjectNode review = JsonNodeFactory.instance.objectNode();
-    ObjectNode spec = review.putObject("spec").put("user", ask.user().name());
+    ObjectNode spec = review.putObject("spec").put("user", check.user().name());
     for (String fact : List.of("uid", "groups", "extra")) {
-      ask.user().info().optional(fact).ifPresent(value -> spec.set(fact, value));
+      check.user().info().optional(fact).ifPresent(value -> spec.set(fact, value));
     }
     spec.putObject("resourceAttributes")
-        .put("verb", ask.need().verb())
-        .put("group", ask.need().group())
-        .put("resource", ask.need().resource())
-        .put("namespace", ask.namespace());
+        .put("verb", check.need().verb())
+        .put("group", check.need().group())
+        .put("resource", check.need().resource())
+        .put("namespace", check.namespace());
     boolean allowed =
         api()
             .call("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", review)
             .at("/status/allowed")
             .booleanValue(false);
     if (!allowed) {
-      refusals.put(ask, false);
+      denials.put(check, false);
     }
     return allowed;
   }
@@ -169,7 +169,7 @@ final class Reviewer implements AutoCloseable {
         Thread.currentThread().interrupt();
       }
       if (warnings.tryAcquire()) {
-        log.warn(
+        logger.warn(
             "A review by {} failed, so its caller is denied: {}",
             cluster.name(),
             Throwables.getCausalChain(e).stream()
@@ -193,8 +193,8 @@ final class Reviewer implements AutoCloseable {
     return api;
   }
 
-  private static <K, V> Cache<K, V> remembering(Duration time) {
-    return CacheBuilder.newBuilder().expireAfterWrite(time).maximumSize(REMEMBERED).build();
+  private static <K, V> Cache<K, V> cacheFor(Duration time) {
+    return CacheBuilder.newBuilder().expireAfterWrite(time).maximumSize(CACHE_SIZE).build();
   }
 
   /** The next review connects anew, with the kubeconfig as it is then. */

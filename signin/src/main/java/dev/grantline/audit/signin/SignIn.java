@@ -34,23 +34,23 @@ public final class SignIn implements AutoCloseable {
   private static final Rbac.Need AUDIT = new Rbac.Need("audit", "grantline.dev", "fleet");
 
   private final Map<String, Reviewer> reviewers = new HashMap<>();
-  private final Set<String> namingAuditors;
+  private final Set<String> auditorClusters;
 
   /**
    * A cluster's administrators can bind any role, so only some clusters may name auditors.
    *
-   * @param namingAuditors if empty, the only cluster, or none of several
+   * @param auditorClusters if empty, the only cluster, or none of several
    */
-  public SignIn(List<Cluster> clusters, List<String> namingAuditors) {
+  public SignIn(List<Cluster> clusters, List<String> auditorClusters) {
     clusters.forEach(cluster -> reviewers.put(cluster.name(), new Reviewer(cluster)));
-    for (String name : namingAuditors) {
+    for (String name : auditorClusters) {
       if (!reviewers.containsKey(name)) {
         throw new Problem(
             "--auditor-cluster %s is not a cluster of this process. Name it with --cluster too."
                 .formatted(name));
       }
     }
-    this.namingAuditors = Set.copyOf(clusters.size() == 1 ? reviewers.keySet() : namingAuditors);
+    this.auditorClusters = Set.copyOf(clusters.size() == 1 ? reviewers.keySet() : auditorClusters);
   }
 
   /**
@@ -97,9 +97,9 @@ public final class SignIn implements AutoCloseable {
         String cluster = vouched.getKey();
         Reviewer.User user = vouched.getValue();
         Reviewer reviewer = requireNonNull(reviewers.get(cluster));
-        requireBound(cluster, reviewer.source(), model);
+        requireSameSource(cluster, reviewer.source(), model);
         boolean auditor = reviewer.allowsEverywhere(user, AUDIT);
-        if (auditor && namingAuditors.contains(cluster)) {
+        if (auditor && auditorClusters.contains(cluster)) {
           return Sight.EVERYTHING;
         } else if (auditor || reviewer.allowsEverywhere(user, LIST_GRANTS)) {
           whole.add(cluster);
@@ -119,14 +119,14 @@ public final class SignIn implements AutoCloseable {
   }
 
   /** A context under the wrong name must not open another cluster's log. */
-  private static void requireBound(String cluster, Source actual, SharedModel model) {
-    boolean boundElsewhere =
+  private static void requireSameSource(String cluster, Source actual, SharedModel model) {
+    boolean otherSource =
         model.read(ClusterLog::all).stream()
             .filter(log -> log.name().equals(cluster))
             .flatMap(log -> Stream.ofNullable(log.head()))
             .flatMap(head -> Stream.ofNullable(head.getSource()))
-            .anyMatch(bound -> bound.getClusterUid() != null && !bound.equals(actual));
-    if (boundElsewhere) {
+            .anyMatch(source -> source.getClusterUid() != null && !source.equals(actual));
+    if (otherSource) {
       throw Refusal.forbidden(
           "The cluster that knows you is not the one that the log calls %s. An operator must check this server's --cluster."
               .formatted(cluster));

@@ -1,5 +1,7 @@
 package dev.grantline.schemas.kafka.internal;
 
+import com.google.common.collect.Maps;
+
 import dev.grantline.schemas.kafka.Kafka;
 import java.time.Duration;
 import java.util.Collection;
@@ -31,18 +33,7 @@ public final class TopicIds {
 
   /** The same, for a caller that asks often and keeps its connection. */
   public static Map<String, String> of(Admin admin, Collection<String> topicNames) {
-    Map<String, String> ids = new HashMap<>();
-    for (var topic : admin.describeTopics(topicNames).topicNameValues().entrySet()) {
-      try {
-        ids.put(topic.getKey(), topic.getValue().get().topicId().toString());
-      } catch (ExecutionException e) {
-        if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
-          throw new KafkaException(e.getCause());
-        }
-      } catch (InterruptedException e) {
-        throw new InterruptException(e);
-      }
-    }
-    return ids;
+    var found = AdminFutures.awaitExisting(admin.describeTopics(topicNames).topicNameValues());
+    return Map.copyOf(Maps.transformValues(found, topic -> topic.topicId().toString()));
   }
 }
