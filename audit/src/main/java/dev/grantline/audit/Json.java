@@ -11,7 +11,7 @@ import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
-/** Answers as JSON. */
+/** The JSON mapper for answers, which the command line and the HTTP API share. */
 public final class Json {
   /** Always with milliseconds, so that times sort as text. */
   private static final DateTimeFormatter TIME =

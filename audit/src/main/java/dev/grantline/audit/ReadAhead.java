@@ -20,7 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches and decodes on a second thread, one batch ahead of the caller. Close it before what it
+ * Fetches and decodes Kafka records on a second thread, one batch ahead of the caller. Close it before what it
  * reads from.
  */
 public final class ReadAhead implements AutoCloseable {
@@ -33,7 +33,7 @@ public final class ReadAhead implements AutoCloseable {
   /** A record, and its value unless that cannot be read. */
   public record Decoded<T>(ConsumerRecord<String, byte[]> record, @Nullable T value) {}
 
-  /** The records' reader is not the caller's to touch until the result is exhausted. */
+  /** The caller must not use the reader behind {@code records} until the result is exhausted. */
   public <T> Iterator<Decoded<T>> of(
       Iterator<ConsumerRecord<String, byte[]>> records,
       Function<ConsumerRecord<String, byte[]>, Optional<T>> decode) {

@@ -2,7 +2,7 @@ package dev.grantline.audit;
 
 import dev.grantline.schemas.Problem;
 
-/** A question that is well put and gets no answer, with the HTTP status that says why. */
+/** An HTTP error (401, 403, 404 or 503) for a valid request. It is not a refused reference. */
 public final class Refusal extends Problem {
   private static final long serialVersionUID = 1L;
 

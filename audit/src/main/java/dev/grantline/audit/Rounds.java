@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work that many threads want done, one round at a time. A round serves all who asked before it
+ * Lets concurrent callers share one run of some slow work. Such a run, or round, serves all who asked before it
  * began, with its result or its failure, so a crowd waits no longer than two rounds.
  */
 public final class Rounds<T> {

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who made a request.
+ * The Kubernetes user who changed a grant, as a Kubernetes audit event says.
  *
  * @param user as RBAC saw it, so under impersonation the one that was assumed
  * @param impersonatedBy the user that really signed in, if that is another
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Actor(
     String user, List<String> groups, @Nullable String impersonatedBy, String verb) {
-  /** For people to read. */
+  /** The user's name and any impersonator, or "unknown" for null. */
   public static String describe(@Nullable Actor actor) {
     if (actor == null) {
       return "unknown";

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 
-/** Says who is behind a cause. One instance reads one consistent state, and each grant once. */
+/** Finds who changed a grant. An instance caches what it reads, so it serves one transaction. */
 public final class Actors {
   private record Grant(String cluster, ObjectId id) {}
 
@@ -28,7 +28,7 @@ public final class Actors {
     this.sql = sql;
   }
 
-  /** Only changes to grants are audited. */
+  /** Who made the change that is a cause. Actors are recorded only for changes to grants. */
   public Attribution behind(String cluster, Cause cause, Position at) {
     if (!Kind.REFERENCE_GRANT.is(cause.getObject()) || cause.getRetired()) {
       return Attribution.NONE;

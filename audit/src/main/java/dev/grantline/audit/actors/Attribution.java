@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known of who made a change.
  *
- * @param actor null unless the audit events leave one answer
+ * @param actor null unless the Kubernetes audit events point to exactly one user
  * @param hint the grant's field manager and listed annotations, which any writer can set
  */
 public record Attribution(@Nullable Actor actor, @Nullable String hint) {
   static final Attribution NONE = new Attribution(null, null);
 
-  /** The other end of a reference learns whom to ask, and nothing that the grant itself holds. */
+  /** A caller outside the grant's namespace may learn the user, but not the groups or the hint. */
   Attribution forOutsiders() {
     return new Attribution(
         actor == null

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One change to a grant, as the log has it.
  *
- * @param since with {@code seen}, when it happened; they differ for one that a snapshot found
+ * @param since the earliest that it can have happened; before {@code seen} if a snapshot found it
  * @param grant as the change left it; for a deletion, as it last was
  * @param generationBefore 0 for a creation
  */
@@ -26,7 +26,7 @@ record GrantChange(
     return cause.getAction();
   }
 
-  /** A snapshot may show several writes as one change. The generation says how many. */
+  /** Whether a snapshot found it and the generation tells how many writes it stands for. */
   boolean isCounted() {
     return cause.getInSnapshot() && action() != Action.DELETED && grant.getGeneration() > 0;
   }

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every change to the grants of one name, and for each the change that somebody asked for. */
+/** Every logged change to the grants of one name, and which of them a user requested. */
 final class GrantLife {
   private static final String VERSIONS =
       """
@@ -86,7 +86,7 @@ final class GrantLife {
     return logged.get(position);
   }
 
-  /** Whoever lifts a finalizer only lets through a deletion that another asked for. */
+  /** The change itself, or if a finalizer held up a deletion, the request that began it. */
   GrantChange requested(GrantChange change) {
     return deletionRequests.getOrDefault(change, change);
   }

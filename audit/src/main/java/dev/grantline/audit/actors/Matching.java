@@ -16,8 +16,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the actor behind a change: by uid and version if the audit events have them, or else by
- * name and time. Whatever leaves two answers open gives none.
+ * Finds the actor behind a change: by uid and version if Kubernetes audit events have them, or else by
+ * name and time. If two users could have made the change, it names neither.
  */
 record Matching(GrantLife history, Requests requests) {
   /** What a watch's delay and the difference between two clocks may add up to. */
@@ -67,8 +67,7 @@ record Matching(GrantLife history, Requests requests) {
   }
 
   /**
-   * A uid is created once and removed once, whatever the clocks say. But a request that changes
-   * nothing gets the same response as the one that did, however much later it comes.
+   * Whether a request's time fits a change. A uid is created and removed only once, so there the time does not matter. But a later write that changes nothing gets the same response as the real one.
    */
   private boolean isTimely(ActorRecord request, GrantChange change) {
     boolean early = request.getCompleted().isBefore(change.since().minus(SLACK));
@@ -106,7 +105,7 @@ record Matching(GrantLife history, Requests requests) {
     return unanimous(writers);
   }
 
-  /** Exact requests are left out if they were tried, since they then belong to other changes. */
+  /** Matches by name and time. Exact requests that failed to match belong to other changes. */
   private Optional<Actor> byTime(GrantChange change, boolean exactWereTried) {
     List<ActorRecord> candidates =
         requests
@@ -147,7 +146,7 @@ record Matching(GrantLife history, Requests requests) {
     };
   }
 
-  /** With fewer requests than changes, one is unreported, and it may be the one that is sought. */
+  /** With fewer requests than changes, some request went unreported and may be the real cause. */
   private boolean areEnough(List<ActorRecord> candidates, GrantChange change) {
     Instant from =
         candidates.stream().map(ActorRecord::getReceived).min(naturalOrder()).orElseThrow();

@@ -17,7 +17,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The audited requests that may concern the grants of one name. */
+/** The API requests, from Kubernetes audit events, that may concern the grants of one name. */
 final class Requests {
   /** An API server gives up on a request after this long. */
   private static final Duration LONGEST = Duration.ofMinutes(1);
@@ -51,7 +51,7 @@ final class Requests {
     return exact.get(List.of(uid));
   }
 
-  /** Those that were under way at some time in a range. */
+  /** The requests that were under way at some time in a range. */
   Stream<ActorRecord> during(Instant from, Instant to) {
     return byCompletion.subMap(from, true, to.plus(LONGEST), true).values().stream()
         .flatMap(List::stream)
@@ -94,7 +94,7 @@ final class Requests {
     }
   }
 
-  /** The user is part of it, so that nobody hides another's request by reusing its id. */
+  /** Identifies a request. It includes the user, so nobody can hide a request by reusing its id. */
   static List<String> requestKey(ActorRecord record) {
     String id = record.getAuditId();
     return List.of(

@@ -1,4 +1,4 @@
-/** Joins the log's changes to grants with the requests that API servers audited. */
+/** Finds who changed a grant, by joining the log with Kubernetes audit events. */
 @NullMarked
 package dev.grantline.audit.actors;
 

@@ -28,7 +28,7 @@ final class ChainCheck {
   private long strays;
   private long skipped;
 
-  /** Takes from {@code sought} each hash that proves to be in the chain. */
+  /** Removes from {@code sought} each hash that proves to be in the chain. */
   ChainCheck(Instant since, Set<Hash> sought) {
     this.since = since;
     this.sought = sought;
@@ -67,7 +67,7 @@ final class ChainCheck {
     }
   }
 
-  /** A record after a hole vouches for a head only once it is known not to be a stray. */
+  /** A record after a hole may be foreign, so its hash counts only once that is ruled out. */
   private void confirm() {
     unconfirmed.forEach(sought::remove);
     unconfirmed.clear();
@@ -113,7 +113,7 @@ final class ChainCheck {
     return records + skipped;
   }
 
-  /** Copies and strangers' records, which the topology parks. */
+  /** Duplicates and other writers' records, which the topology sends to the dead letters. */
   long strays() {
     return strays;
   }

@@ -37,7 +37,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the log to a file. */
+/** Writes the log, its heads and the actors to an export file, as a backup or as evidence. */
 public final class Export {
   private Export() {}
 
@@ -78,7 +78,7 @@ public final class Export {
     }
   }
 
-  /** A head stands for its whole chain. Actors are not chained, so each stands for itself. */
+  /** Collects a file's hashes. A head's covers its whole chain, but each actor needs its own. */
   private static void noteContent(Path file, Set<Hash> hashes) {
     try {
       ExportFile.read(file, (key, value) -> {}, actor -> hashes.add(Hashes.of(actor)))
@@ -131,7 +131,7 @@ public final class Export {
     }
   }
 
-  /** The log moved on while it was read. A head that is beyond the log stays, as evidence. */
+  /** Moves a head up to the last exported record. One beyond that stays, as evidence of a loss. */
   private static Head headReaching(Logged tail, @Nullable Head head) {
     Event last = tail.event();
     if (head == null) {

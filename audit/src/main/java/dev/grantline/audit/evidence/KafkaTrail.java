@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** One partition of the access topic, read only as far as the replay has come. */
+/** Reads one partition of the trail for the verifier, only as far as the replay has come. */
 final class KafkaTrail implements Verifier.StoredTrail {
   private final Iterator<Decoded<TrailRecord>> records;
   private final Predicate<String> chosen;

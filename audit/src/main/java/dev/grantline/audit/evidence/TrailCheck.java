@@ -62,7 +62,7 @@ final class TrailCheck {
     }
   }
 
-  /** What follows a hole is exempt, unless the chain resumes and shows it to be foreign. */
+  /** Records after a hole are not compared, unless the chain resumes and shows them as foreign. */
   private void exempt(Event event, Chain.Fit fit) {
     Position at = Position.of(event.getTime(), event.getSequence());
     if (fit.isApplied()) {

@@ -3,7 +3,7 @@ package dev.grantline.audit.evidence;
 import java.util.List;
 
 /**
- * What checking a log found.
+ * The result of {@code audit verify}.
  *
  * @param findings those that belong to no one cluster
  * @param notes what was passed over

@@ -40,7 +40,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Checks chains, replays the log and compares the trail. It reads, and writes nothing. */
+/** Checks the log's hash chains, and compares the trail with a replay of the log. Read-only. */
 public final class Verifier {
   private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}$");
 
@@ -98,8 +98,7 @@ public final class Verifier {
   }
 
   /**
-   * Fixes its bounds against the flow: what the topology has committed, the heads, the trail's end,
-   * the log's end. So on a running system, each is explained by what is read of the next.
+   * Verifies a running system. It notes the topology's offsets, the heads, the trail's end and the log's end in that order, so the log that it reads holds the cause of everything else that it reads.
    */
   public static Verification ofKafka(Topics topics, Scope scope) {
     try (Offsets offsets = new Offsets(topics.kafka());
@@ -205,7 +204,7 @@ public final class Verifier {
             found));
   }
 
-  /** One partition or file. Its replay's state is freed when it ends. */
+  /** Checks one partition or file. Its replay's state is freed when it ends. */
   private final class ReplayPass {
     private final @Nullable StoredTrail stored;
     private final Map<String, Checks> clusters = new TreeMap<>();

@@ -1,4 +1,4 @@
-/** Taking the log away, and checking that it and the trail are what they claim to be. */
+/** Exporting the log, and verifying that neither it nor the trail was altered. */
 @NullMarked
 package dev.grantline.audit.evidence;
 

@@ -42,8 +42,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the references around one object. Of a namespace that the caller may not see, it tells
- * only what refers to one that it may, or what a grant has opened.
+ * Explains one object by following the references around it. From a namespace that the caller may not see, it shows only references into a visible one, and what a grant has opened.
  */
 final class Explainer {
   private final State state;
@@ -171,7 +170,7 @@ final class Explainer {
       return;
     }
     Link link = Link.between(profile.getId(), target.getId());
-    // Neither names the other, so without a grant a match would give away that one exists.
+    // Neither object names the other, so showing an ungranted match would reveal a hidden one.
     if (!link.isPermitted(state)
         && !(visible.test(link.from().getNamespace()) && visible.test(link.to().getNamespace()))) {
       return;

@@ -18,13 +18,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One object in one cluster, at one time.
+ * The answer of {@code explain}: why one object has its status, in one cluster at one time.
  *
  * @param conditions what the rules say of it
  * @param hops the references that lead there, in reading order
  * @param nearMisses grants and objects that almost do what is wanted
  * @param fix the smallest grants that would permit what is refused, as YAML; null if nothing is
- * @param decision the latest behind a refusal, or else the latest of all; for a grant, its own
+ * @param decision the latest change to a grant that caused a refusal, or if nothing is refused, the latest behind any of the references; for a grant, its own last change
  */
 public record Explanation(
     String cluster,

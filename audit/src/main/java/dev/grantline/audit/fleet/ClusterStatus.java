@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one cluster stands.
+ * One cluster's row in {@code grantline status}: whether it is in sync, and what is pending.
  *
  * @param state InSync, Lagging, Silent, Unknown (a hole in its log, or a state that is still being
  *     built), FileFed, Unbound or Retired
@@ -32,7 +32,7 @@ public record ClusterStatus(
     @Nullable Long unwritten,
     UnreadableObjects unreadable) {
 
-  /** Several heartbeats. */
+  /** A cluster counts as silent after this long without a heartbeat. */
   public static final Duration SILENCE = Duration.ofSeconds(5);
 
   /** An older server's answer does not say which objects are unreadable. */

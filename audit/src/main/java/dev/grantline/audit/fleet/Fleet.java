@@ -30,7 +30,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Follows every cluster's head and the topology's progress. For one thread. */
+/** Reads every cluster's status from its head and the topology's progress. Not thread-safe. */
 public final class Fleet implements AutoCloseable {
   private final Topics topics;
   private final TopicReader reader;
@@ -70,7 +70,7 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  /** Heads first, so that a topology that keeps up shows no lag. */
+  /** Reads the heads before the progress, so that a topology that keeps up shows no lag. */
   void refresh(RevocationListener revocations) {
     follow(
         Topic.CHECKPOINTS,
@@ -132,7 +132,7 @@ public final class Fleet implements AutoCloseable {
         .toList();
   }
 
-  /** A partition that has become shorter was made anew, so all that it said is forgotten. */
+  /** Reads on in a topic. If a partition shrank, the topic was made anew and is read again. */
   private void follow(
       Topic topic, Consumer<ConsumerRecord<String, byte[]>> action, Runnable forget) {
     Map<TopicPartition, Long> ends = offsets.stableEnds(topics.allPartitions(topic));

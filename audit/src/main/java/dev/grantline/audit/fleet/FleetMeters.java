@@ -26,8 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Exports the fleet's standing from Kafka alone, so that a bridge's death shows in a process that
- * is alive. Only committed records are counted, so an aborted transaction raises no alert.
+ * Exports each cluster's status as metrics. It reads only Kafka, so a live process can report a dead bridge. Only committed records are counted, so an aborted transaction raises no alert.
  */
 public final class FleetMeters implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(FleetMeters.class);

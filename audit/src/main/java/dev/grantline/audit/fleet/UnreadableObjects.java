@@ -25,7 +25,7 @@ public record UnreadableObjects(
         all.size(), all.stream().limit(NAMED).map(Names::describe).toList(), all);
   }
 
-  /** A namespace shows none but objects of SolAr's kinds. */
+  /** What a tenant may see: objects of SolAr's kinds in its namespaces. */
   UnreadableObjects in(Predicate<String> namespaces) {
     return all == null
         ? NONE

@@ -1,4 +1,4 @@
-/** How each cluster stands now, for the status command and for metrics. */
+/** Each cluster's current status, for the status command and for metrics. */
 @NullMarked
 package dev.grantline.audit.fleet;
 

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One database file, which any number of processes read and one at a time extends. */
+/** The SQLite file that indexes the log and the trail. Many processes read it, and one writes. */
 public final class Cache implements AutoCloseable {
   private static final String SCHEMA = script("schema.sql");
   private static final String INDEXES = script("indexes.sql");
@@ -77,7 +77,7 @@ public final class Cache implements AutoCloseable {
     }
   }
 
-  /** The same on a connection of its own, so that any thread may. */
+  /** Like {@link #read}, but on a connection of its own, so that any thread may call it. */
   <T> T readConcurrently(Function<Sql, T> queries) {
     // An empty file in the place of a deleted one would keep the writer from building it anew.
     try (Sql own = Sql.existing(file)) {

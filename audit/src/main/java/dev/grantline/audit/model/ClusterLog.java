@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far the model knows one cluster.
+ * How far one cluster's log has been read into the cache, and that cluster's head.
  *
  * @param unevaluated the time of the first log record whose trail is not written yet
  */

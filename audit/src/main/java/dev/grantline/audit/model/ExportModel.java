@@ -15,7 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The model of some exports. They hold no trail, so it is derived by replay. */
+/** Fills the SQLite cache from export files. They hold no trail, so the log is replayed for it. */
 public final class ExportModel implements Model {
   private final List<Path> files;
   private final Cache cache;

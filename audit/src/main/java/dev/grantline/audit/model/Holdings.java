@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects that one cluster holds now, as far as the rules need them.
+ * One cluster's current objects, which the gate checks manifests against.
  *
  * @param doubt why they may be out of date; null if they are not
  */

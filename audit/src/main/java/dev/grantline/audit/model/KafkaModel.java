@@ -29,12 +29,12 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The model of a running installation. */
+/** Fills the SQLite cache from the topics of a running installation. */
 public final class KafkaModel implements Model {
   private static final int RECORDS_PER_COMMIT = 100_000;
   static final Duration POLL = Duration.ofMillis(50);
 
-  /** A cluster heard this recently is about to be heard again. */
+  /** A cluster whose last heartbeat is this recent is expected to send another soon. */
   private static final Duration ALIVE = Duration.ofSeconds(4);
 
   static final Duration HEARTBEAT_PATIENCE = Duration.ofSeconds(2);
@@ -60,7 +60,7 @@ public final class KafkaModel implements Model {
     this.reader = new TopicReader(topics.kafka());
   }
 
-  /** Heads first, then the log, then the trail: each covers at least what the one before does. */
+  /** Reads the heads, then the log, then the trail, so each is at least as new as the one before. */
   @Override
   public void catchUp(Instant upTo, Meter meter) {
     try {
@@ -125,7 +125,7 @@ public final class KafkaModel implements Model {
             heard -> heard != null && heard.isBefore(upTo) && heard.plus(ALIVE).isAfter(upTo));
   }
 
-  /** Waits while the topology is getting on with what was just read, and notes what it leaves. */
+  /** Waits for the topology to evaluate what was just read. If it stalls, notes what is left. */
   private void awaitTopology(Sql sql) {
     Map<TopicPartition, Long> before = Map.of();
     for (long movedAt = System.nanoTime(); ; Uninterruptibles.sleepUninterruptibly(POLL)) {

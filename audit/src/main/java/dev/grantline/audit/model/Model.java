@@ -2,15 +2,15 @@ package dev.grantline.audit.model;
 
 import java.time.Instant;
 
-/** A cache, and the source that it follows. */
+/** The data that audit queries read: a SQLite cache that is filled from Kafka or from exports. */
 public interface Model extends AutoCloseable {
-  /** Hears how far a catch-up is. */
+  /** Is told how far a catch-up has come, for a progress bar. */
   interface Meter {
     void at(long done, long total);
   }
 
   /**
-   * Takes in what the source has, waiting a little for it to vouch for a time that is just past.
+   * Reads what is new into the cache, after waiting briefly for heartbeats that cover a time.
    */
   void catchUp(Instant upTo, Meter meter);
 

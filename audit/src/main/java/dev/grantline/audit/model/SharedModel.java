@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A model for many threads. It opens nothing until it is first used. */
+/** Shares one {@link Model} among a server's threads. It opens nothing until it is first used. */
 public final class SharedModel implements AutoCloseable {
   /** Bounds the memory and the cores that questions take from enforcement. */
   private static final int READERS = 3;
@@ -26,12 +26,12 @@ public final class SharedModel implements AutoCloseable {
     this.open = open;
   }
 
-  /** Takes in all that the source had at most so long ago. */
+  /** Reads from Kafka, unless another catch-up began at most {@code age} ago. */
   public void catchUp(Duration age) {
     rounds.noOlderThan(age);
   }
 
-  /** Waits a little for the clusters to vouch for a time that is just past, holding up no other. */
+  /** Waits briefly for heartbeats that cover a recent time, without blocking other callers. */
   public void awaitHeartbeats(Instant upTo) {
     long began = System.nanoTime();
     while (read(sql -> KafkaModel.isAboutToBeHeard(sql, upTo))

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** From one position up to, and not including, another. */
+/** A stretch of one cluster's log, from one position up to, and not including, another. */
 public record Span(Position since, Position until) {
   public static Span read(Sql.Row row) {
     return new Span(

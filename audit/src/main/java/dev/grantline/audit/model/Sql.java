@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
 
-/** One SQLite connection. Values reach it only as parameters. */
+/** One connection to the SQLite cache. Values reach it only as parameters. */
 public final class Sql implements AutoCloseable {
   /** The database cannot be used. */
   public static final class Failure extends Problem {

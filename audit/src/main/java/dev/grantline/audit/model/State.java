@@ -18,7 +18,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's objects at one position, as the rules want to see them. */
+/** A cluster's objects as they were at one position in its log, for the rules to read. */
 public final class State implements View {
   private static final String AT =
       """
@@ -97,13 +97,13 @@ public final class State implements View {
     return where("v.kind = ? AND v.ns = ?", kind.toString(), namespace);
   }
 
-  /** The objects that name one, whether or not they may. */
+  /** The objects that refer to the given one, whether or not a grant permits it. */
   public List<ObjectState> referrers(ObjectId to) {
     return where(
         "to_kind = ? AND to_name = ? AND to_ns = ?", to.getKind(), to.getName(), to.getNamespace());
   }
 
-  /** The objects that name one of the same kind and name in another namespace. */
+  /** The objects that refer to one of the same kind and name in another namespace. */
   public List<ObjectState> referrersToNamesakes(ObjectId to) {
     return where(
         "to_kind = ? AND to_name = ? AND to_ns <> ?",

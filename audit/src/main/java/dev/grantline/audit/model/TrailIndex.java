@@ -17,11 +17,11 @@ import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.util.stream.Stream;
 
-/** Folds trail records into spans of cover and of access. */
+/** Writes trail records into the cache, as the spans for which permissions and accesses held. */
 record TrailIndex(Sql sql) {
   private static final long OPEN = Long.MAX_VALUE;
 
-  /** Places rise within each cluster. */
+  /** {@code place} orders a cluster's records, so it must rise from each to the next. */
   void add(TrailRecord record, long place) {
     String cluster = record.getCluster();
     Position at = Position.of(record.getTime(), record.getSequence());

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object could use another, or with no names, a grant allowed one kind to use another.
+ * A time during which one object was permitted to refer to another. If the ends have no names, it is a permission.
  *
  * @param until null if it lasts
  * @param grants those that covered it during the time asked about

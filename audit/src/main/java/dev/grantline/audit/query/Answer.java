@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Items, oldest first, and what they cannot speak for.
+ * The result of a query: its items, and the gaps in the log for which they may be incomplete.
  *
  * @param notes what a reader must know to use the answer
  * @param next where the next page starts; null if there is none

@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A time for which the log cannot say what happened.
+ * A gap: a time for which the log cannot say what happened in a cluster.
  *
  * @param to null if it has not ended
  * @param reason a phrase that follows the cluster's name

@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the blind gaps that a window touches. */
+/** Finds the gaps in clusters' logs that overlap the time asked about. */
 record BlindSpots(Sql sql, Window window) {
   /** RenderArtifacts are watched on their own, and matter only to some questions. */
   List<BlindSpot> of(List<ClusterLog> clusters, boolean withArtifacts) {
@@ -77,7 +77,7 @@ record BlindSpots(Sql sql, Window window) {
     return cursor.getSequence() > head.getSequence() || cursor.getHash().equals(head.getHash());
   }
 
-  /** A gap's two ends are known: the last heartbeat, and the snapshot. */
+  /** A gap excludes its ends, since a heartbeat and a snapshot show the state at those times. */
   private boolean isTouched(BlindSpot gap) {
     return gap.from().isBefore(window.horizon())
         && (gap.to() == null || gap.to().toEpochMilli() > window.first());

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Which grants covered which permission when. Joins that to accesses. */
+/** Looks up which grants covered a permission, and when. */
 final class Covers {
   /** A permission in one cluster. */
   record Key(String cluster, End from, End to) {
@@ -49,7 +49,7 @@ final class Covers {
     this.sql = sql;
   }
 
-  /** The times when any grant covered a permission. A handover does not end one. */
+  /** The times when any grant covered a permission. One goes on if another grant takes over. */
   List<Span> spans(Key permission) {
     return Span.union(of(permission).stream().map(GrantSpan::span));
   }

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the changes to grants that left one cluster as it is at one position. */
+/** Finds the change to a grant that explains why a permission holds, or not, at one position. */
 public final class Decisions {
   /** A grant began or ceased to cover a permission. */
   private record CoverChange(String grant, Position at, boolean opened) {}
@@ -31,12 +31,12 @@ public final class Decisions {
     this.now = now;
   }
 
-  /** The one that gave the oldest cover that still holds, or else that took the last away. */
+  /** The change that opened the oldest cover that still holds, or else that closed the last. */
   public Decision on(Permission permission) {
     return found.computeIfAbsent(permission, this::find);
   }
 
-  /** The last that changed what a grant permits. */
+  /** The last change to what a grant permits. */
   public Decision of(ObjectId grant) {
     List<Covers.GrantSpan> covers =
         queries

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * All that goes, or would go, from one kind and namespace to another.
+ * One arrow of the access map: all references from one kind and namespace to another.
  *
  * @param state Used, Unused, or Refused where references lack the permission
  * @param references how many rely on the permission, or lack it

@@ -10,7 +10,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import org.jspecify.annotations.Nullable;
 
-/** One end of a reference. In a permission it has no name. */
+/** The object at one end of a reference. In a permission it is a kind and namespace, unnamed. */
 public record End(
     String group,
     String kind,

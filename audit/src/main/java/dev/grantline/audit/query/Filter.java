@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an answer is limited to. Namespace, kind and name match either end of a reference; kind and
+ * The clusters, namespace, object or grant that a query is limited to. Namespace, kind and name match either end of a reference; kind and
  * name must match the same end.
  *
  * @param clusters empty for all
@@ -57,7 +57,7 @@ public record Filter(
         grant);
   }
 
-  /** A kind that no access can have must not read as "no access". */
+  /** Rejects a kind that no reference has, since the empty answer would read as "no access". */
   void requireKindOfAnEnd() {
     if (kind != null
         && Stream.of(Rule.values()).noneMatch(rule -> rule.from() == kind || rule.to() == kind)) {

@@ -17,7 +17,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One change to an access.
+ * One row of {@code audit history}: an access began or ended, or a reference was refused.
  *
  * @param since with {@code until}, the access that the change began or ended; null for a denial
  * @param grants those that covered it just after it began, or just before it ended

@@ -15,7 +15,7 @@ import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record of the log, whole.
+ * One row of {@code audit events}: a record of the log, with its whole body.
  *
  * @param applied false for a copy, or a record after a hole
  */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The history from some time on, then what each catch-up adds. Nothing is told twice. */
+/** Feeds {@code audit watch}: the changes to access since some time, then each new one, once. */
 public final class News {
   private static final int BATCH = 10_000;
 
@@ -31,7 +31,7 @@ public final class News {
    */
   public Answer<HistoryItem> next(Queries queries, long end) {
     filter.requireKindOfAnEnd();
-    // A cluster is silent only after several missed heartbeats.
+    // The last few seconds are not checked for gaps, so that one late heartbeat shows none.
     Window window = Window.between(start, null, Instant.now().minus(ClusterStatus.SILENCE));
     boolean backlog = lastSentId < 0;
     endId = nextPage == null ? end : endId;

@@ -12,7 +12,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of an answer.
+ * Which page of an answer is wanted, and the code that cuts it out.
  *
  * @param after null for the first
  */

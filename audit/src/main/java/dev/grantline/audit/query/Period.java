@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * One of the equal parts of a range of time.
+ * One bar of the timeline: an equal share of a range of time, and its number of accesses.
  *
  * @param accesses how many held during some of it
  */

@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The questions that the trail answers. One instance reads one consistent state. */
+/** Runs the audit queries on one consistent state of the cache, for one caller. */
 public final class Queries {
   private static final Comparator<Access> OLDEST_FIRST =
       comparing(Access::since)
@@ -126,7 +126,7 @@ public final class Queries {
     return answer(changes(filter, where, time, page), filter, window, true);
   }
 
-  /** A mark for {@link News}. */
+  /** The id of the newest change to an access, up to which {@link News} may read. */
   public long endOfHistory() {
     return sql.first(row -> row.number("id"), "SELECT coalesce(max(id), 0) AS id FROM change")
         .orElseThrow();
@@ -147,8 +147,7 @@ public final class Queries {
   }
 
   /**
-   * The raw log. Markers are about no object, so only a filter by cluster keeps them. A record is
-   * its object whole, so it is not shown to a namespace that it merely refers to.
+   * The log's own records. Markers are about no object, so any filter but that by cluster drops them. A record holds a whole object, so a namespace that it merely refers to may not see it.
    */
   public Answer<LogItem> events(Filter filter, Window window, Page page) {
     Where where =
@@ -187,7 +186,7 @@ public final class Queries {
         true);
   }
 
-  /** Wraps items with the blind spots of the clusters asked about, and with any doubts. */
+  /** Wraps items with the gaps of the clusters asked about, and with any warnings. */
   public <T> Answer<T> answer(List<T> items, Filter filter, Window window, boolean aboutArtifacts) {
     return answer(new Page.Items<>(items, null), filter, window, aboutArtifacts);
   }
@@ -222,7 +221,7 @@ public final class Queries {
         .toList();
   }
 
-  /** The clusters in which to look for an object. Refuses alike whether or not it exists. */
+  /** The clusters in which to look for an object. A 403 does not reveal whether it exists. */
   public List<String> homesOf(ObjectId id, Filter filter) {
     List<String> homes =
         clusters(filter).stream()

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way in which a Target could be deployed to.
+ * One row of {@code audit reach}: a namespace that could deploy to a Target, or a Release that did.
  *
  * @param type Permitted: a namespace was allowed to bind to it. Bound: a Release was bound to it
  * @param from the kind and namespace that were permitted, or the Release

@@ -3,9 +3,9 @@ package dev.grantline.audit.query;
 import java.util.List;
 import java.util.Map;
 
-/** A reference by name that no grant covers. */
+/** A refusal: a cross-namespace reference by name that no grant covers. */
 public record Refused(String cluster, End from, End to) {
-  /** Those at an instant, in the order in which their referrers last changed. */
+  /** The refusals at an instant, in the order in which their referrers last changed. */
   public static Answer<Refused> at(Filter filter, Window instant, Page page, Queries queries) {
     filter.requireKindOfAnEnd();
     return queries.answer(

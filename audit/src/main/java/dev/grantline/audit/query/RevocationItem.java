@@ -10,7 +10,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One revocation, in short.
+ * One row in the list of revocations. {@link RevocationReport} has the details.
  *
  * @param accesses how many it ended
  */

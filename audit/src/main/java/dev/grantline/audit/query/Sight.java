@@ -9,12 +9,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The records that a caller may see. Every query applies it before it counts, pages or warns, so
- * that nothing else shapes an answer.
+ * The clusters and namespaces that a caller may see. Queries filter by it before they count, page or warn, so a hidden record changes no answer.
  *
- * @param fleet whether that is all there is
+ * @param fleet whether the caller sees every cluster whole
  * @param clusters those that are seen whole
- * @param namespaces by cluster, in the others
+ * @param namespaces for each other cluster, the namespaces that are seen
  */
 public record Sight(boolean fleet, Set<String> clusters, Map<String, Set<String>> namespaces) {
   public static final Sight EVERYTHING = new Sight(true, Set.of(), Map.of());
@@ -46,7 +45,7 @@ public record Sight(boolean fleet, Set<String> clusters, Map<String, Set<String>
             cause.getObject(), cause.getAction(), cause.getInSnapshot(), cause.getRetired(), null);
   }
 
-  /** {@link #limit} for rows about objects. A namespace shows none but those of SolAr's kinds. */
+  /** {@link #limit} for rows about objects. A tenant sees only objects of SolAr's kinds. */
   Where limitObjects(Where where, String... columns) {
     if (fleet) {
       return where;

@@ -5,11 +5,11 @@ import dev.grantline.schemas.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the names in a filter that the log has never seen, lest a typo read as "no access". */
+/** Warns of names in a filter that the log has never seen, so no typo reads as "no access". */
 final class Typos {
   private Typos() {}
 
-  /** One warning for each. */
+  /** One warning for each such name. */
   static List<String> in(Filter filter, Sight sight, Sql sql) {
     List<String> unseen = new ArrayList<>();
     if (filter.namespace() != null && lacks(sql, sight, "? IN (ns, to_ns)", filter.namespace())) {

@@ -9,7 +9,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time asked about: one instant, or from one up to another.
+ * The time that a query asks about: one instant, or a range that excludes its end.
  *
  * @param since null for the beginning of the log
  * @param until null for its end
@@ -39,7 +39,7 @@ public record Window(
     return isInstant ? at(end, now) : new Window(since, end.plusMillis(1), false, now);
   }
 
-  /** The last instant that the answer must vouch for. */
+  /** The time up to which the log must be checked for gaps. */
   public Instant horizon() {
     return requireNonNullElse(until, now);
   }
@@ -63,7 +63,7 @@ public record Window(
         "+since <= ? AND (+until > ? OR ? AND +since >= ?)", last(), first(), !isInstant, first());
   }
 
-  /** What began and ended within one millisecond held at no instant, yet did hold in a range. */
+  /** A span within one millisecond holds at no instant, but does count in a range around it. */
   boolean touches(Span span) {
     long began = span.since().millis();
     return began <= last() && (span.until().millis() > first() || (!isInstant && began >= first()));

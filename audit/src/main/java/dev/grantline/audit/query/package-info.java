@@ -1,4 +1,4 @@
-/** Questions about the past. Every answer comes with the times that it cannot speak for. */
+/** Queries about who had access when. Every answer lists the gaps in the log that affect it. */
 @NullMarked
 package dev.grantline.audit.query;
 

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Items as rows, for tables and CSV. */
+/** The columns in which each kind of answer is shown, in tables and in CSV. */
 public record Columns<T>(List<String> header, Rows<T> ofItem) {
   /** Shows a time, and null as nothing. */
   public interface TimeFormat {

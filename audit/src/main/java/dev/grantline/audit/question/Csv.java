@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
-/** Rows as RFC 4180 text. */
+/** Writes rows with Commons CSV, and guards against formulas in their cells. */
 public final class Csv {
   private static final Pattern FORMULA = Pattern.compile("^(\\s*[=+\\-@＝＋－＠]|[\\t\\r\\n])");
   private static final DateTimeFormatter RFC_3339 =

@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Something that can be asked. The command line and the API share these, so they cannot disagree.
+ * Defines an audit query: its parameters, how it is answered, and its columns. The command line and the API share these, so they cannot disagree.
  *
  * @param name of the command, and of the route
- * @param terms those that it takes
- * @param when the time that some terms ask about
+ * @param terms the names of the parameters that it takes
+ * @param when works out the time that is asked about
  */
 public record Question<T>(
     String name,
@@ -184,7 +184,7 @@ public record Question<T>(
           MAP,
           TIMELINE);
 
-  /** Checks the terms that need no log, so that a mistake is told before any wait. */
+  /** The time asked about. It also checks the filter, so a mistake is reported before any wait. */
   public Window window(Terms given) {
     Window window = when.apply(given);
     given.filter();

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The terms of one question, as text under the names of the command line's flags. */
+/** The parameters of one audit query, as text under the names of the command line's flags. */
 public final class Terms {
   private final ListMultimap<String, String> given = LinkedListMultimap.create();
   private final Instant now;

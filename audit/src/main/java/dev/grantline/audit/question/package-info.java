@@ -1,4 +1,4 @@
-/** The questions by name and in text, as the command line and the API both put them. */
+/** The audit queries' names, parameters and columns, which the command line and the API share. */
 @NullMarked
 package dev.grantline.audit.question;
 

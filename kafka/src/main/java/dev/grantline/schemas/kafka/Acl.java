@@ -21,7 +21,7 @@ import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourceType;
 
-/** What one role must be allowed to do to one resource. Read and Write both imply Describe. */
+/** A Kafka ACL that one role needs on one resource. Read and Write both imply Describe. */
 public record Acl(
     String role,
     ResourceType resourceType,

@@ -11,7 +11,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** The records of the actors topic, each under the key that its grant has in the log. */
+/** Reads and builds records of the actors topic. Each has the key that its grant has in the log. */
 public final class ActorTopic {
   private ActorTopic() {}
 
@@ -22,7 +22,7 @@ public final class ActorTopic {
     return topics.record(Topic.ACTORS, key, Codec.ACTOR.encode(actor));
   }
 
-  /** Empty for a stranger's record. */
+  /** Empty for a record that is not an actor. */
   public static Optional<ActorRecord> actorIn(ConsumerRecord<String, byte[]> record) {
     return Codec.ACTOR.tryDecode(record.value());
   }

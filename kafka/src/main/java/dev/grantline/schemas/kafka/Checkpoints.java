@@ -21,7 +21,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The keys and values of the checkpoints topic. */
+/** Reads and encodes the records of the checkpoints topic, above all each cluster's head. */
 public final class Checkpoints {
   private static final String HEAD = "head";
   private static final String DIGEST = "digest";
@@ -110,7 +110,7 @@ public final class Checkpoints {
         topics.name(Topic.CHECKPOINTS), 0, LAYOUT_KEY, encode(new Layout(topics.partitions())));
   }
 
-  /** More partitions would move clusters away from their history. Returns whether it is pinned. */
+  /** Throws if the partition count changed, and returns whether one was ever recorded. */
   public static boolean requireSameLayout(Topics topics) {
     TopicPartition first = new TopicPartition(topics.name(Topic.CHECKPOINTS), 0);
     Optional<Layout> layout;

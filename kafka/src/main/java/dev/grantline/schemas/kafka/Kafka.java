@@ -16,7 +16,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * One installation's Kafka: where it is, how to sign in, and what things are called there.
+ * Makes one installation's Kafka clients, and names its topics, groups and transactions.
  *
  * @param properties standard client properties, the bootstrap servers among them
  * @param prefix starts the name of every topic, group and transactional id

@@ -13,7 +13,7 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The words for what goes wrong between a client and Kafka. */
+/** Turns a Kafka client's exception into a message that says what to do about it. */
 final class KafkaFailures {
   private KafkaFailures() {}
 

@@ -25,7 +25,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 
-/** Asks where partitions end, and how far the roles have read. */
+/** Asks Kafka where partitions end, and how far the roles have read. */
 public final class Offsets implements AutoCloseable {
   private final Kafka kafka;
   private final Admin admin;

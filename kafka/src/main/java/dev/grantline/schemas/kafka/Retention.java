@@ -47,7 +47,7 @@ public enum Retention {
   }
 
   /**
-   * The sets of settings to create such a topic with, from the best down to the least that does.
+   * The settings to try when creating such a topic, from the best to the fewest that are safe.
    */
   List<Map<String, String>> choices(int replicationFactor) {
     Map<String, String> best = settings(replicationFactor);

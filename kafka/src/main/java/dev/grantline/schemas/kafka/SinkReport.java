@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
 /**
- * How a sink stands. It travels as the metadata of the sink's committed offset, so a sink needs no
+ * How many writes a sink has pending. The report travels as the metadata of the sink's committed offset, so a sink needs no
  * right to write to any topic.
  */
 public record SinkReport(long unwritten, Instant time) {

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Creates topics with as many of their settings as a Kafka allows.
  *
- * <p>A managed service refuses a whole topic for one setting that it keeps to itself, and names
- * that setting only in prose. So a refused topic is asked for again with fewer settings. {@link
+ * <p>A managed service rejects a whole topic for one setting that it keeps to itself, and names
+ * that setting only in prose. So a rejected topic is asked for again with fewer settings. {@link
  * TopicSetup} then checks that what the service chose in their place is safe.
  */
 record TopicCreation(Admin admin, int partitions, int replicas) {

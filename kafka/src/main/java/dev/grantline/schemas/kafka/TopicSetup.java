@@ -28,7 +28,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
-/** Creates the topics that are missing, and refuses settings that would lose history. */
+/** Creates the topics that are missing, and rejects settings that would lose history. */
 public final class TopicSetup {
   public static final int DEFAULT_PARTITIONS = 6;
   public static final int DEFAULT_REPLICATION_FACTOR = 3;
@@ -90,7 +90,7 @@ public final class TopicSetup {
   }
 
   /**
-   * Creates the changelogs ahead of Streams, which would give up if a setting were refused.
+   * Creates the changelogs ahead of Streams, which would give up if a setting were rejected.
    *
    * @return their ids by name
    */
@@ -146,7 +146,7 @@ public final class TopicSetup {
     return topics;
   }
 
-  /** Returns their ids by name. */
+  /** Creates or checks topics that are not a {@link Topic}, and returns their ids by name. */
   private Map<String, String> createAndCheckBeside(Topics topics, Map<String, Retention> others)
       throws InterruptedException {
     while (true) {
@@ -208,7 +208,7 @@ public final class TopicSetup {
         });
   }
 
-  /** Checks those of some topics that exist, and returns whether all do. */
+  /** Checks the retention of each topic that exists, and returns whether all of them exist. */
   private boolean requireRetention(Map<String, Retention> retentions) {
     List<ConfigResource> topics =
         retentions.keySet().stream()

@@ -49,7 +49,7 @@ public record Topics(Kafka kafka, Map<Topic, String> ids, int partitions, int re
     return new ProducerRecord<>(name(topic), partitionOfKey(key), key, value);
   }
 
-  /** A transactional producer that commits into these very topics, and not into their namesakes. */
+  /** A transactional producer that does not commit if a topic was deleted and made anew. */
   public KafkaProducer<String, byte[]> producer(String transactionalId) {
     return new TopicCheckingProducer<>(
         kafka.producerConfig(kafka.transactional(transactionalId)),

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What a mirror holds of a trail that was lost. The rebuilt trail repeats each cluster's records in
+ * Skips the records that the mirror already holds, after the trail was lost and rebuilt. The rebuilt trail repeats each cluster's records in
  * the same order, at other offsets, so counting them tells where the mirror ends.
  */
 final class AlreadyMirrored {

@@ -36,8 +36,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the mirror up with the trail. It has its own thread, clients and transactions, and whatever
- * goes wrong, it only tries again. Replicas share the partitions through a consumer group.
+ * Copies the trail to a topic in a Schema Registry's wire format. It has its own thread, clients and transactions, and it retries after any failure. Replicas share the partitions through a consumer group.
  */
 public final class Mirror implements AutoCloseable {
   static final ThreadFactory THREADS =
@@ -46,7 +45,7 @@ public final class Mirror implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(Mirror.class);
   private static final Duration POLL = Duration.ofMillis(200);
 
-  /** Between two looks at the topics' ids, while there is nothing to copy. */
+  /** Polls between two checks of the topics' ids, while there is nothing to copy. */
   private static final int IDLE_POLLS = 10;
 
   private final Topics topics;
@@ -133,7 +132,7 @@ public final class Mirror implements AutoCloseable {
     lastComplaint = complaint;
   }
 
-  /** The partitions that are this replica's. */
+  /** Keeps a writer for each partition that the group assigns to this replica. */
   private final class AssignedPartitions implements ConsumerRebalanceListener, AutoCloseable {
     private final Map<TopicPartition, PartitionCopy> writers = new HashMap<>();
     private final KafkaConsumer<String, byte[]> trail;

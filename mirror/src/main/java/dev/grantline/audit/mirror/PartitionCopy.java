@@ -24,14 +24,13 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one writer of a partition of the mirror. Each record names its source, so the mirror itself
- * says where to resume. A group's offsets would expire while the mirror is off, and double it.
+ * The one writer of a partition of the mirror. Each copy names its offset in the trail, which says where to resume. A consumer group's offsets would expire while the mirror is off, and cause duplicates.
  */
 final class PartitionCopy implements AutoCloseable {
   /** The id of the access topic, a slash, and the offset there. */
   private static final String SOURCE_HEADER = "grantline-source";
 
-  /** On a copy that was made while a rebuilt trail had yet to repeat other clusters' records. */
+  /** Marks a copy made while duplicates were still being skipped. It is no place to resume from. */
   private static final String EARLY_HEADER = "grantline-early";
 
   /** Confluent's wire format starts with a zero and the schema's id. */
@@ -101,7 +100,7 @@ final class PartitionCopy implements AutoCloseable {
     return null;
   }
 
-  /** Copies in one transaction, and returns how many. As in queries, strangers are passed over. */
+  /** Copies in one transaction, and returns how many. Unreadable records are skipped. */
   int copy(List<ConsumerRecord<String, byte[]>> records) {
     int copied = 0;
     producer.beginTransaction();

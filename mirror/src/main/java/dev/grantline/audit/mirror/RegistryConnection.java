@@ -38,7 +38,7 @@ public final class RegistryConnection {
   private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
   private static final int PATIENCE_SECONDS = 10;
 
-  /** The body is missing if it is not JSON, as from a proxy. */
+  /** A response. Its body is a missing node if it is not JSON, as from a proxy. */
   record Reply(int status, JsonNode body) {
     static Reply read(int status, InputStream body) throws IOException {
       try {

@@ -10,7 +10,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 
 /**
- * Finds a schema's id, by the calls that Confluent documents.
+ * Finds or registers a schema's id in a Schema Registry, by Confluent's REST API.
  *
  * @param mayRegister false where schemas are registered by others
  */
@@ -36,7 +36,7 @@ public record SchemaRegistry(RegistryConnection connection, boolean mayRegister)
     return idIn(connection.call(path + "/versions", request), subject);
   }
 
-  /** To a registry, other comments or Java's hints make another schema. The bytes are the same. */
+  /** Ignores comments and Java hints, which a registry counts although they change no bytes. */
   private static boolean encodesAlike(String registered, Schema schema) {
     try {
       return SchemaNormalization.toParsingForm(new Schema.Parser().parse(registered))

@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one question over HTTP, in pages that all speak of the same time. */
+/** Answers one {@link Question} over HTTP. All pages of an answer are about the same time. */
 final class Answering<T> {
   static final int MAX_LIMIT = 10_000;
 

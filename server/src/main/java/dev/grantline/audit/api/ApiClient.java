@@ -43,7 +43,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.JavaType;
 
-/** Puts questions to a server, and gives back what a local model would. */
+/** The client of the HTTP API. It returns the same answers as queries on a local cache. */
 public final class ApiClient {
 
   /** A server's first answer waits until it has read the whole log. */
@@ -57,7 +57,7 @@ public final class ApiClient {
    */
   public record Credentials(Supplier<String> token, List<String> clusters) {}
 
-  /** Hears a stream. Returns false to end it. */
+  /** Receives each batch of a watch. Returns false to end it. */
   public interface Listener {
     boolean hear(Answer<HistoryItem> news);
   }
@@ -66,7 +66,7 @@ public final class ApiClient {
   private final @Nullable Credentials credentials;
   private final HttpSender http;
 
-  /** With no trust of its own, it takes the JVM's. */
+  /** If {@code trust} is null, it trusts the JVM's certificate authorities. */
   public ApiClient(
       String server, @Nullable Credentials credentials, @Nullable SSLSocketFactory trust) {
     URI uri =
@@ -99,7 +99,7 @@ public final class ApiClient {
     return page("status?" + query(terms.entries().stream()), ClusterStatus.class).items();
   }
 
-  /** Its notes say so if the server may have kept clusters back. */
+  /** Each cluster's objects. A note warns if the caller may not see every cluster. */
   public Answer<Holdings> inventory(Terms terms) {
     Reply<PackedHoldings> reply =
         page("inventory?" + query(terms.entries().stream()), PackedHoldings.class);

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** The files that the jar serves. They hold no data, so they need no sign-in. */
+/** Serves the page's files and the OpenAPI document. They hold no data, so need no sign-in. */
 final class Assets {
   private static final Pattern FILE = Pattern.compile("[a-z-]+\\.(html|js|css|svg)");
   private static final Map<String, String> TYPES =

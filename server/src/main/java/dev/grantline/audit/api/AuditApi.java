@@ -30,14 +30,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.exc.JacksonIOException;
 
-/** The API and the page, on a server that has other routes too. Its guards cover only its own. */
+/** Adds the HTTP API and the page to a server. Its checks do not cover the other routes. */
 public final class AuditApi implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(AuditApi.class);
 
   private static final int REQUESTS = 64;
   private static final int STREAMS = 64;
 
-  /** The most threads that this takes. With more than that, a server's probes always get one. */
+  /** The most threads that the API takes. A server needs more, so that probes always get one. */
   public static final int THREADS = REQUESTS + STREAMS;
 
   private static final Map<String, String> HEADERS =
@@ -74,7 +74,7 @@ public final class AuditApi implements AutoCloseable {
     source = new Source(topics, cacheDirectory);
   }
 
-  /** Refuses questions and ends the streams, until it is opened again on repaired topics. */
+  /** Rejects questions and ends the streams, until it is opened again on repaired topics. */
   public void pause() {
     source = null;
   }
@@ -147,7 +147,7 @@ public final class AuditApi implements AutoCloseable {
     Call.json(http.status(status), Map.of("error", String.valueOf(problem.getMessage())));
   }
 
-  /** Half a download must not look like a whole one. */
+  /** Breaks the connection, so that half a download does not look like a whole one. */
   private static void abort(Context http, Exception cause) {
     ServletContextRequest.getServletContextRequest(http.req()).getServletChannel().abort(cause);
   }

@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One request, from a caller who was let in. Routes reach the model only through its sight. */
+/** One signed-in request. Handlers query through it, and so see only what the caller may. */
 final class Call {
   static final String CLUSTER_HEADER = "Grantline-Cluster";
 
@@ -118,14 +118,14 @@ final class Call {
     }
   }
 
-  /** Take it after the catch-up, which may bring new namespaces. */
+  /** What the caller may see. Call it after the catch-up, which may bring new namespaces. */
   Sight sight() {
     return caller().map(caller -> caller.sight(model)).orElse(Sight.EVERYTHING);
   }
 
   <T> T read(Sight sight, Function<Queries, T> queries) {
     T answer = model.read(sql -> queries.apply(new Queries(sql, sight)));
-    // A stream's place in one cache means nothing in the next.
+    // Other topics have another cache, in which a stream's position would mean nothing.
     if (!sameTopics.getAsBoolean()) {
       throw Refusal.unavailable("Grantline is starting over after the loss of a topic. Try again.");
     }
@@ -144,12 +144,12 @@ final class Call {
     http.contentType("application/json").result(Json.MAPPER.writeValueAsBytes(body));
   }
 
-  /** The notes of an answer, which say so if it is not the whole truth. */
+  /** An answer's notes, and one more if the caller does not see everything. */
   static List<String> notes(List<String> notes, Sight sight) {
     return sight.fleet() ? notes : Stream.concat(notes.stream(), Stream.of(Sight.NOTE)).toList();
   }
 
-  /** What goes wrong there is no fault of the request's. */
+  /** Reports a failure of Kafka or the cache as a 503, since the request is not at fault. */
   private static void fromKafka(Runnable work) {
     try {
       work.run();

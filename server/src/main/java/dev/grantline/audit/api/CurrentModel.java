@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The model of whichever topics a server reads now. They change when one is lost and made anew. */
+/** A model that opens a new cache when the server's topics were lost and made anew. */
 final class CurrentModel implements Model {
   record Source(Topics topics, Path cache) {}
 

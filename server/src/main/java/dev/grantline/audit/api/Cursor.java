@@ -9,9 +9,9 @@ import dev.grantline.schemas.Problem;
 import java.util.Base64;
 
 /**
- * Where paging goes on. It carries no right: every page is signed in and filtered anew.
+ * The token with which a client asks for the next page. It carries no right: every page is signed in and filtered anew.
  *
- * @param question tells the route and terms that it belongs to from others
+ * @param question a hash of the route and the parameters that it belongs to
  * @param now what the first page's times counted back from
  * @param end what the first page's open end stood for
  */

@@ -12,7 +12,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
 
-/** An answer as a CSV file, written as it is read. */
+/** Sends an answer as a CSV file, page by page. */
 final class Download<T> {
   private final Columns<T> columns;
   private final Columns.TimeFormat times;

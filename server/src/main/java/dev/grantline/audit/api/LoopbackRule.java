@@ -9,15 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Without sign-in, only this machine is answered. */
+/** Rejects requests from other machines. It applies to a server that has no sign-in. */
 final class LoopbackRule {
   private static final Pattern HOST = Pattern.compile("(\\[[0-9a-f:]+]|[a-z0-9.]+)(:\\d{1,5})?");
 
   private LoopbackRule() {}
 
   /**
-   * Both ends count, since a mesh's sidecar passes on strangers from a loopback address. The Host
-   * header counts, since a web page can have its own name resolve to one.
+   * Checks both addresses, since a mesh's sidecar forwards remote callers from a loopback address. Checks the Host header, since a web page can make its own name resolve to loopback.
    */
   static void require(String remoteAddress, String localAddress, @Nullable String host) {
     if (!isLoopback(remoteAddress) || !isLoopback(localAddress)) {

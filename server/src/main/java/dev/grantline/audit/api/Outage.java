@@ -5,7 +5,7 @@ import dev.grantline.schemas.Problem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The server's own trouble. Its cause names paths and brokers, so only the operator is told. */
+/** Turns a failure of Kafka or the cache into a 503. Only the operator is shown the cause. */
 final class Outage {
   private static final Logger logger = LoggerFactory.getLogger(Outage.class);
 

@@ -5,7 +5,7 @@ import dev.grantline.schemas.Codec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Holdings} as they travel, with each object in the log's own encoding. */
+/** {@link Holdings} as the API sends them, with each object in the log's own encoding. */
 record PackedHoldings(String cluster, List<byte[]> objects, @Nullable String doubt) {
   static PackedHoldings of(Holdings holdings) {
     return new PackedHoldings(

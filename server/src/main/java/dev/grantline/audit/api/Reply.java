@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of an answer, as it travels.
+ * One page of an answer, as the API sends it.
  *
  * @param next the cursor of the next page; absent on the last
  */

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** A stream that is opened again repeats itself. This lets through only what was not yet seen. */
+/** Drops the changes and warnings that a watch repeats after it has reconnected. */
 public final class Resumption {
   /** A change's rank in its cluster's history: its log record, then its turn within that. */
   private record Rank(long sequence, long turn) {}

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * One GET under {@code /api/v1/}.
  *
- * @param parameters any other is refused
+ * @param parameters any other is rejected
  */
 record Route(String name, List<String> parameters, Handler handler) {
   static final String BASE = "/api/v1/";

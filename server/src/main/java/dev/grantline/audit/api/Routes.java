@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every route that needs sign-in, and the handlers of those that are no {@link Question}. */
+/** Every route that needs sign-in, and the handlers of those that are not a {@link Question}. */
 final class Routes {
   private static final Duration STALE_AFTER = Duration.ofMinutes(5);
 
@@ -79,7 +79,7 @@ final class Routes {
     }
   }
 
-  /** A gate that saw part of a cluster would pass what breaks the rest, so it is all or nothing. */
+  /** Sends only whole clusters: a gate that saw a part would pass changes that break the rest. */
   private static void inventory(Call call) throws IOException {
     String given = call.terms().text("stale-after");
     Duration staleAfter = given == null ? STALE_AFTER : Times.duration(given);
@@ -119,7 +119,7 @@ final class Routes {
             sight.namespaces()));
   }
 
-  /** Without sign-in, this needs no model. */
+  /** What the caller may see. Only a signed-in caller needs a catch-up to find that out. */
   private static Sight sightOnly(Call call) {
     if (call.caller().isPresent()) {
       call.catchUp(Duration.ZERO);

@@ -19,7 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Changes to access as server-sent events, until the caller leaves or loses its rights. */
+/** Streams changes to access as server-sent events, until the caller leaves or loses its rights. */
 final class Watching {
   static final Route ROUTE =
       new Route(
@@ -29,7 +29,7 @@ final class Watching {
 
   private static final Duration POLL = Duration.ofMillis(250);
 
-  /** Between two steps in a quiet fleet. Each finds new gaps, and shows if the caller has left. */
+  /** Polls between two empty batches. Sending one reports new gaps and detects a lost caller. */
   private static final int IDLE_POLLS = 4;
 
   private final Call call;
@@ -43,7 +43,7 @@ final class Watching {
 
   private void stream() throws IOException, InterruptedException {
     call.catchUp(Duration.ZERO);
-    // The mark is taken before the sight, which then knows every namespace up to the mark.
+    // The end is read first, so that the caller's rights are checked for every namespace up to it.
     long end = call.endOfHistory();
     Sight sight = call.sight();
     Answer<HistoryItem> batch = next(sight, end);

@@ -34,7 +34,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Puts reviews to one cluster, and remembers its answers briefly. A failure is never remembered.
+ * Sends one cluster TokenReviews and SubjectAccessReviews. Caches answers, never failures.
  */
 final class Reviewer implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(Reviewer.class);
@@ -42,7 +42,7 @@ final class Reviewer implements AutoCloseable {
   /** How long a right outlives its withdrawal. */
   private static final Duration ALLOWED_TTL = Duration.ofSeconds(10);
 
-  /** Longer, since a tenant is refused nearly every namespace. */
+  /** Denials are cached for longer, since a tenant is denied nearly every namespace. */
   private static final Duration DENIED_TTL = Duration.ofSeconds(30);
 
   private static final int CACHE_SIZE = 100_000;
@@ -130,7 +130,7 @@ final class Reviewer implements AutoCloseable {
           .filter(
               user -> status.path("authenticated").booleanValue(false) && !user.name().isEmpty());
     } catch (Problem e) {
-      // A proxy or an admission webhook may quote the request, so the cause is left behind.
+      // A proxy or an admission webhook may quote the request, token included, so drop the cause.
       throw new Problem(String.valueOf(e.getMessage()).replace(token, "[token]"));
     }
   }
@@ -157,7 +157,7 @@ final class Reviewer implements AutoCloseable {
     return allowed;
   }
 
-  /** Whatever goes wrong, the caller gets no answer at all, and no word of why. */
+  /** Runs reviews. On any failure the caller gets a 503, and only the operator sees the cause. */
   private <T> T reviewing(Callable<T> reviews) {
     if (!callers.tryAcquire()) {
       throw Refusal.unavailable("Too many sign-ins are waiting for this cluster. Try again.");

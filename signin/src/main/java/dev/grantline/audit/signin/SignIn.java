@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Leaves it to the clusters who a caller is and what it may see. Each speaks for itself alone. */
+/** Asks the clusters who a caller is and what it may see. Each decides only for its own data. */
 public final class SignIn implements AutoCloseable {
   public static final List<Rbac.Need> NEEDS =
       List.of(
@@ -89,7 +89,7 @@ public final class SignIn implements AutoCloseable {
       return users.values().iterator().next().name();
     }
 
-    /** What the caller may see of a model that has caught up. Refuses if that is nothing. */
+    /** What the caller may see of a model that has caught up. Throws if that is nothing. */
     public Sight sight(SharedModel model) {
       Set<String> whole = new TreeSet<>();
       Map<String, Set<String>> namespaces = new TreeMap<>();
@@ -118,7 +118,7 @@ public final class SignIn implements AutoCloseable {
     }
   }
 
-  /** A context under the wrong name must not open another cluster's log. */
+  /** A kubeconfig context under the wrong name must not give access to another cluster's log. */
   private static void requireSameSource(String cluster, Source actual, SharedModel model) {
     boolean otherSource =
         model.read(ClusterLog::all).stream()

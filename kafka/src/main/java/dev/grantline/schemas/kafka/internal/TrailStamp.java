@@ -13,7 +13,7 @@ public final class TrailStamp {
 
   private TrailStamp() {}
 
-  /** Streams would keep its stream time there, which the topology makes no use of. */
+  /** The id replaces the stream time that Streams keeps there, which the topology does not use. */
   public static OffsetAndMetadata at(long offset, Topics topics) {
     return new OffsetAndMetadata(offset, PREFIX + topics.id(Topic.ACCESS));
   }
