@@ -20,8 +20,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches and decodes Kafka records on a second thread, one batch ahead of the caller. Close it before what it
- * reads from.
+ * Fetches and decodes Kafka records on a second thread, one batch ahead of the caller. Close it
+ * before what it reads from.
  */
 public final class ReadAhead implements AutoCloseable {
   private static final int BATCH = 500;

@@ -5,8 +5,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets concurrent callers share one run of some slow work. Such a run, or round, serves all who asked before it
- * began, with its result or its failure, so a crowd waits no longer than two rounds.
+ * Lets concurrent callers share one run of some slow work. Such a run, or round, serves all who
+ * asked before it began, with its result or its failure, so a crowd waits no longer than two
+ * rounds.
  */
 public final class Rounds<T> {
   private final Supplier<T> work;

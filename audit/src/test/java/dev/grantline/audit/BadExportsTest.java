@@ -26,12 +26,12 @@ class BadExportsTest {
   private static final int SYNC_BYTES = 16;
 
   private final Log log = new Log("hub");
-  private Exports exports;
+  private ExportFixture exports;
   private Path bad;
 
   @BeforeEach
   void write(@TempDir Path directory) {
-    exports = new Exports(directory);
+    exports = new ExportFixture(directory);
     bad = directory.resolve("bad.avro");
     log.snapshot(release("provider/app", "catalog/v1"));
   }

@@ -40,11 +40,11 @@ class ExplanationTest {
   private static final Draft BINDING = releaseBinding("provider/app-east", "user/east", "app");
 
   private final Log log = new Log("hub");
-  private Exports exports;
+  private ExportFixture exports;
 
   @BeforeEach
   void write(@TempDir Path directory) {
-    exports = new Exports(directory);
+    exports = new ExportFixture(directory);
     log.snapshot(
         registry("user/charts"),
         TARGET,
@@ -173,12 +173,13 @@ class ExplanationTest {
     log.put(BINDING);
     Draft namesake =
         grant(
-            Solar.path(Yaml.objects(explain(TARGET).fix())[0].id()),
+            Solar.path(PrintedManifestParser.objects(explain(TARGET).fix())[0].id()),
             Kind.TARGET,
             "x",
             Kind.REGISTRY);
     log.put(namesake);
-    assertThat(Yaml.objects(explain(TARGET).fix())[0].id()).isNotEqualTo(namesake.id());
+    assertThat(PrintedManifestParser.objects(explain(TARGET).fix())[0].id())
+        .isNotEqualTo(namesake.id());
     applyTheFix();
   }
 
@@ -196,7 +197,7 @@ class ExplanationTest {
   }
 
   private void applyTheFix() {
-    log.put(Yaml.objects(explain(TARGET).fix()));
+    log.put(PrintedManifestParser.objects(explain(TARGET).fix()));
     Explanation after = explain(TARGET);
     assertThat(after.fix()).isNull();
     assertThat(after.conditions())
@@ -209,7 +210,7 @@ class ExplanationTest {
   }
 
   private static List<String> permissions(String yaml) {
-    return Stream.of(Yaml.objects(yaml))
+    return Stream.of(PrintedManifestParser.objects(yaml))
         .flatMap(grant -> Permissions.of(grant.state()).stream())
         .map(Permissions::key)
         .toList();

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import dev.grantline.audit.Life.Moment;
+import dev.grantline.audit.RandomClusterHistory.Moment;
 import dev.grantline.audit.explain.Explanation;
 import dev.grantline.audit.query.Access;
 import dev.grantline.audit.query.Answer;
@@ -45,7 +45,7 @@ class QueriesPropertyTest {
       List.of(Kind.TARGET, Kind.RELEASE, Kind.REGISTRY, Kind.PROFILE, Kind.RELEASE_BINDING);
 
   private Random random;
-  private List<Life> lives;
+  private List<RandomClusterHistory> lives;
   private Queries queries;
 
   static LongStream seeds() {
@@ -56,9 +56,12 @@ class QueriesPropertyTest {
   @MethodSource("seeds")
   void everyQueryAgreesWithBruteForce(long seed, @TempDir Path directory) {
     random = new Random(seed);
-    lives = List.of(new Life("east", seed, 100, 1), new Life("west", ~seed, 100, 4));
+    lives =
+        List.of(
+            new RandomClusterHistory("east", seed, 100, 1),
+            new RandomClusterHistory("west", ~seed, 100, 4));
     long answered =
-        new Exports(directory)
+        new ExportFixture(directory)
             .askOfLives(
                 lives,
                 opened -> {
@@ -88,7 +91,7 @@ class QueriesPropertyTest {
         .as("access %s %s", filter, window)
         .isSortedAccordingTo(comparing(Access::since))
         .containsExactlyInAnyOrderElementsOf(
-            expected(filter, window, BruteForce::access)
+            expected(filter, window, BruteForceAnswers::access)
                 .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
                 .toList());
     gaps(answer, filter, window, filter.kind() == null || filter.kind() == Kind.REGISTRY);
@@ -102,7 +105,7 @@ class QueriesPropertyTest {
         .as("permissions %s %s", filter, window)
         .isSortedAccordingTo(comparing(Access::since))
         .containsExactlyInAnyOrderElementsOf(
-            expected(filter, window, BruteForce::permissions)
+            expected(filter, window, BruteForceAnswers::permissions)
                 .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
                 .toList());
     gaps(answer, filter, window, false);
@@ -113,7 +116,7 @@ class QueriesPropertyTest {
     Window window =
         random.nextBoolean() ? Window.at(null, NOW) : Window.between(start(), null, NOW);
     List<Unused> expected =
-        expected(filter, window, BruteForce::unused)
+        expected(filter, window, BruteForceAnswers::unused)
             .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
             .toList();
     assertThat(queries.unused(filter, window).items())
@@ -127,7 +130,7 @@ class QueriesPropertyTest {
         .isSortedAccordingTo(comparing(HistoryItem::time))
         .map(
             item ->
-                new BruteForce.Change(
+                new BruteForceAnswers.Change(
                     item.cluster(),
                     item.time(),
                     item.sequence(),
@@ -136,7 +139,7 @@ class QueriesPropertyTest {
                     item.to(),
                     item.grants()))
         .containsExactlyInAnyOrderElementsOf(
-            expected(filter, window, BruteForce::history)
+            expected(filter, window, BruteForceAnswers::history)
                 .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
                 .toList());
   }
@@ -158,14 +161,14 @@ class QueriesPropertyTest {
   }
 
   private void reach(Filter any, Window window) {
-    Life life = pick(lives);
+    RandomClusterHistory life = pick(lives);
     Filter filter = new Filter(List.of(life.cluster), null, null, null, any.grant());
-    ObjectId target = Kind.TARGET.id(pick(Life.NAMESPACES), pick(NAMES));
+    ObjectId target = Kind.TARGET.id(pick(RandomClusterHistory.NAMESPACES), pick(NAMES));
     Answer<Reach> answer = Reach.to(target, filter, window, queries);
     assertThat(answer.items())
         .as("reach %s %s %s", target, filter, window)
         .containsExactlyInAnyOrderElementsOf(
-            new BruteForce(life, window)
+            new BruteForceAnswers(life, window)
                 .reach(target)
                 .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
                 .toList());
@@ -173,9 +176,9 @@ class QueriesPropertyTest {
     gaps(answer, filter, window, false);
   }
 
-  private void explain(Life life, Window window) {
+  private void explain(RandomClusterHistory life, Window window) {
     Filter filter = new Filter(List.of(life.cluster), null, null, null, null);
-    List<Moment> then = new BruteForce(life, window).asked();
+    List<Moment> then = new BruteForceAnswers(life, window).asked();
     for (ObjectState object : pick(life.moments).objects()) {
       ObjectId id = object.getId();
       Explanation told =
@@ -198,10 +201,10 @@ class QueriesPropertyTest {
       for (Explanation.Hop hop : told.hops()) {
         if (!hop.from().namespace().equals(hop.to().namespace())) {
           List<String> grants =
-              BruteForce.grants(
-                  new BruteForce.Pair(
-                      BruteForce.end(hop.from().kind(), hop.from().namespace()),
-                      BruteForce.end(hop.to().kind(), hop.to().namespace())),
+              BruteForceAnswers.grants(
+                  new BruteForceAnswers.Pair(
+                      BruteForceAnswers.end(hop.from().kind(), hop.from().namespace()),
+                      BruteForceAnswers.end(hop.to().kind(), hop.to().namespace())),
                   then);
           assertThat(hop.grants()).isEqualTo(grants);
           assertThat(hop.permitted()).isEqualTo(!grants.isEmpty());
@@ -216,17 +219,17 @@ class QueriesPropertyTest {
         .as("gaps %s %s: %s", filter, window, answer.gaps())
         .containsExactlyInAnyOrderElementsOf(
             chosen(filter)
-                .filter(life -> new BruteForce(life, window).isBlind(artifacts))
+                .filter(life -> new BruteForceAnswers(life, window).isBlind(artifacts))
                 .map(life -> life.cluster)
                 .toList());
   }
 
   private <T> Stream<T> expected(
-      Filter filter, Window window, Function<BruteForce, Stream<T>> ask) {
-    return chosen(filter).flatMap(life -> ask.apply(new BruteForce(life, window)));
+      Filter filter, Window window, Function<BruteForceAnswers, Stream<T>> ask) {
+    return chosen(filter).flatMap(life -> ask.apply(new BruteForceAnswers(life, window)));
   }
 
-  private Stream<Life> chosen(Filter filter) {
+  private Stream<RandomClusterHistory> chosen(Filter filter) {
     return lives.stream()
         .filter(life -> filter.clusters().isEmpty() || filter.clusters().contains(life.cluster));
   }
@@ -249,7 +252,7 @@ class QueriesPropertyTest {
   private Filter filter() {
     return new Filter(
         Stream.ofNullable(rarely(pick(lives).cluster)).toList(),
-        rarely(pick(Life.NAMESPACES)),
+        rarely(pick(RandomClusterHistory.NAMESPACES)),
         rarely(pick(ENDS)),
         rarely(pick(NAMES)),
         rarely(pick(List.of("x", "xy", "a/x", "a-b/xy"))));

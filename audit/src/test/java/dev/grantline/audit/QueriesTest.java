@@ -36,11 +36,11 @@ class QueriesTest {
 
   private final List<Log.Entry> entries = new ArrayList<>();
   private final Log log = new Log("hub", entries::add);
-  private Exports exports;
+  private ExportFixture exports;
 
   @BeforeEach
   void write(@TempDir Path directory) {
-    exports = new Exports(directory);
+    exports = new ExportFixture(directory);
     log.snapshot(APP, OLD);
   }
 
@@ -95,7 +95,7 @@ class QueriesTest {
   @Test
   void aLastRecordThatIsNotTheHeadsIsAHole() {
     log.put(NEW);
-    entries.set(4, Exports.altered(log.last(), event -> event.setTime(second(4))));
+    entries.set(4, ExportFixture.altered(log.last(), event -> event.setTime(second(4))));
     assertThat(at(5).gaps()).map(BlindSpot::reason).containsExactly("has a hole in its log");
   }
 

@@ -47,15 +47,18 @@ class QuestionsPropertyTest {
   @ParameterizedTest
   @ValueSource(longs = {0, 1})
   void answersAgreeWithEachOther(long seed, @TempDir Path directory) {
-    List<Life> lives = List.of(new Life("east", seed, 150, 4), new Life("west", ~seed, 150, 4));
+    List<RandomClusterHistory> lives =
+        List.of(
+            new RandomClusterHistory("east", seed, 150, 4),
+            new RandomClusterHistory("west", ~seed, 150, 4));
     int hidden =
-        new Exports(directory)
+        new ExportFixture(directory)
             .askOfLives(
                 lives,
                 queries -> {
                   everything = queries;
                   tenant = new Queries(queries.sql(), TENANT);
-                  List<Life.Moment> moments = lives.get(0).moments;
+                  List<RandomClusterHistory.Moment> moments = lives.get(0).moments;
                   for (int i = 0; i < moments.size(); i += 15) {
                     at(moments.get(i).time(), moments);
                   }
@@ -69,7 +72,7 @@ class QuestionsPropertyTest {
     assertThat(hidden).isPositive();
   }
 
-  private void at(Instant time, List<Life.Moment> moments) {
+  private void at(Instant time, List<RandomClusterHistory.Moment> moments) {
     Terms terms = terms().with("at", time);
     sameButHidden(Question.ACCESS, terms, item -> touches(item.cluster(), item.from(), item.to()));
     sameButHidden(
@@ -77,7 +80,7 @@ class QuestionsPropertyTest {
     sameButHidden(Question.REFUSED, terms, item -> touches(item.cluster(), item.from(), item.to()));
     sameButHidden(Question.MAP, terms, item -> touches(item.cluster(), item.from(), item.to()));
 
-    Life.Moment last =
+    RandomClusterHistory.Moment last =
         Iterables.getLast(moments.stream().filter(at -> !at.time().isAfter(time)).toList());
     terms.with("cluster", "east");
     List<Refused> refused = paged(Question.REFUSED, terms, everything);

@@ -42,11 +42,11 @@ class RevocationReportTest {
   private final Recording results = new Recording();
   private final Replay replay = Replay.whole(results);
   private final Log log = new Log("hub", entry -> replay.apply(entry.logged()));
-  private Exports exports;
+  private ExportFixture exports;
 
   @BeforeEach
   void write(@TempDir Path directory) {
-    exports = new Exports(directory);
+    exports = new ExportFixture(directory);
     log.snapshot(
         VERSIONS,
         REGISTRIES,
@@ -68,7 +68,7 @@ class RevocationReportTest {
     assertThat(report.affected()).hasSize(30).allMatch(item -> item.change().equals("Revoked"));
     assertThat(effect())
         .contains("stay as last rendered", "provider/app lost its ComponentVersion");
-    assertThat(Yaml.objects(report.manifest()))
+    assertThat(PrintedManifestParser.objects(report.manifest()))
         .singleElement()
         .returns(VERSIONS.id(), Draft::id)
         .returns(VERSIONS.state().getSpec(), back -> back.state().getSpec())
@@ -82,7 +82,7 @@ class RevocationReportTest {
     RevocationReport report = answer().items().get(0);
 
     assertThat(report.permissions()).map(lost -> lost.from().kind()).containsExactly("Profile");
-    assertThat(Yaml.objects(report.manifest())[0].state().getSpec())
+    assertThat(PrintedManifestParser.objects(report.manifest())[0].state().getSpec())
         .isEqualTo(TARGETS.state().getSpec());
     assertThat(effect()).contains("lost its last binding");
   }

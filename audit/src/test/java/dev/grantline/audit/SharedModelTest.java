@@ -22,7 +22,7 @@ class SharedModelTest {
   void aDeletedCacheIsBuiltAnewEvenIfAReaderComesFirst(@TempDir Path directory) throws IOException {
     Log log = new Log("hub");
     log.snapshot();
-    Exports exports = new Exports(directory);
+    ExportFixture exports = new ExportFixture(directory);
     try (SharedModel model =
         new SharedModel(() -> new ExportModel(List.of(exports.of(log)), exports.cache()))) {
       model.catchUp(Duration.ZERO);

@@ -37,7 +37,7 @@ class StoredExportTest {
     JsonNode then = Json.MAPPER.readTree(STORED.resolve("history.json")).path("items");
 
     JsonNode now =
-        new Exports(directory)
+        new ExportFixture(directory)
             .ask(
                 EXPORT,
                 queries ->

@@ -1,16 +1,13 @@
 package dev.grantline.bridge;
 
-import dev.grantline.schemas.kafka.internal.TopologyProgress;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
-import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -81,7 +78,10 @@ final class SnapshotRequests implements AutoCloseable {
         records = consumer.poll(Duration.ofMillis(2))) {
       for (ConsumerRecord<String, byte[]> record : records) {
         if (key.equals(record.key())) {
-          Codec.DESIRED.tryDecode(record.value()).flatMap(TopologyProgress::in).ifPresent(progress -> latest = progress);
+          Codec.DESIRED
+              .tryDecode(record.value())
+              .flatMap(TopologyProgress::in)
+              .ifPresent(progress -> latest = progress);
         }
       }
       if (System.nanoTime() - deadline > 0) {

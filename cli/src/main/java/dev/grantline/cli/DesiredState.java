@@ -1,17 +1,15 @@
 package dev.grantline.cli;
 
-import dev.grantline.schemas.kafka.internal.TopologyProgress;
-
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.DesiredStatus;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
@@ -72,7 +70,8 @@ final class DesiredState {
 
   private static boolean reached(Desired desired, Head head) {
     return TopologyProgress.in(desired)
-        .filter(progress -> progress.sequence() >= head.getSequence() || progress.wantsFullSnapshot())
+        .filter(
+            progress -> progress.sequence() >= head.getSequence() || progress.wantsFullSnapshot())
         .isPresent();
   }
 }

@@ -1,10 +1,8 @@
 package dev.grantline.sink;
 
-import dev.grantline.schemas.kafka.internal.TopologyProgress;
-
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.avro.Progress;
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongSupplier;

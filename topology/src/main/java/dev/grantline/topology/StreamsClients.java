@@ -4,7 +4,7 @@ import com.google.common.collect.Maps;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.TopicCheckingProducer;
-import dev.grantline.schemas.kafka.internal.TrailStamp;
+import dev.grantline.schemas.kafka.internal.TrailIdMetadata;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -59,7 +59,7 @@ final class StreamsClients implements KafkaClientSupplier {
                     new TopicPartition(topics.name(Topic.EVENTS), partition),
                     unfinished,
                     Math::min));
-    return Map.copyOf(Maps.transformValues(offsets, offset -> TrailStamp.at(offset, topics)));
+    return Map.copyOf(Maps.transformValues(offsets, offset -> TrailIdMetadata.at(offset, topics)));
   }
 
   @Override

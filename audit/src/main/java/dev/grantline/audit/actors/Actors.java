@@ -17,7 +17,7 @@ public final class Actors {
 
   private final Sql sql;
   private final BiPredicate<String, String> visible;
-  private final Map<Grant, Matching> grants = new HashMap<>();
+  private final Map<Grant, ActorMatcher> grants = new HashMap<>();
   private final IdentityHashMap<GrantChange, Attribution> found = new IdentityHashMap<>();
 
   /**
@@ -33,7 +33,7 @@ public final class Actors {
     if (!Kind.REFERENCE_GRANT.is(cause.getObject()) || cause.getRetired()) {
       return Attribution.NONE;
     }
-    Matching matcher = of(cluster, cause.getObject());
+    ActorMatcher matcher = of(cluster, cause.getObject());
     return matcher.history().at(at).stream()
         .filter(change -> change.action() == cause.getAction())
         .findFirst()
@@ -47,9 +47,12 @@ public final class Actors {
     return of(cluster, grant).history().at(at).stream().map(GrantChange::cause).toList();
   }
 
-  private Matching of(String cluster, ObjectId id) {
+  private ActorMatcher of(String cluster, ObjectId id) {
     return grants.computeIfAbsent(
         new Grant(cluster, id),
-        same -> new Matching(new GrantLife(sql, cluster, id), new Requests(sql, cluster, id)));
+        same ->
+            new ActorMatcher(
+                new GrantChangeHistory(sql, cluster, id),
+                new GrantWriteRequests(sql, cluster, id)));
   }
 }

@@ -1,7 +1,5 @@
 package dev.grantline.audit.evidence;
 
-import java.util.function.Predicate;
-import java.util.function.BinaryOperator;
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Throwables;
@@ -33,7 +31,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.UUID;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +101,8 @@ public final class Export {
       SortedMap<String, Head> heads = Checkpoints.heads(topics, reader);
       Map<String, Logged> tails = new HashMap<>();
       Predicate<String> chosen = cluster -> clusters.isEmpty() || clusters.contains(cluster);
-      BinaryOperator<Logged> later = BinaryOperator.maxBy(comparing(logged -> logged.event().getSequence()));
+      BinaryOperator<Logged> later =
+          BinaryOperator.maxBy(comparing(logged -> logged.event().getSequence()));
       reader.read(
           Map.of(),
           offsets.ends(topics.allPartitions(Topic.EVENTS)),

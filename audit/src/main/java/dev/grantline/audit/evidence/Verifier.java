@@ -1,7 +1,5 @@
 package dev.grantline.audit.evidence;
 
-import java.util.regex.Matcher;
-
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -34,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -61,7 +60,7 @@ public final class Verifier {
     Set<String> rest();
   }
 
-  private record Checks(ChainCheck chain, @Nullable TrailCheck trail) {}
+  private record Checks(HashChainCheck chain, @Nullable TrailReplayCheck trail) {}
 
   private final Scope scope;
   private final Map<String, Head> heads;
@@ -78,7 +77,8 @@ public final class Verifier {
     for (String head : scope.heads()) {
       Matcher hex = HASH.matcher(head.strip());
       if (!hex.find()) {
-        throw new Problem("--head takes the 64 hex digits that verify printed, not \"%s\".".formatted(head));
+        throw new Problem(
+            "--head takes the 64 hex digits that verify printed, not \"%s\".".formatted(head));
       }
       noted.add(new Hash(HexFormat.of().parseHex(hex.group())));
     }
@@ -98,7 +98,9 @@ public final class Verifier {
   }
 
   /**
-   * Verifies a running system. It notes the topology's offsets, the heads, the trail's end and the log's end in that order, so the log that it reads holds the cause of everything else that it reads.
+   * Verifies a running system. It notes the topology's offsets, the heads, the trail's end and the
+   * log's end in that order, so the log that it reads holds the cause of everything else that it
+   * reads.
    */
   public static Verification ofKafka(Topics topics, Scope scope) {
     try (Offsets offsets = new Offsets(topics.kafka());
@@ -115,7 +117,7 @@ public final class Verifier {
         ReplayPass pass =
             verifier
             .new ReplayPass(
-                new KafkaTrail(
+                new StoredTrailReader(
                     ahead.of(
                         access.records(Map.of(), trailEnd),
                         record -> Codec.TRAIL.tryDecode(record.value())),
@@ -135,7 +137,8 @@ public final class Verifier {
     }
   }
 
-  private static Optional<Logged> eventInRightPartition(Topics topics, ConsumerRecord<String, byte[]> record) {
+  private static Optional<Logged> eventInRightPartition(
+      Topics topics, ConsumerRecord<String, byte[]> record) {
     return Logged.from(record.key(), record.value())
         .filter(logged -> topics.partitionOfKey(record.key()) == record.partition());
   }
@@ -149,7 +152,9 @@ public final class Verifier {
         .filter(head -> isChosen(head.getCluster()) && !items.containsKey(head.getCluster()))
         .forEach(
             head ->
-                report(head.getCluster(), new Checks(new ChainCheck(scope.since(), unseen), null)));
+                report(
+                    head.getCluster(),
+                    new Checks(new HashChainCheck(scope.since(), unseen), null)));
     Names.requireKnownClusters(scope.clusters(), Sets.union(items.keySet(), heads.keySet()));
     noted.stream()
         .filter(unseen::contains)
@@ -179,7 +184,7 @@ public final class Verifier {
           "Record %d is missing, out of place or altered: the chain lacks the hash that its writer noted. It ends at %d."
               .formatted(head.getSequence(), sequence));
     }
-    TrailCheck trail = checks.trail();
+    TrailReplayCheck trail = checks.trail();
     if (trail != null) {
       trail.finish().ifPresent(found::add);
       if (trail.unevaluated() > 0) {
@@ -242,8 +247,10 @@ public final class Verifier {
           cluster,
           name ->
               new Checks(
-                  new ChainCheck(scope.since(), unseen),
-                  stored == null ? null : new TrailCheck(() -> stored.next(name), scope.since())));
+                  new HashChainCheck(scope.since(), unseen),
+                  stored == null
+                      ? null
+                      : new TrailReplayCheck(() -> stored.next(name), scope.since())));
     }
   }
 }

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param hops the references that lead there, in reading order
  * @param nearMisses grants and objects that almost do what is wanted
  * @param fix the smallest grants that would permit what is refused, as YAML; null if nothing is
- * @param decision the latest change to a grant that caused a refusal, or if nothing is refused, the latest behind any of the references; for a grant, its own last change
+ * @param decision the latest change to a grant that caused a refusal, or if nothing is refused, the
+ *     latest behind any of the references; for a grant, its own last change
  */
 public record Explanation(
     String cluster,
@@ -62,7 +63,7 @@ public record Explanation(
             .filter(cluster -> State.knows(queries.sql(), cluster, id))
             .map(
                 cluster ->
-                    new Explainer(
+                    new ObjectExplainer(
                             new State(queries.sql(), cluster, window.end()),
                             new Decisions(queries, cluster, window.end()),
                             namespace -> queries.sight().sees(cluster, namespace))

@@ -1,13 +1,10 @@
 package dev.grantline.audit.fleet;
 
-import dev.grantline.schemas.kafka.internal.TopologyProgress;
-
 import static java.util.Objects.requireNonNullElse;
 
-import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.kafka.Checkpoints;
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;

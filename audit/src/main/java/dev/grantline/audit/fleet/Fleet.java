@@ -1,7 +1,5 @@
 package dev.grantline.audit.fleet;
 
-import dev.grantline.schemas.kafka.internal.TopologyProgress;
-
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
@@ -9,7 +7,6 @@ import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.internal.UnreadableKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
@@ -18,6 +15,7 @@ import dev.grantline.schemas.kafka.SinkReport;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;

@@ -9,7 +9,6 @@ import dev.grantline.schemas.kafka.Topics;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,7 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Exports each cluster's status as metrics. It reads only Kafka, so a live process can report a dead bridge. Only committed records are counted, so an aborted transaction raises no alert.
+ * Exports each cluster's status as metrics. It reads only Kafka, so a live process can report a
+ * dead bridge. Only committed records are counted, so an aborted transaction raises no alert.
  */
 public final class FleetMeters implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(FleetMeters.class);
@@ -72,7 +72,8 @@ public final class FleetMeters implements AutoCloseable {
         Optional.ofNullable(exported.remove(status.cluster())).ifPresent(ClusterGauges::remove);
         forgetRevocations(status.cluster());
       } else {
-        exported.computeIfAbsent(status.cluster(), name -> new ClusterGauges(status)).status = status;
+        exported.computeIfAbsent(status.cluster(), name -> new ClusterGauges(status)).status =
+            status;
       }
     }
   }
@@ -128,8 +129,10 @@ public final class FleetMeters implements AutoCloseable {
                       .description("Objects that could not be understood, and so permit nothing"),
                   Gauge.builder("grantline.lag.records", () -> status.lag())
                       .description("Log records that the topology has yet to apply"),
-                  Gauge.builder("grantline.file.fed", () -> status.state().equals("FileFed") ? 1 : 0)
-                      .description("Whether the cluster is fed from dumps, and so has no heartbeat"),
+                  Gauge.builder(
+                          "grantline.file.fed", () -> status.state().equals("FileFed") ? 1 : 0)
+                      .description(
+                          "Whether the cluster is fed from dumps, and so has no heartbeat"),
                   Gauge.builder("grantline.last.heard", this::silence)
                       .baseUnit("seconds")
                       .description("Time since the log last matched the cluster"))

@@ -1,18 +1,17 @@
 package dev.grantline.audit.internal;
 
-import java.io.InputStream;
-import java.net.URISyntaxException;
+import com.google.common.collect.Multimap;
 import java.io.IOException;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-
+import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
-import com.google.common.collect.Multimap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends HTTP requests. It follows no redirect, since one could lead credentials elsewhere. It does
@@ -42,7 +41,10 @@ public record HttpSender(@Nullable SSLSocketFactory trust, Duration silence) {
 
   /** Sends a GET, or a POST if there is a body. */
   public <T> T send(
-      String url, Multimap<String, String> headers, byte @Nullable [] body, ResponseReader<T> reader)
+      String url,
+      Multimap<String, String> headers,
+      byte @Nullable [] body,
+      ResponseReader<T> reader)
       throws IOException {
     HttpURLConnection http = (HttpURLConnection) URI.create(url).toURL().openConnection();
     http.setInstanceFollowRedirects(false);

@@ -48,7 +48,7 @@ public final class ExportModel implements Model {
     Collection<Head> heads = ExportFile.heads(files).values();
     long total = heads.stream().mapToLong(Head::getSequence).sum();
     LogIndex log = new LogIndex(sql);
-    TrailIndex index = new TrailIndex(sql);
+    TrailIndexer index = new TrailIndexer(sql);
     AtomicLong places = new AtomicLong();
 
     AtomicLong done = new AtomicLong();

@@ -3,7 +3,6 @@ package dev.grantline.audit.model;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.grantline.audit.ReadAhead;
 import dev.grantline.schemas.Codec;
@@ -60,7 +59,9 @@ public final class KafkaModel implements Model {
     this.reader = new TopicReader(topics.kafka());
   }
 
-  /** Reads the heads, then the log, then the trail, so each is at least as new as the one before. */
+  /**
+   * Reads the heads, then the log, then the trail, so each is at least as new as the one before.
+   */
   @Override
   public void catchUp(Instant upTo, Meter meter) {
     try {
@@ -83,7 +84,7 @@ public final class KafkaModel implements Model {
                 (logged, record) ->
                     log.add(logged, record.value(), record.partition(), record.offset()));
             awaitTopology(sql);
-            TrailIndex trail = new TrailIndex(sql);
+            TrailIndexer trail = new TrailIndexer(sql);
             read(
                 sql,
                 offsets.ends(topics.allPartitions(Topic.ACCESS)),
@@ -174,7 +175,9 @@ public final class KafkaModel implements Model {
     long total = 0;
     for (var end : ends.entrySet()) {
       TopicPartition partition = end.getKey();
-      long offset = sql.first(row -> row.number("next"), saved, partition.topic(), partition.partition()).orElse(0L);
+      long offset =
+          sql.first(row -> row.number("next"), saved, partition.topic(), partition.partition())
+              .orElse(0L);
       next.put(partition, offset);
       total += end.getValue() - offset;
     }

@@ -9,9 +9,7 @@ public interface Model extends AutoCloseable {
     void at(long done, long total);
   }
 
-  /**
-   * Reads what is new into the cache, after waiting briefly for heartbeats that cover a time.
-   */
+  /** Reads what is new into the cache, after waiting briefly for heartbeats that cover a time. */
   void catchUp(Instant upTo, Meter meter);
 
   Cache cache();

@@ -5,6 +5,8 @@ import static java.util.Comparator.comparing;
 import dev.grantline.audit.actors.Attribution;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.Span;
+import dev.grantline.audit.query.CoveringGrants.GrantSpan;
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.ObjectId;
@@ -38,11 +40,11 @@ public final class Decisions {
 
   /** The last change to what a grant permits. */
   public Decision of(ObjectId grant) {
-    List<Covers.GrantSpan> covers =
+    List<GrantSpan> covers =
         queries
             .sql()
             .list(
-                row -> new Covers.GrantSpan(grant.getName(), null, Span.read(row)),
+                row -> new GrantSpan(grant.getName(), null, Span.read(row)),
                 "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND grant_name = ?",
                 cluster,
                 grant.getNamespace(),
@@ -54,22 +56,25 @@ public final class Decisions {
   }
 
   private Decision find(Permission permission) {
-    List<Covers.GrantSpan> covers =
-        queries.covers().of(new Covers.Key(cluster, End.from(permission), End.to(permission)));
+    List<GrantSpan> covers =
+        queries.covers().of(new PermissionKey(cluster, End.from(permission), End.to(permission)));
     return decision(
         permission.getNamespace(),
         openings(covers)
             .min(comparing(CoverChange::at).thenComparing(CoverChange::grant))
-            .or(() -> closings(covers).max(comparing(CoverChange::at).thenComparing(CoverChange::grant))));
+            .or(
+                () ->
+                    closings(covers)
+                        .max(comparing(CoverChange::at).thenComparing(CoverChange::grant))));
   }
 
-  private Stream<CoverChange> openings(List<Covers.GrantSpan> covers) {
+  private Stream<CoverChange> openings(List<GrantSpan> covers) {
     return covers.stream()
         .filter(held -> held.span().contains(now))
         .map(held -> new CoverChange(held.grant(), held.span().since(), true));
   }
 
-  private Stream<CoverChange> closings(List<Covers.GrantSpan> covers) {
+  private Stream<CoverChange> closings(List<GrantSpan> covers) {
     return covers.stream()
         .filter(held -> held.span().until().compareTo(now) <= 0)
         .map(held -> new CoverChange(held.grant(), held.span().until(), false));
@@ -81,7 +86,9 @@ public final class Decisions {
     }
     CoverChange change = last.get();
     List<Cause> causes =
-        queries.actors().causes(cluster, Kind.REFERENCE_GRANT.id(namespace, change.grant), change.at);
+        queries
+            .actors()
+            .causes(cluster, Kind.REFERENCE_GRANT.id(namespace, change.grant), change.at);
     if (causes.isEmpty()) {
       return Decision.NONE;
     }

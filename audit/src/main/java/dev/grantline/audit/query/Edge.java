@@ -1,5 +1,6 @@
 package dev.grantline.audit.query;
 
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,13 +17,14 @@ public record Edge(
   /** The map at an instant, with the greatest {@link #weight} first. */
   public static Answer<Edge> at(Filter filter, Window instant, Queries queries) {
     filter.requireKindOfAnEnd();
-    Where held = instant.limit(queries.where(filter, false)).and("NOT denied");
-    Map<Covers.Key, Long> uses = Covers.Key.aggregate(queries.sql(), "count(*)", "access", held);
+    WhereClause held = instant.limit(queries.where(filter, false)).and("NOT denied");
+    Map<PermissionKey, Long> uses =
+        PermissionKey.aggregate(queries.sql(), "count(*)", "access", held);
     List<Edge> edges = new ArrayList<>();
     Refused.counts(filter, instant, queries)
         .forEach((key, count) -> edges.add(of(key, "Refused", count, List.of())));
     for (Access permission : queries.permissions(filter, instant).items()) {
-      Covers.Key key = Covers.Key.of(permission);
+      PermissionKey key = PermissionKey.of(permission);
       long count = uses.getOrDefault(key, 0L);
       edges.add(of(key, count == 0 ? "Unused" : "Used", count, permission.grants()));
     }
@@ -38,7 +40,7 @@ public record Edge(
     return references + (grants.isEmpty() ? Integer.MAX_VALUE : 0);
   }
 
-  private static Edge of(Covers.Key key, String state, long references, List<String> grants) {
+  private static Edge of(PermissionKey key, String state, long references, List<String> grants) {
     return new Edge(key.cluster(), key.from(), key.to(), state, references, grants);
   }
 }

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clusters, namespace, object or grant that a query is limited to. Namespace, kind and name match either end of a reference; kind and
- * name must match the same end.
+ * The clusters, namespace, object or grant that a query is limited to. Namespace, kind and name
+ * match either end of a reference; kind and name must match the same end.
  *
  * @param clusters empty for all
  * @param grant NAME or NAMESPACE/NAME
@@ -74,8 +74,8 @@ public record Filter(
   }
 
   /** The conditions on a table with from_ and to_ columns. */
-  Where where(boolean hasNames) {
-    Where where = new Where().anyOf("cluster", clusters);
+  WhereClause where(boolean hasNames) {
+    WhereClause where = new WhereClause().anyOf("cluster", clusters);
     if (namespace != null) {
       where.and("(from_ns = ? OR to_ns = ?)", namespace, namespace);
     }

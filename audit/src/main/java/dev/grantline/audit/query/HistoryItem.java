@@ -6,6 +6,7 @@ import dev.grantline.audit.actors.Attribution;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Action;
@@ -55,7 +56,8 @@ public record HistoryItem(
     boolean denied = change == Change.DENIED;
     String cluster = row.text("cluster");
     Position covered = change == Change.GRANTED ? at : at.justBefore();
-    List<String> grants = denied ? List.of() : queries.covers().at(Covers.Key.of(cluster, from, to), covered);
+    List<String> grants =
+        denied ? List.of() : queries.covers().at(PermissionKey.of(cluster, from, to), covered);
     Cause stored =
         new Cause(
             Keys.objectId(Keys.parts(row.text("cause")), 0),

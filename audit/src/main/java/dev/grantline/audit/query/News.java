@@ -35,7 +35,8 @@ public final class News {
     Window window = Window.between(start, null, Instant.now().minus(ClusterStatus.SILENCE));
     boolean backlog = lastSentId < 0;
     endId = nextPage == null ? end : endId;
-    Where where = queries.where(filter, true).and("change.id > ? AND change.id <= ?", lastSentId, endId);
+    WhereClause where =
+        queries.where(filter, true).and("change.id > ? AND change.id <= ?", lastSentId, endId);
     if (backlog) {
       where.and("time >= ?", window.first());
     }

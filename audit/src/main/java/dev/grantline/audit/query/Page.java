@@ -65,7 +65,7 @@ public record Page(int limit, @Nullable Bookmark after) {
   <T> Items<T> read(
       Sql sql,
       String select,
-      Where where,
+      WhereClause where,
       Order order,
       Function<Sql.Row, T> read,
       Predicate<T> keep) {
@@ -76,7 +76,7 @@ public record Page(int limit, @Nullable Bookmark after) {
     List<Ranked<T>> kept = new ArrayList<>();
     Bookmark from = after;
     for (long batch = limit + 1L; ; batch *= 2) {
-      Where rest = where.copy();
+      WhereClause rest = where.copy();
       if (from != null) {
         rest.and(
             "%s >= ? AND (%s) > (?, ?, ?)".formatted(order.time(), columns),

@@ -7,6 +7,7 @@ import dev.grantline.audit.actors.Actors;
 import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
@@ -14,7 +15,6 @@ import dev.grantline.schemas.avro.ObjectId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,7 +27,7 @@ public final class Queries {
 
   private final Sql sql;
   private final Sight sight;
-  private final Covers covers;
+  private final CoveringGrants covers;
   private final Actors actors;
 
   public Queries(Sql sql) {
@@ -37,7 +37,7 @@ public final class Queries {
   public Queries(Sql sql, Sight sight) {
     this.sight = sight;
     this.sql = sql;
-    this.covers = new Covers(sql);
+    this.covers = new CoveringGrants(sql);
     this.actors = new Actors(sql, sight::sees);
   }
 
@@ -72,7 +72,7 @@ public final class Queries {
     if (filter.name() != null) {
       throw new Problem("A permission names no objects. Filter by --kind, --grant or -n instead.");
     }
-    Where where =
+    WhereClause where =
         where(filter, false).and("since <= ? AND until >= ?", window.last(), window.first());
     List<Access> items =
         where
@@ -80,7 +80,7 @@ public final class Queries {
                 sql,
                 "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns FROM cover",
                 "",
-                Covers.Key::read)
+                PermissionKey::read)
             .stream()
             .flatMap(
                 key ->
@@ -96,13 +96,12 @@ public final class Queries {
 
   /** The permissions that exist at the end of a window, and that nothing relied on during it. */
   public Answer<Unused> unused(Filter filter, Window window) {
-    Where uses = where(filter, false).and("NOT denied AND +since <= ?", window.last());
-    Map<Covers.Key, Long> usedUntil = Covers.Key.aggregate(sql, "max(until)", "access", uses);
+    WhereClause uses = where(filter, false).and("NOT denied AND +since <= ?", window.last());
+    Map<PermissionKey, Long> usedUntil = PermissionKey.aggregate(sql, "max(until)", "access", uses);
     List<Unused> items = new ArrayList<>();
     Instant end = window.until() == null ? null : Instant.ofEpochMilli(window.last());
     for (Access permission : permissions(filter, Window.at(end, window.now())).items()) {
-      Long until =
-          usedUntil.get(Covers.Key.of(permission));
+      Long until = usedUntil.get(PermissionKey.of(permission));
       if (until == null || until <= window.first()) {
         items.add(
             new Unused(
@@ -122,7 +121,8 @@ public final class Queries {
   public Answer<HistoryItem> history(Filter filter, Window window, Page page) {
     filter.requireKindOfAnEnd();
     String time = ordering("time", filter);
-    Where where = where(filter, true).and(time + " BETWEEN ? AND ?", window.first(), window.last());
+    WhereClause where =
+        where(filter, true).and(time + " BETWEEN ? AND ?", window.first(), window.last());
     return answer(changes(filter, where, time, page), filter, window, true);
   }
 
@@ -147,12 +147,13 @@ public final class Queries {
   }
 
   /**
-   * The log's own records. Markers are about no object, so any filter but that by cluster drops them. A record holds a whole object, so a namespace that it merely refers to may not see it.
+   * The log's own records. Markers are about no object, so any filter but that by cluster drops
+   * them. A record holds a whole object, so a namespace that it merely refers to may not see it.
    */
   public Answer<LogItem> events(Filter filter, Window window, Page page) {
-    Where where =
+    WhereClause where =
         sight
-            .limitObjects(new Where(), "ns")
+            .limitObjects(new WhereClause(), "ns")
             .anyOf("cluster", filter.clusters())
             .and("time BETWEEN ? AND ?", window.first(), window.last());
     if (filter.namespace() != null) {
@@ -196,7 +197,7 @@ public final class Queries {
     if (clusters(filter).isEmpty()) {
       notes = List.of("Warning: the log is empty. No cluster has been heard from.");
     } else {
-      notes = items.list().isEmpty() ? Typos.in(filter, sight, sql) : List.of();
+      notes = items.list().isEmpty() ? FilterTypoWarnings.in(filter, sight, sql) : List.of();
     }
     return new Answer<>(items.list(), gaps(filter, window, aboutArtifacts), notes, items.next());
   }
@@ -207,7 +208,7 @@ public final class Queries {
             && (filter.kind() == null
                 || filter.kind() == Kind.RENDER_ARTIFACT
                 || filter.kind() == Kind.REGISTRY);
-    return new BlindSpots(sql, window).of(clusters(filter), withArtifacts);
+    return new GapFinder(sql, window).of(clusters(filter), withArtifacts);
   }
 
   /** Throws on an unknown name, since a typo must not read as "no access". */
@@ -248,16 +249,16 @@ public final class Queries {
     return actors;
   }
 
-  Covers covers() {
+  CoveringGrants covers() {
     return covers;
   }
 
   /** The visible rows that a filter admits, of a table with from_ and to_ columns. */
-  Where where(Filter filter, boolean hasNames) {
+  WhereClause where(Filter filter, boolean hasNames) {
     return sight.limit(filter.where(hasNames), "from_ns", "to_ns");
   }
 
-  Page.Items<HistoryItem> changes(Filter filter, Where where, String time, Page page) {
+  Page.Items<HistoryItem> changes(Filter filter, WhereClause where, String time, Page page) {
     return page.read(
         sql,
         HistoryItem.SELECT,
@@ -273,8 +274,12 @@ public final class Queries {
   }
 
   private Access item(String cluster, End from, End to, Span span, Window window) {
-    Covers.Key permission = Covers.Key.of(cluster, from, to);
-    return Access.during(span, cluster, from, to,
+    PermissionKey permission = PermissionKey.of(cluster, from, to);
+    return Access.during(
+        span,
+        cluster,
+        from,
+        to,
         covers.during(permission, span, window),
         sight.seesAll(cluster) ? covers.templatesDuring(permission, span, window) : List.of());
   }

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.State;
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.rules.Link;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -99,7 +100,16 @@ public record Reach(
   }
 
   private static Reach permitted(Access access, End target, boolean local) {
-    return new Reach("Permitted", access.cluster(), access.from(), target, null, access.since(), access.until(), access.grants(), local);
+    return new Reach(
+        "Permitted",
+        access.cluster(),
+        access.from(),
+        target,
+        null,
+        access.since(),
+        access.until(),
+        access.grants(),
+        local);
   }
 
   private static Stream<Reach> bound(
@@ -131,15 +141,25 @@ public record Reach(
     versions.forEach(
         (binding, spans) -> {
           Link link = binding.toTarget();
-          Covers.Key permission = Covers.Key.of(cluster, End.of(link.from()), End.of(target));
+          PermissionKey permission = PermissionKey.of(cluster, End.of(link.from()), End.of(target));
           Stream<Span> bound = Span.union(spans.stream()).stream();
           if (link.crosses()) {
             List<Span> covered = queries.covers().spans(permission);
-            bound = bound.flatMap(span -> covered.stream().flatMap(c -> c.intersect(span).stream()));
+            bound =
+                bound.flatMap(span -> covered.stream().flatMap(c -> c.intersect(span).stream()));
           }
           for (Span span : bound.filter(window::touches).toList()) {
-            items.add(new Reach("Bound", cluster, End.of(binding.release()), End.of(target), link.from().getName(), span.began(), span.ended(),
-                link.crosses() ? queries.covers().during(permission, span, window) : List.of(), !link.crosses()));
+            items.add(
+                new Reach(
+                    "Bound",
+                    cluster,
+                    End.of(binding.release()),
+                    End.of(target),
+                    link.from().getName(),
+                    span.began(),
+                    span.ended(),
+                    link.crosses() ? queries.covers().during(permission, span, window) : List.of(),
+                    !link.crosses()));
           }
         });
     return items.stream();

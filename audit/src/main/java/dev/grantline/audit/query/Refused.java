@@ -1,5 +1,6 @@
 package dev.grantline.audit.query;
 
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import java.util.List;
 import java.util.Map;
 
@@ -24,8 +25,9 @@ public record Refused(String cluster, End from, End to) {
   }
 
   /** How many there are under each permission that is missing. */
-  static Map<Covers.Key, Long> counts(Filter filter, Window instant, Queries queries) {
-    return Covers.Key.aggregate(queries.sql(), "count(*)", "reference", where(filter, instant, queries));
+  static Map<PermissionKey, Long> counts(Filter filter, Window instant, Queries queries) {
+    return PermissionKey.aggregate(
+        queries.sql(), "count(*)", "reference", where(filter, instant, queries));
   }
 
   /** How many there are in a cluster. */
@@ -35,7 +37,7 @@ public record Refused(String cluster, End from, End to) {
         .sum();
   }
 
-  private static Where where(Filter filter, Window instant, Queries queries) {
+  private static WhereClause where(Filter filter, Window instant, Queries queries) {
     return instant
         .limit(queries.where(filter, true))
         .and(

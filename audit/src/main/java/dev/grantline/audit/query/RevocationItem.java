@@ -40,8 +40,8 @@ public record RevocationItem(
   }
 
   /** A revocation touches the namespaces at both ends of all that its grant ceased to cover. */
-  static Where where(Filter filter, Queries queries) {
-    return new Where()
+  static WhereClause where(Filter filter, Queries queries) {
+    return new WhereClause()
         .exists(
             "cover",
             queries

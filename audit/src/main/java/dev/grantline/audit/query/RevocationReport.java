@@ -10,6 +10,7 @@ import dev.grantline.audit.actors.Actor;
 import dev.grantline.audit.actors.Attribution;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.State;
+import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
@@ -126,14 +127,14 @@ public record RevocationReport(
   }
 
   private static List<Access> lostPermissions(
-      String cluster, ObjectState grant, Cause cause, Position at, Covers covers) {
+      String cluster, ObjectState grant, Cause cause, Position at, CoveringGrants covers) {
     List<String> grants = List.of(grant.getId().getName());
     List<String> templates = Stream.ofNullable(cause.getTemplate()).toList();
     List<Access> lost = new ArrayList<>();
     for (Permission permission : Permissions.of(grant)) {
       End from = End.from(permission);
       End to = End.to(permission);
-      covers.spans(new Covers.Key(cluster, from, to)).stream()
+      covers.spans(new PermissionKey(cluster, from, to)).stream()
           .filter(span -> span.until().equals(at))
           .forEach(span -> lost.add(Access.during(span, cluster, from, to, grants, templates)));
     }

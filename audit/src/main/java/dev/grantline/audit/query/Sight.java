@@ -9,7 +9,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The clusters and namespaces that a caller may see. Queries filter by it before they count, page or warn, so a hidden record changes no answer.
+ * The clusters and namespaces that a caller may see. Queries filter by it before they count, page
+ * or warn, so a hidden record changes no answer.
  *
  * @param fleet whether the caller sees every cluster whole
  * @param clusters those that are seen whole
@@ -46,7 +47,7 @@ public record Sight(boolean fleet, Set<String> clusters, Map<String, Set<String>
   }
 
   /** {@link #limit} for rows about objects. A tenant sees only objects of SolAr's kinds. */
-  Where limitObjects(Where where, String... columns) {
+  WhereClause limitObjects(WhereClause where, String... columns) {
     if (fleet) {
       return where;
     }
@@ -58,7 +59,7 @@ public record Sight(boolean fleet, Set<String> clusters, Map<String, Set<String>
   }
 
   /** Keeps the rows with a visible namespace in any of some columns. */
-  Where limit(Where where, String... columns) {
+  WhereClause limit(WhereClause where, String... columns) {
     if (fleet) {
       return where;
     }

@@ -58,7 +58,7 @@ public record Window(
   }
 
   /** {@link #touches} for a table of spans. */
-  Where limit(Where where) {
+  WhereClause limit(WhereClause where) {
     return where.and(
         "+since <= ? AND (+until > ? OR ? AND +since >= ?)", last(), first(), !isInstant, first());
   }

@@ -1,8 +1,5 @@
 package dev.grantline.audit.question;
 
-import java.util.stream.Stream;
-import java.util.function.Function;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grantline.audit.actors.Actor;
@@ -20,9 +17,10 @@ import dev.grantline.audit.query.RevocationItem;
 import dev.grantline.audit.query.RevocationReport;
 import dev.grantline.audit.query.Unused;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns in which each kind of answer is shown, in tables and in CSV. */

@@ -20,7 +20,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Defines an audit query: its parameters, how it is answered, and its columns. The command line and the API share these, so they cannot disagree.
+ * Defines an audit query: its parameters, how it is answered, and its columns. The command line and
+ * the API share these, so they cannot disagree.
  *
  * @param name of the command, and of the route
  * @param terms the names of the parameters that it takes

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.grantline.audit.Exports;
+import dev.grantline.audit.ExportFixture;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.explain.Explanation;
 import dev.grantline.audit.query.Filter;
@@ -42,11 +42,11 @@ class ActorsTest {
 
   private final Log log = new Log("hub");
   private final List<ActorRecord.Builder> requests = new ArrayList<>();
-  private Exports exports;
+  private ExportFixture exports;
 
   @BeforeEach
   void begin(@TempDir Path directory) {
-    exports = new Exports(directory);
+    exports = new ExportFixture(directory);
     log.snapshot(GRANT, RELEASE);
   }
 

@@ -6,7 +6,7 @@ import static dev.grantline.rules.fixtures.Solar.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.grantline.audit.Exports;
+import dev.grantline.audit.ExportFixture;
 import dev.grantline.rules.fixtures.Draft;
 import dev.grantline.rules.fixtures.Log;
 import dev.grantline.schemas.Hashes;
@@ -30,12 +30,12 @@ class VerifierTest {
       grant("catalog/releases", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
 
   private final Log log = new Log("hub");
-  private Exports exports;
+  private ExportFixture exports;
   private List<Log.Entry> entries;
 
   @BeforeEach
   void write(@TempDir Path directory) {
-    exports = new Exports(directory);
+    exports = new ExportFixture(directory);
     log.snapshot(componentVersion("catalog/v1", "app"));
     log.put(APP, GRANT);
     log.snapshot(APP);
@@ -61,7 +61,7 @@ class VerifierTest {
   void namesAnAlteredRecord(int sequence) {
     entries.set(
         sequence - 1,
-        Exports.altered(
+        ExportFixture.altered(
             entries.get(sequence - 1), event -> event.setTime(event.getTime().plusMillis(1))));
     assertThat(firstFinding()).startsWith("Record " + sequence + " ").contains("altered");
   }

@@ -1,18 +1,15 @@
 package dev.grantline.audit.fleet;
 
-import dev.grantline.schemas.kafka.internal.TopologyProgress;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.audit.Json;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
-import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.KindCoverage;
 import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.Progress;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

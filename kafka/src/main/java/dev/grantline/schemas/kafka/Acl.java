@@ -1,12 +1,13 @@
 package dev.grantline.schemas.kafka;
-import static org.apache.kafka.common.acl.AclOperation.READ;
-import static org.apache.kafka.common.acl.AclOperation.WRITE;
+
 import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
 import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+import static org.apache.kafka.common.acl.AclOperation.READ;
+import static org.apache.kafka.common.acl.AclOperation.WRITE;
 import static org.apache.kafka.common.resource.PatternType.LITERAL;
 import static org.apache.kafka.common.resource.PatternType.PREFIXED;
-import static org.apache.kafka.common.resource.ResourceType.TOPIC;
 import static org.apache.kafka.common.resource.ResourceType.GROUP;
+import static org.apache.kafka.common.resource.ResourceType.TOPIC;
 import static org.apache.kafka.common.resource.ResourceType.TRANSACTIONAL_ID;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -39,46 +40,21 @@ public record Acl(
             .checksTopics()
             .reads(Topic.EVENTS, Topic.DESIRED, Topic.ACTORS)
             .writes(Topic.EVENTS, Topic.CHECKPOINTS, Topic.ACTORS)
-            .perCluster(
-                TRANSACTIONAL_ID,
-                kafka::transactionalId,
-                clusters,
-                WRITE);
+            .perCluster(TRANSACTIONAL_ID, kafka::transactionalId, clusters, WRITE);
     RoleAcls topology =
         new RoleAcls(kafka, "topology")
             .checksTopics()
             .reads(Topic.EVENTS, Topic.DESIRED)
             .writes(Topic.DESIRED, Topic.ACCESS, Topic.REVOCATIONS, Topic.DEAD_LETTERS)
             .may(GROUP, LITERAL, kafka.applicationId(), READ)
-            .may(
-                TRANSACTIONAL_ID,
-                PREFIXED,
-                kafka.applicationId() + "-",
-                WRITE);
+            .may(TRANSACTIONAL_ID, PREFIXED, kafka.applicationId() + "-", WRITE);
     changelogs.forEach(
-        changelog ->
-            topology.may(
-                TOPIC,
-                LITERAL,
-                changelog,
-                READ,
-                WRITE,
-                DESCRIBE_CONFIGS));
+        changelog -> topology.may(TOPIC, LITERAL, changelog, READ, WRITE, DESCRIBE_CONFIGS));
     topology
         .reads(Topic.ACCESS)
-        .may(
-            TOPIC,
-            LITERAL,
-            kafka.mirrorTopic(),
-            READ,
-            WRITE,
-            DESCRIBE_CONFIGS)
+        .may(TOPIC, LITERAL, kafka.mirrorTopic(), READ, WRITE, DESCRIBE_CONFIGS)
         .may(GROUP, LITERAL, kafka.mirrorGroup(), READ)
-        .may(
-            TRANSACTIONAL_ID,
-            PREFIXED,
-            kafka.mirrorGroup() + ".",
-            WRITE);
+        .may(TRANSACTIONAL_ID, PREFIXED, kafka.mirrorGroup() + ".", WRITE);
     RoleAcls sink =
         new RoleAcls(kafka, "sink")
             .checksTopics()
@@ -91,12 +67,10 @@ public record Acl(
             .checksTopics()
             .reads(Topic.EVENTS, Topic.ACCESS, Topic.ACTORS)
             .writes(Topic.EVENTS, Topic.CHECKPOINTS, Topic.ACTORS)
-            .may(
-                TRANSACTIONAL_ID,
-                LITERAL,
-                kafka.restoreTransactionalId(),
-                WRITE);
-    return Stream.of(bridge, topology, sink, serve, audit, restore).flatMap(RoleAcls::acls).toList();
+            .may(TRANSACTIONAL_ID, LITERAL, kafka.restoreTransactionalId(), WRITE);
+    return Stream.of(bridge, topology, sink, serve, audit, restore)
+        .flatMap(RoleAcls::acls)
+        .toList();
   }
 
   private static final class RoleAcls {
@@ -117,14 +91,12 @@ public record Acl(
 
     /** Every role checks retention and the pinned partition count before it starts. */
     RoleAcls checksTopics() {
-      return on(Topic.values(), DESCRIBE, DESCRIBE_CONFIGS)
-          .reads(Topic.CHECKPOINTS);
+      return on(Topic.values(), DESCRIBE, DESCRIBE_CONFIGS).reads(Topic.CHECKPOINTS);
     }
 
     RoleAcls audits() {
       return reads(TopicSetup.READ.toArray(Topic[]::new))
-          .may(
-              GROUP, LITERAL, kafka.applicationId(), DESCRIBE)
+          .may(GROUP, LITERAL, kafka.applicationId(), DESCRIBE)
           .perCluster(GROUP, kafka::sinkGroup, List.of(), DESCRIBE);
     }
 
@@ -142,9 +114,7 @@ public record Acl(
         List<String> clusters,
         AclOperation operation) {
       clusters.forEach(cluster -> may(type, LITERAL, naming.apply(cluster), operation));
-      return clusters.isEmpty()
-          ? may(type, PREFIXED, naming.apply(""), operation)
-          : this;
+      return clusters.isEmpty() ? may(type, PREFIXED, naming.apply(""), operation) : this;
     }
 
     private RoleAcls on(Topic[] topics, AclOperation... operations) {
@@ -155,7 +125,8 @@ public record Acl(
     }
 
     @CanIgnoreReturnValue
-    RoleAcls may(ResourceType type, PatternType pattern, String resource, AclOperation... operations) {
+    RoleAcls may(
+        ResourceType type, PatternType pattern, String resource, AclOperation... operations) {
       allowed
           .computeIfAbsent(
               new Resource(type, pattern, resource), none -> EnumSet.noneOf(AclOperation.class))

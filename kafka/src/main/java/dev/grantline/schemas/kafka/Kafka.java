@@ -95,10 +95,14 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
   public KafkaConsumer<String, byte[]> mirrorConsumer() {
     return consumer(
         Map.of(
-            ConsumerConfig.GROUP_ID_CONFIG, mirrorGroup(),
-            ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic",
-            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6000,
-            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000));
+            ConsumerConfig.GROUP_ID_CONFIG,
+            mirrorGroup(),
+            ConsumerConfig.GROUP_PROTOCOL_CONFIG,
+            "classic",
+            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+            6000,
+            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
+            1000));
   }
 
   private KafkaConsumer<String, byte[]> consumer(Map<String, Object> particular) {
@@ -182,6 +186,6 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
 
   /** Puts a client's failure in words that name the remedy. */
   public Problem explain(Throwable failure) {
-    return KafkaFailures.explain(servers(), failure);
+    return KafkaErrorMessages.explain(servers(), failure);
   }
 }

@@ -1,10 +1,10 @@
 package dev.grantline.schemas.kafka;
-import static dev.grantline.schemas.kafka.internal.AdminFutures.await;
 
+import static dev.grantline.schemas.kafka.internal.AdminFutures.await;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.grantline.schemas.kafka.internal.TrailStamp;
+import dev.grantline.schemas.kafka.internal.TrailIdMetadata;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
@@ -20,10 +19,7 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
 
 /** Asks Kafka where partitions end, and how far the roles have read. */
 public final class Offsets implements AutoCloseable {
@@ -57,7 +53,7 @@ public final class Offsets implements AutoCloseable {
 
   /** The same, without partitions whose results went into a trail that has been lost since. */
   public Map<TopicPartition, Long> appliedTo(Topics topics) {
-    return applied(committed -> TrailStamp.fits(committed, topics));
+    return applied(committed -> TrailIdMetadata.fits(committed, topics));
   }
 
   private Map<TopicPartition, Long> applied(Predicate<OffsetAndMetadata> counts) {

@@ -46,9 +46,7 @@ public enum Retention {
     return settings;
   }
 
-  /**
-   * The settings to try when creating such a topic, from the best to the fewest that are safe.
-   */
+  /** The settings to try when creating such a topic, from the best to the fewest that are safe. */
   List<Map<String, String>> choices(int replicationFactor) {
     Map<String, String> best = settings(replicationFactor);
     if (this == COMPACTED) {

@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
 /**
- * How many writes a sink has pending. The report travels as the metadata of the sink's committed offset, so a sink needs no
- * right to write to any topic.
+ * How many writes a sink has pending. The report travels as the metadata of the sink's committed
+ * offset, so a sink needs no right to write to any topic.
  */
 public record SinkReport(long unwritten, Instant time) {
   private static final Pattern FORM = Pattern.compile("unwritten=(\\d{1,18}) at=(\\d{1,15})");

@@ -1,7 +1,7 @@
 package dev.grantline.schemas.kafka;
+
 import static dev.grantline.schemas.kafka.internal.AdminFutures.await;
 import static dev.grantline.schemas.kafka.internal.AdminFutures.awaitExisting;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -17,15 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Creates the topics that are missing, and rejects settings that would lose history. */
@@ -193,7 +190,7 @@ public final class TopicSetup {
         replicationFactor != null
             ? replicationFactor
             : Math.min(DEFAULT_REPLICATION_FACTOR, await(admin.describeCluster().nodes()).size());
-    new TopicCreation(admin, partitions, replicas).create(missing);
+    new TopicCreator(admin, partitions, replicas).create(missing);
   }
 
   private static void requireCount(Collection<TopicDescription> found, int partitions) {

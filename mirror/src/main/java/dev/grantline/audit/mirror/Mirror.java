@@ -1,11 +1,9 @@
 package dev.grantline.audit.mirror;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.util.concurrent.ThreadFactory;
-import com.google.common.primitives.Longs;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Longs;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.TrailRecord;
@@ -26,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -36,7 +35,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Copies the trail to a topic in a Schema Registry's wire format. It has its own thread, clients and transactions, and it retries after any failure. Replicas share the partitions through a consumer group.
+ * Copies the trail to a topic in a Schema Registry's wire format. It has its own thread, clients
+ * and transactions, and it retries after any failure. Replicas share the partitions through a
+ * consumer group.
  */
 public final class Mirror implements AutoCloseable {
   static final ThreadFactory THREADS =
@@ -134,7 +135,7 @@ public final class Mirror implements AutoCloseable {
 
   /** Keeps a writer for each partition that the group assigns to this replica. */
   private final class AssignedPartitions implements ConsumerRebalanceListener, AutoCloseable {
-    private final Map<TopicPartition, PartitionCopy> writers = new HashMap<>();
+    private final Map<TopicPartition, MirrorPartitionWriter> writers = new HashMap<>();
     private final KafkaConsumer<String, byte[]> trail;
     private final int schemaId;
     private boolean joined;
@@ -149,7 +150,8 @@ public final class Mirror implements AutoCloseable {
       try (Offsets offsets = new Offsets(kafka);
           TopicReader reader = new TopicReader(kafka)) {
         for (TopicPartition partition : partitions) {
-          PartitionCopy writer = new PartitionCopy(topics, partition.partition(), schemaId);
+          MirrorPartitionWriter writer =
+              new MirrorPartitionWriter(topics, partition.partition(), schemaId);
           writers.put(partition, writer);
           trail.seek(partition, writer.takeOver(offsets, reader));
         }
@@ -161,7 +163,8 @@ public final class Mirror implements AutoCloseable {
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
       partitions.forEach(
           partition ->
-              Optional.ofNullable(writers.remove(partition)).ifPresent(PartitionCopy::close));
+              Optional.ofNullable(writers.remove(partition))
+                  .ifPresent(MirrorPartitionWriter::close));
     }
 
     @Override

@@ -1,31 +1,24 @@
 package dev.grantline.audit.mirror;
 
-import java.io.InputStream;
-import java.io.IOException;
-import java.time.Duration;
-import dev.grantline.audit.internal.HttpSender;
-import com.google.common.collect.Multimap;
-import com.google.common.collect.LinkedListMultimap;
-import java.util.concurrent.FutureTask;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.Multimap;
 import dev.grantline.audit.Authorities;
 import dev.grantline.audit.Json;
+import dev.grantline.audit.internal.HttpSender;
 import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +84,8 @@ public final class RegistryConnection {
     }
     byte[] json = body == null ? null : Json.MAPPER.writeValueAsBytes(body);
     // The call has its own thread, so that the time limit also holds for an answer that trickles.
-    FutureTask<Reply> call = new FutureTask<>(() -> http.send(url + path, headers, json, Reply::read));
+    FutureTask<Reply> call =
+        new FutureTask<>(() -> http.send(url + path, headers, json, Reply::read));
     Mirror.THREADS.newThread(call).start();
     try {
       return call.get(PATIENCE_SECONDS, TimeUnit.SECONDS);

@@ -1,18 +1,16 @@
 package dev.grantline.audit.api;
 
-import dev.grantline.audit.internal.HttpSender;
-import tools.jackson.databind.JsonNode;
-import dev.grantline.audit.internal.HttpSender.ResponseReader;
-import com.google.common.collect.Multimap;
-import com.google.common.collect.LinkedListMultimap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.Multimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.fleet.ClusterStatus;
+import dev.grantline.audit.internal.HttpSender;
+import dev.grantline.audit.internal.HttpSender.ResponseReader;
 import dev.grantline.audit.model.Holdings;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.BlindSpot;
@@ -24,9 +22,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,14 +30,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
-import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.JavaType;
+import tools.jackson.databind.JsonNode;
 
 /** The client of the HTTP API. It returns the same answers as queries on a local cache. */
 public final class ApiClient {
@@ -74,7 +69,8 @@ public final class ApiClient {
             .filter(url -> url.getPort() <= 0xffff && server.matches("[^@?#]+"))
             .orElseThrow(
                 () -> new Problem("--server takes a URL such as https://grantline.example:9464."));
-    boolean local = uri.getHost().equals("localhost") || LoopbackRule.isLoopback(uri.getHost());
+    boolean local =
+        uri.getHost().equals("localhost") || LoopbackOnlyGuard.isLoopback(uri.getHost());
     if (credentials != null && uri.getScheme().equals("http") && !local) {
       throw new Problem("A token would reach %s unencrypted. Use https.".formatted(server));
     }
@@ -86,10 +82,14 @@ public final class ApiClient {
   /** The whole answer, from as many pages as it takes. */
   public <T> Answer<T> ask(Question<T> question, Terms terms) {
     String path =
-        question.name() + "?limit=" + Answering.MAX_LIMIT + "&" + query(terms.entries().stream());
-    Reply<T> first = page(path, question.item());
+        question.name()
+            + "?limit="
+            + QuestionHandler.MAX_LIMIT
+            + "&"
+            + query(terms.entries().stream());
+    AnswerPage<T> first = page(path, question.item());
     List<T> items = new ArrayList<>(first.items());
-    for (Reply<T> last = first; last.next() != null; items.addAll(last.items())) {
+    for (AnswerPage<T> last = first; last.next() != null; items.addAll(last.items())) {
       last = page(path + "&cursor=" + last.next(), question.item());
     }
     return new Answer<>(items, first.gaps(), first.notes());
@@ -101,10 +101,10 @@ public final class ApiClient {
 
   /** Each cluster's objects. A note warns if the caller may not see every cluster. */
   public Answer<Holdings> inventory(Terms terms) {
-    Reply<PackedHoldings> reply =
-        page("inventory?" + query(terms.entries().stream()), PackedHoldings.class);
+    AnswerPage<EncodedInventory> reply =
+        page("inventory?" + query(terms.entries().stream()), EncodedInventory.class);
     return new Answer<>(
-        reply.items().stream().map(PackedHoldings::unpack).toList(), List.of(), reply.notes());
+        reply.items().stream().map(EncodedInventory::unpack).toList(), List.of(), reply.notes());
   }
 
   /** Returns when the listener has had enough, and throws when the stream ends. */
@@ -143,9 +143,9 @@ public final class ApiClient {
     return new Answer<>(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
   }
 
-  private <T> Reply<T> page(String path, Class<T> item) {
-    JavaType type = Json.MAPPER.getTypeFactory().constructParametricType(Reply.class, item);
-    Reply<T> reply = get(path, (status, body) -> Json.MAPPER.readValue(body, type));
+  private <T> AnswerPage<T> page(String path, Class<T> item) {
+    JavaType type = Json.MAPPER.getTypeFactory().constructParametricType(AnswerPage.class, item);
+    AnswerPage<T> reply = get(path, (status, body) -> Json.MAPPER.readValue(body, type));
     if (reply.items() == null) {
       throw notOurApi(200);
     }
@@ -156,7 +156,10 @@ public final class ApiClient {
   private <T> T get(String path, ResponseReader<T> reader) {
     try {
       return http.send(
-          server + Route.BASE + path, headers(), null, (status, body) -> read(status, body, reader));
+          server + ApiRoute.BASE + path,
+          headers(),
+          null,
+          (status, body) -> read(status, body, reader));
     } catch (SSLException e) {
       throw new Problem(
           "The TLS handshake with %s failed (%s). Check --server, and name its certificate authority with --server-ca."
@@ -190,7 +193,7 @@ public final class ApiClient {
     headers.put("Accept-Encoding", "gzip");
     if (credentials != null) {
       headers.put("Authorization", "Bearer " + credentials.token().get());
-      credentials.clusters().forEach(name -> headers.put(Call.CLUSTER_HEADER, encode(name)));
+      credentials.clusters().forEach(name -> headers.put(ApiRequest.CLUSTER_HEADER, encode(name)));
     }
     return headers;
   }

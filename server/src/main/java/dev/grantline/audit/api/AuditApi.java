@@ -2,7 +2,7 @@ package dev.grantline.audit.api;
 
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.Rounds;
-import dev.grantline.audit.api.CurrentModel.Source;
+import dev.grantline.audit.api.ReopeningModel.Source;
 import dev.grantline.audit.fleet.ClusterStatus;
 import dev.grantline.audit.fleet.Fleet;
 import dev.grantline.audit.model.SharedModel;
@@ -58,7 +58,7 @@ public final class AuditApi implements AutoCloseable {
   private final @Nullable SignIn signIn;
   private final Semaphore requests = new Semaphore(REQUESTS);
   private final Semaphore streams = new Semaphore(STREAMS);
-  private final SharedModel model = new SharedModel(() -> new CurrentModel(this::source));
+  private final SharedModel model = new SharedModel(() -> new ReopeningModel(this::source));
   private final Rounds<List<ClusterStatus>> statuses = new Rounds<>(this::readFleet);
   private volatile @Nullable Source source;
   private volatile @Nullable Fleet fleet;
@@ -80,22 +80,24 @@ public final class AuditApi implements AutoCloseable {
   }
 
   public void addTo(RoutesConfig routes) {
-    for (Route route : Routes.all(() -> statuses.noOlderThan(Duration.ZERO))) {
-      routes.get(Route.BASE + route.name(), guarded(http -> serve(route, http)));
+    for (ApiRoute route : ApiRoutes.all(() -> statuses.noOlderThan(Duration.ZERO))) {
+      routes.get(ApiRoute.BASE + route.name(), guarded(http -> serve(route, http)));
     }
-    routes.get(Route.BASE + "openapi.json", guarded(http -> Call.json(http, Assets.openApi())));
+    routes.get(
+        ApiRoute.BASE + "openapi.json",
+        guarded(http -> ApiRequest.json(http, StaticFiles.openApi())));
     routes.get(
         "/api/<rest>",
         guarded(
             http -> {
               throw Refusal.notFound("There is no such route. /api/v1/openapi.json lists them.");
             }));
-    routes.get("/", guarded(http -> Assets.page(http, "index.html")));
-    routes.get("/page/{file}", guarded(http -> Assets.page(http, http.pathParam("file"))));
+    routes.get("/", guarded(http -> StaticFiles.page(http, "index.html")));
+    routes.get("/page/{file}", guarded(http -> StaticFiles.page(http, http.pathParam("file"))));
   }
 
-  private void serve(Route route, Context http) throws IOException, InterruptedException {
-    Semaphore room = route.equals(Watching.ROUTE) ? streams : requests;
+  private void serve(ApiRoute route, Context http) throws IOException, InterruptedException {
+    Semaphore room = route.equals(WatchStreamHandler.ROUTE) ? streams : requests;
     if (!room.tryAcquire()) {
       throw Refusal.unavailable("This server is busy. Try again, or add a replica of `serve`.");
     }
@@ -104,7 +106,7 @@ public final class AuditApi implements AutoCloseable {
       route
           .handler()
           .handle(
-              new Call(
+              new ApiRequest(
                   http, route.parameters(), signIn, model, () -> Objects.equals(atStart, source)));
     } finally {
       room.release();
@@ -116,7 +118,7 @@ public final class AuditApi implements AutoCloseable {
       HEADERS.forEach(http::header);
       try {
         if (signIn == null) {
-          LoopbackRule.require(
+          LoopbackOnlyGuard.require(
               http.req().getRemoteAddr(), http.req().getLocalAddr(), http.header("Host"));
         }
         handler.handle(http);
@@ -126,7 +128,7 @@ public final class AuditApi implements AutoCloseable {
       } catch (Refusal e) {
         fail(http, e.status(), e);
       } catch (Sql.Failure e) {
-        fail(http, 503, Outage.of(e));
+        fail(http, 503, BackendFailure.of(e));
       } catch (Problem e) {
         fail(http, 400, e);
       } catch (RuntimeException e) {
@@ -144,7 +146,7 @@ public final class AuditApi implements AutoCloseable {
     if (status == 401) {
       http.header("WWW-Authenticate", "Bearer");
     }
-    Call.json(http.status(status), Map.of("error", String.valueOf(problem.getMessage())));
+    ApiRequest.json(http.status(status), Map.of("error", String.valueOf(problem.getMessage())));
   }
 
   /** Breaks the connection, so that half a download does not look like a whole one. */
@@ -172,7 +174,7 @@ public final class AuditApi implements AutoCloseable {
       }
       return current.status(Clock.systemUTC());
     } catch (Problem e) {
-      throw Outage.of(e);
+      throw BackendFailure.of(e);
     }
   }
 

@@ -4,7 +4,7 @@ import static dev.grantline.rules.fixtures.Solar.grant;
 import static dev.grantline.rules.fixtures.Solar.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.audit.Exports;
+import dev.grantline.audit.ExportFixture;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
@@ -27,7 +27,7 @@ class ResumptionTest {
     log.snapshot(grant, release("provider/a", "catalog/v1"), release("provider/b", "catalog/v1"));
     log.delete(grant);
     List<HistoryItem> all =
-        new Exports(directory)
+        new ExportFixture(directory)
             .ask(
                 log,
                 queries ->

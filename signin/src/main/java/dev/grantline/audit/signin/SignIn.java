@@ -33,7 +33,7 @@ public final class SignIn implements AutoCloseable {
   /** A verb of its own, so that a role that may read everything in one cluster lacks it. */
   private static final Rbac.Need AUDIT = new Rbac.Need("audit", "grantline.dev", "fleet");
 
-  private final Map<String, Reviewer> reviewers = new HashMap<>();
+  private final Map<String, AuthReviewClient> reviewers = new HashMap<>();
   private final Set<String> auditorClusters;
 
   /**
@@ -42,7 +42,7 @@ public final class SignIn implements AutoCloseable {
    * @param auditorClusters if empty, the only cluster, or none of several
    */
   public SignIn(List<Cluster> clusters, List<String> auditorClusters) {
-    clusters.forEach(cluster -> reviewers.put(cluster.name(), new Reviewer(cluster)));
+    clusters.forEach(cluster -> reviewers.put(cluster.name(), new AuthReviewClient(cluster)));
     for (String name : auditorClusters) {
       if (!reviewers.containsKey(name)) {
         throw new Problem(
@@ -63,7 +63,7 @@ public final class SignIn implements AutoCloseable {
       throw Refusal.unauthenticated(
           "Several clusters sign callers in here. Name the one that your token is for, in the Grantline-Cluster header or with --token-cluster.");
     }
-    SortedMap<String, Reviewer.User> users = new TreeMap<>();
+    SortedMap<String, AuthReviewClient.User> users = new TreeMap<>();
     reviewers.forEach(
         (cluster, reviewer) -> {
           if (presentedFor.isEmpty() || presentedFor.contains(cluster)) {
@@ -79,9 +79,9 @@ public final class SignIn implements AutoCloseable {
 
   /** Someone for whom at least one cluster vouches. */
   public final class Caller {
-    private final SortedMap<String, Reviewer.User> users;
+    private final SortedMap<String, AuthReviewClient.User> users;
 
-    private Caller(SortedMap<String, Reviewer.User> users) {
+    private Caller(SortedMap<String, AuthReviewClient.User> users) {
       this.users = users;
     }
 
@@ -93,10 +93,10 @@ public final class SignIn implements AutoCloseable {
     public Sight sight(SharedModel model) {
       Set<String> whole = new TreeSet<>();
       Map<String, Set<String>> namespaces = new TreeMap<>();
-      for (Map.Entry<String, Reviewer.User> vouched : users.entrySet()) {
+      for (Map.Entry<String, AuthReviewClient.User> vouched : users.entrySet()) {
         String cluster = vouched.getKey();
-        Reviewer.User user = vouched.getValue();
-        Reviewer reviewer = requireNonNull(reviewers.get(cluster));
+        AuthReviewClient.User user = vouched.getValue();
+        AuthReviewClient reviewer = requireNonNull(reviewers.get(cluster));
         requireSameSource(cluster, reviewer.source(), model);
         boolean auditor = reviewer.allowsEverywhere(user, AUDIT);
         if (auditor && auditorClusters.contains(cluster)) {
@@ -135,6 +135,6 @@ public final class SignIn implements AutoCloseable {
 
   @Override
   public void close() {
-    reviewers.values().forEach(Reviewer::close);
+    reviewers.values().forEach(AuthReviewClient::close);
   }
 }

@@ -1,17 +1,12 @@
 package dev.grantline.schemas.kafka.internal;
 
 import com.google.common.collect.Maps;
-
 import dev.grantline.schemas.kafka.Kafka;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks for topics' ids. A topic that is deleted and made anew keeps its name but not its id. */
 public final class TopicIds {

@@ -1,9 +1,9 @@
 package dev.grantline.schemas.kafka.internal;
 
 import dev.grantline.schemas.avro.Desired;
-import java.util.Optional;
-import java.time.Instant;
 import dev.grantline.schemas.avro.Progress;
+import java.time.Instant;
+import java.util.Optional;
 
 /**
  * How far the topology has evaluated one cluster's log, as it says in the desired topic. {@link

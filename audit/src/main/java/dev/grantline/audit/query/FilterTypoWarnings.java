@@ -1,0 +1,39 @@
+package dev.grantline.audit.query;
+
+import dev.grantline.audit.model.Sql;
+import dev.grantline.schemas.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Warns of names in a filter that the log has never seen, so no typo reads as "no access". */
+final class FilterTypoWarnings {
+  private FilterTypoWarnings() {}
+
+  /** One warning for each such name. */
+  static List<String> in(Filter filter, Sight sight, Sql sql) {
+    List<String> unseen = new ArrayList<>();
+    if (filter.namespace() != null && lacks(sql, sight, "? IN (ns, to_ns)", filter.namespace())) {
+      unseen.add("an object in the namespace \"%s\"".formatted(filter.namespace()));
+    }
+    if (filter.name() != null && lacks(sql, sight, "? IN (name, to_name)", filter.name())) {
+      unseen.add("an object named \"%s\"".formatted(filter.name()));
+    }
+    String isGrant = "kind = ? AND ? IN (name, ns || '/' || name)";
+    if (filter.grant() != null
+        && lacks(sql, sight, isGrant, Kind.REFERENCE_GRANT.toString(), filter.grant())) {
+      unseen.add("the grant \"%s\"".formatted(filter.grant()));
+    }
+    String lead = sight.fleet() ? "the log has never seen " : "no record that you may see has ";
+    return unseen.stream()
+        .map(what -> "Warning: " + lead + what + ". Check the spelling.")
+        .toList();
+  }
+
+  private static boolean lacks(Sql sql, Sight sight, String condition, Object... values) {
+    return sight
+        .limitObjects(new WhereClause(), "ns", "to_ns")
+        .and(condition, values)
+        .list(sql, "SELECT 1 FROM version", "LIMIT 1", row -> true)
+        .isEmpty();
+  }
+}
