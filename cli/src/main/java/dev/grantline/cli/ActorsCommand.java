@@ -2,6 +2,7 @@ package dev.grantline.cli;
 
 import dev.grantline.bridge.actors.ActorWriter;
 import dev.grantline.bridge.actors.AuditReader;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.kafka.Checkpoints;
@@ -36,6 +37,7 @@ final class ActorsCommand implements Callable<Integer> {
       description = "Audit logs in JSON, plain or .gz, in any order; - for standard input.")
   private List<Path> files;
 
+  @Mixin private Invocation invocation;
   @Mixin private OutputOptions output;
   @Mixin private KafkaOptions kafka;
   @Mixin private TopicOptions topicOptions;
@@ -44,7 +46,7 @@ final class ActorsCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     // Read them through first: a bad file must not leave half of the story behind.
     AuditReader reader = new AuditReader(Names.requireCluster(cluster));
-    files.forEach(reader::readLog);
+    files.forEach(file -> reader.readLog(file, invocation.in()));
     List<ActorRecord> records = reader.records();
     try (Lifetime lifetime = new Lifetime()) {
       Topics topics = topicOptions.ensure(kafka.orEmbedded(lifetime));

@@ -5,8 +5,8 @@ import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Window;
 import dev.grantline.audit.question.Columns;
 import dev.grantline.audit.question.Csv;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.schemas.Times;
-import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -23,6 +23,7 @@ final class AnswerOptions {
 
   private static final int WARNINGS = 10;
 
+  @Mixin private Invocation invocation;
   @Mixin private OutputOptions output;
 
   @Option(
@@ -37,7 +38,7 @@ final class AnswerOptions {
 
   /** When the user asked. A heartbeat after that is usually there by the time the JVM is up. */
   Instant now() {
-    return Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
+    return invocation.startTime().get();
   }
 
   @Nullable Instant parse(@Nullable String time) {

@@ -3,6 +3,7 @@ package dev.grantline.cli;
 import static java.util.stream.Collectors.toSet;
 
 import dev.grantline.audit.question.Csv;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.gate.Options;
 import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.JsonReport;
@@ -16,9 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The flags that {@code gate} and {@code lint} share, and their report. */
 final class CheckOptions {
@@ -34,8 +34,7 @@ final class CheckOptions {
     NESTED
   }
 
-  @Spec(Spec.Target.MIXEE)
-  private CommandSpec command;
+  @Mixin private Invocation invocation;
 
   @Option(
       names = {"-n", "--namespace"},
@@ -88,12 +87,12 @@ final class CheckOptions {
         blocking.stream().map(FindingType::require).collect(toSet()),
         allowed.stream().map(String::strip).filter(id -> !id.isEmpty()).collect(toSet()),
         fetch,
-        Programs.onPath(timeout));
+        Programs.onPath(invocation.variable("PATH"), timeout));
   }
 
   /** Returns the exit status. */
   int print(Report report) {
-    PrintWriter out = command.commandLine().getOut();
+    PrintWriter out = invocation.out();
     switch (format) {
       case TABLE -> out.print(TextReport.terminal(report));
       case MARKDOWN -> out.print(TextReport.markdown(report));

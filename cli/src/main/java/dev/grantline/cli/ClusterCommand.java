@@ -1,6 +1,7 @@
 package dev.grantline.cli;
 
 import dev.grantline.bridge.Unbinding;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Head;
@@ -10,9 +11,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** What an operator can say about a cluster's name. */
 @Command(
@@ -23,7 +22,7 @@ final class ClusterCommand {
   private ClusterCommand() {}
 
   abstract static class Release implements Callable<Integer> {
-    @Spec private CommandSpec command;
+    @Mixin private Invocation invocation;
 
     @Parameters(paramLabel = "NAME", description = "The cluster's name in the log.")
     private String cluster;
@@ -37,7 +36,7 @@ final class ClusterCommand {
     @Override
     public Integer call() throws InterruptedException {
       log.write(topics -> release(topics, cluster), List::of);
-      command.commandLine().getOut().println(Names.inert(cluster) + outcome());
+      invocation.out().println(Names.inert(cluster) + outcome());
       return 0;
     }
   }

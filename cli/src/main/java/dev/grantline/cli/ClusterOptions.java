@@ -3,6 +3,7 @@ package dev.grantline.cli;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.Kubeconfig;
 import dev.grantline.schemas.Names;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say which clusters to talk to. */
@@ -37,8 +39,10 @@ final class ClusterOptions {
       description = "Every context of the kubeconfig, each under its own name.")
   private boolean allContexts;
 
+  @Mixin private Invocation invocation;
+
   List<Cluster> resolve() {
-    Kubeconfig config = new Kubeconfig(kubeconfig);
+    Kubeconfig config = new Kubeconfig(kubeconfig, invocation.environment());
     Map<String, Cluster> byName = new LinkedHashMap<>();
     for (String given : clusters) {
       List<String> parts =

@@ -13,13 +13,6 @@ import java.util.UUID;
 
 /** The directory of one Grantline process. */
 record DataDir(Path root) {
-  /** Grantline's folder under one of the XDG base directories. */
-  static Path xdg(String variable, String underHome) {
-    String base = requireNonNullElse(System.getenv(variable), "");
-    String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
-    return (base.isEmpty() ? Path.of(home, underHome) : Path.of(base)).resolve("grantline");
-  }
-
   Path broker() {
     return root.resolve("broker");
   }

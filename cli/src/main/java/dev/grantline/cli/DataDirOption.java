@@ -1,7 +1,9 @@
 package dev.grantline.cli;
 
+import dev.grantline.cli.internal.Invocation;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code --data-dir} flag. */
@@ -13,8 +15,10 @@ final class DataDirOption {
           "Local state, and the embedded broker's log. Default: $XDG_STATE_HOME/grantline.")
   private @Nullable Path directory;
 
+  @Mixin private Invocation invocation;
+
   DataDir get() {
     return new DataDir(
-        directory != null ? directory : DataDir.xdg("XDG_STATE_HOME", ".local/state"));
+        directory != null ? directory : invocation.xdgDirectory("XDG_STATE_HOME", ".local/state"));
   }
 }

@@ -5,6 +5,7 @@ import dev.grantline.audit.model.KafkaModel;
 import dev.grantline.audit.model.Model;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Window;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.schemas.kafka.TopicSetup;
 import dev.grantline.schemas.kafka.Topics;
 import java.nio.file.Path;
@@ -12,14 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The flags that say where the log is read from: Kafka, or exports. */
 final class EvidenceOptions {
-  @Spec(Spec.Target.MIXEE)
-  private CommandSpec command;
+  @Mixin private Invocation invocation;
 
   @Mixin private ClusterFilter clusters;
 
@@ -48,19 +46,19 @@ final class EvidenceOptions {
         exports.isEmpty() ? modelOf(topics(lifetime)) : new ExportModel(exports, cache()));
   }
 
-  static Model modelOf(Topics topics) {
+  Model modelOf(Topics topics) {
     return new KafkaModel(topics, cache());
   }
 
-  private static Path cache() {
-    return DataDir.xdg("XDG_CACHE_HOME", ".cache");
+  private Path cache() {
+    return invocation.xdgDirectory("XDG_CACHE_HOME", ".cache");
   }
 
   /** Catches up, then asks. */
   <T> T ask(Window window, Function<Queries, T> question) {
     try (Lifetime lifetime = new Lifetime()) {
       Model model = model(lifetime);
-      model.catchUp(window.horizon(), new ProgressBar(command.commandLine().getErr()));
+      model.catchUp(window.horizon(), new ProgressBar(invocation.err()));
       return model.cache().read(sql -> question.apply(new Queries(sql)));
     }
   }

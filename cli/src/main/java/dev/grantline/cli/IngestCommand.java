@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.grantline.bridge.Ingest;
 import dev.grantline.bridge.Listing;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.kube.manifest.Dump;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Kind;
@@ -22,10 +23,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "ingest",
@@ -35,7 +34,7 @@ final class IngestCommand implements Callable<Integer> {
   /** Two machines' clocks may differ by this much. */
   private static final Duration SKEW = Duration.ofMinutes(1);
 
-  @Spec private CommandSpec command;
+  @Mixin private Invocation invocation;
 
   @Option(
       names = "--cluster",
@@ -84,7 +83,7 @@ final class IngestCommand implements Callable<Integer> {
     Names.requireCluster(cluster);
     Set<Kind> confirmed = emptied.stream().map(Kind::require).collect(toSet());
     try (Listing objects = new Listing()) {
-      Dump.read(paths, namespace, annotations.normaliser(), objects::add);
+      Dump.read(paths, invocation.in(), namespace, annotations.normaliser(), objects::add);
       publish(objects, time, confirmed);
     }
     return 0;
@@ -107,9 +106,8 @@ final class IngestCommand implements Callable<Integer> {
               }
             },
             written -> List.of(written.head()));
-    command
-        .commandLine()
-        .getOut()
+    invocation
+        .out()
         .printf(
             "%s as of %s: %d objects, %d logged as new, changed or gone%n",
             Names.inert(cluster), receipt.head().getTime(), count, receipt.records());

@@ -20,7 +20,10 @@ final class Lifetime implements AutoCloseable {
   private final CompletableFuture<Problem> failed = new CompletableFuture<>();
 
   Lifetime() {
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close, "shutdown"));
+    Thread hook = new Thread(this::close, "shutdown");
+    Runtime.getRuntime().addShutdownHook(hook);
+    // Closed last. While the JVM exits, removing a hook fails, which does no harm.
+    owned.push(() -> Runtime.getRuntime().removeShutdownHook(hook));
   }
 
   private Lifetime(Lifetime whole) {

@@ -1,5 +1,6 @@
 package dev.grantline.cli;
 
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.gate.Lint;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,12 +19,13 @@ final class LintCommand implements Callable<Integer> {
       description = "Files, directories, or - for standard input.")
   private List<Path> paths;
 
+  @Mixin private Invocation invocation;
   @Mixin private ClusterFilter clusters;
 
   @Mixin private CheckOptions checks;
 
   @Override
   public Integer call() {
-    return checks.print(Lint.check(paths, checks.options(clusters.names())));
+    return checks.print(Lint.check(paths, invocation.in(), checks.options(clusters.names())));
   }
 }

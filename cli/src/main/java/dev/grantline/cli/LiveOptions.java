@@ -5,6 +5,7 @@ import dev.grantline.audit.model.Model;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.question.Terms;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.gate.check.Inventory;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectState;
@@ -16,15 +17,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The {@code --live} flag, and the fleet's current objects, from the log. */
 final class LiveOptions {
 
-  @Spec(Spec.Target.MIXEE)
-  private CommandSpec command;
+  @Mixin private Invocation invocation;
 
   @Option(
       names = "--live",
@@ -63,8 +61,7 @@ final class LiveOptions {
   <T> T read(Function<Sql, T> question) {
     try (Lifetime lifetime = new Lifetime()) {
       Model model = evidence.model(lifetime);
-      model.catchUp(
-          Instant.now().minus(staleAfter), new ProgressBar(command.commandLine().getErr()));
+      model.catchUp(Instant.now().minus(staleAfter), new ProgressBar(invocation.err()));
       return model.cache().read(question);
     }
   }
@@ -77,7 +74,7 @@ final class LiveOptions {
   }
 
   private Inventory served(Answer<Holdings> answer) {
-    answer.notes().forEach(note -> command.commandLine().getErr().println(Names.inert(note)));
+    answer.notes().forEach(note -> invocation.err().println(Names.inert(note)));
     return inventory(answer.items());
   }
 

@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.model.State;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.gate.check.Inventory;
 import dev.grantline.gate.migrate.Migration;
 import dev.grantline.gate.migrate.Repair;
@@ -21,17 +22,15 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "migrate",
     description =
         "Rewrites flat references as nested ones. With --live, prints the patches that restore what an upgrade dropped.")
 final class MigrateCommand implements Callable<Integer> {
-  @Spec private CommandSpec command;
+  @Mixin private Invocation invocation;
 
   @Option(names = "--dry-run", description = "Prints the changes as a diff, and writes nothing.")
   private boolean dryRun;
@@ -126,10 +125,10 @@ final class MigrateCommand implements Callable<Integer> {
   }
 
   private void print(String line) {
-    command.commandLine().getOut().println(line);
+    invocation.out().println(line);
   }
 
   private void note(String text) {
-    command.commandLine().getErr().println(Names.inert(text));
+    invocation.err().println(Names.inert(text));
   }
 }

@@ -4,14 +4,14 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.question.Csv;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.schemas.Names;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The {@code -o} flag, and results in the three forms that it chooses between. */
 final class OutputOptions {
@@ -21,8 +21,7 @@ final class OutputOptions {
     CSV
   }
 
-  @Spec(Spec.Target.MIXEE)
-  private CommandSpec command;
+  @Mixin private Invocation invocation;
 
   @Option(
       names = {"-o", "--output"},
@@ -77,19 +76,19 @@ final class OutputOptions {
 
   /** Whether nobody reads the result any more. */
   boolean isClosed() {
-    return System.out.checkError();
+    return out().checkError();
   }
 
   PrintWriter out() {
-    return command.commandLine().getOut();
+    return invocation.out();
   }
 
   PrintWriter err() {
-    return command.commandLine().getErr();
+    return invocation.err();
   }
 
   /** Says something beside the result, where it cannot end up in a file or a pipe. */
   void note(String text) {
-    err().println(Names.inert(text));
+    invocation.note(text);
   }
 }

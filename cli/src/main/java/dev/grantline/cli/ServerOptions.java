@@ -1,10 +1,8 @@
 package dev.grantline.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Strings;
 import dev.grantline.audit.Authorities;
 import dev.grantline.audit.api.ApiClient;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
 import java.nio.file.Path;
@@ -12,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -22,6 +21,8 @@ final class ServerOptions {
 
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
+
+  @Mixin private Invocation invocation;
 
   @Option(
       names = "--server",
@@ -62,7 +63,7 @@ final class ServerOptions {
     if (server == null || otherSource) {
       return Optional.empty();
     }
-    boolean signsIn = tokenFile != null || !Strings.isNullOrEmpty(System.getenv(TOKEN));
+    boolean signsIn = tokenFile != null || !invocation.variable(TOKEN).isEmpty();
     return Optional.of(
         new ApiClient(
             server,
@@ -78,9 +79,7 @@ final class ServerOptions {
 
   private String token() {
     String token =
-        (tokenFile == null
-                ? requireNonNull(System.getenv(TOKEN))
-                : TextFile.read(tokenFile, "--token-file"))
+        (tokenFile == null ? invocation.variable(TOKEN) : TextFile.read(tokenFile, "--token-file"))
             .strip();
     if (!token.matches("\\p{Graph}+")) {
       throw new Problem(

@@ -100,7 +100,7 @@ final class WatchCommand implements Callable<Integer> {
     Map<String, String> ids =
         topics.ids().keySet().stream().collect(toMap(topics::name, topics::id));
     resumption.startOver();
-    try (Model model = EvidenceOptions.modelOf(topics);
+    try (Model model = evidence.modelOf(topics);
         Admin admin = topics.kafka().admin()) {
       while (!answers.output().isClosed() && TopicIds.of(admin, ids.keySet()).equals(ids)) {
         step(model, news);

@@ -47,9 +47,14 @@ public final class Lint {
 
   /** The paths are files, directories, pipes, or {@code -} for standard input. */
   public static Report check(List<Path> paths, Options options) {
+    return check(paths, System.in, options);
+  }
+
+  /** The same, with {@code -} standing for the given stream. */
+  public static Report check(List<Path> paths, InputStream stdin, Options options) {
     Lint lint = new Lint(paths.stream().filter(path -> !isStream(path)).toList(), options);
     lint.readFiles();
-    paths.stream().filter(Lint::isStream).distinct().forEach(lint::readStream);
+    paths.stream().filter(Lint::isStream).distinct().forEach(path -> lint.readStream(path, stdin));
     return lint.report();
   }
 
@@ -67,10 +72,10 @@ public final class Lint {
     }
   }
 
-  private void readStream(Path stream) {
+  private void readStream(Path stream, InputStream stdin) {
     boolean standard = stream.equals(ManifestFiles.STANDARD_INPUT);
     String name = standard ? "standard input" : stream.toString();
-    try (InputStream in = standard ? System.in : Files.newInputStream(stream)) {
+    try (InputStream in = standard ? stdin : Files.newInputStream(stream)) {
       byte[] content = in.readNBytes(Manifests.MAX_BYTES + 1);
       streams.put(name, content);
       readings.add(

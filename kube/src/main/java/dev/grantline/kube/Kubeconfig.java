@@ -19,8 +19,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,24 +32,36 @@ public final class Kubeconfig {
   private static final Duration TOKEN_REREAD = Duration.ofSeconds(1);
 
   private final @Nullable Path file;
+  private final Map<String, String> environment;
   private final List<io.fabric8.kubernetes.api.model.Config> parsed = new ArrayList<>();
 
   public Kubeconfig(@Nullable Path file) {
+    this(file, System.getenv());
+  }
+
+  /** Takes KUBECONFIG, and whether this is a pod, from the given environment. */
+  public Kubeconfig(@Nullable Path file, Map<String, String> environment) {
     this.file = file;
+    this.environment = environment;
     if (file != null && !Files.isReadable(file)) {
       throw new Problem(
           "The kubeconfig %s does not exist or cannot be read. Check --kubeconfig."
               .formatted(file));
     }
+    String named = System.getProperty("kubeconfig", environment.getOrDefault("KUBECONFIG", ""));
+    Collection<String> names =
+        named.isEmpty()
+            ? Config.getKubeconfigFilenames()
+            : List.of(named.split(File.pathSeparator));
     List<File> files =
         file != null
             ? List.of(file.toFile())
-            : Config.getKubeconfigFilenames().stream().map(File::new).filter(File::isFile).toList();
+            : names.stream().map(File::new).filter(File::isFile).toList();
     files.stream().map(Kubeconfig::parse).forEach(parsed::add);
-    if (files.isEmpty() && System.getenv(Config.KUBERNETES_SERVICE_HOST_PROPERTY) == null) {
+    if (files.isEmpty() && environment.get(Config.KUBERNETES_SERVICE_HOST_PROPERTY) == null) {
       throw new Problem(
           "There is no kubeconfig at %s, and this is not a pod. Name one with --kubeconfig."
-              .formatted(String.join(" or ", Config.getKubeconfigFilenames())));
+              .formatted(String.join(" or ", names)));
     }
   }
 
@@ -111,7 +125,7 @@ public final class Kubeconfig {
 
   /** Reads the files again and runs any credential plugin. */
   Config load(String context) {
-    return new Kubeconfig(file).configure(context);
+    return new Kubeconfig(file, environment).configure(context);
   }
 
   private Config configure(String context) {

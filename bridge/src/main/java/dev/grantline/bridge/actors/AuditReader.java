@@ -48,8 +48,13 @@ public final class AuditReader {
 
   /** Reads an audit log: "-" is standard input, and a name that ends in .gz is compressed. */
   public void readLog(Path file) {
+    readLog(file, System.in);
+  }
+
+  /** The same, with "-" standing for the given stream. */
+  public void readLog(Path file, InputStream stdin) {
     String name = file.toString();
-    try (InputStream stored = name.equals("-") ? System.in : Files.newInputStream(file);
+    try (InputStream stored = name.equals("-") ? stdin : Files.newInputStream(file);
         InputStream in = name.endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored) {
       if (read(name, in, true) == 0) {
         warnings.add(name + " is empty.");

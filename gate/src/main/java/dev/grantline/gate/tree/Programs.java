@@ -39,11 +39,15 @@ public record Programs(List<Path> path, Duration patience) {
     }
   }
 
-  /** A relative entry of PATH would find programs among the files that are being checked. */
   public static Programs onPath(Duration patience) {
+    return onPath(Strings.nullToEmpty(System.getenv("PATH")), patience);
+  }
+
+  /** A relative entry of PATH would find programs among the files that are being checked. */
+  public static Programs onPath(String path, Duration patience) {
     return new Programs(
         Splitter.on(File.pathSeparator)
-            .splitToStream(Strings.nullToEmpty(System.getenv("PATH")))
+            .splitToStream(path)
             .map(Path::of)
             .filter(Path::isAbsolute)
             .toList(),

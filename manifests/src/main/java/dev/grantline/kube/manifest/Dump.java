@@ -10,6 +10,7 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,10 +65,11 @@ public final class Dump {
    */
   public static void read(
       List<Path> paths,
+      InputStream stdin,
       @Nullable String namespace,
       Normaliser normaliser,
       Consumer<ObjectState> objects) {
-    Manifests.stream(paths, new Dump(namespace, normaliser, objects)::add);
+    Manifests.stream(paths, stdin, new Dump(namespace, normaliser, objects)::add);
   }
 
   private void add(Manifest manifest) {

@@ -60,14 +60,14 @@ public final class Manifests {
    * Like {@link #read}, but holds only one object at a time. It may hand over an object twice, and
    * may throw after handing over some.
    */
-  static void stream(List<Path> paths, Consumer<Manifest> objects) {
+  static void stream(List<Path> paths, InputStream stdin, Consumer<Manifest> objects) {
     for (Path file : ManifestFiles.under(paths)) {
       boolean standardInput = file.equals(ManifestFiles.STANDARD_INPUT);
       String name = standardInput ? STANDARD_INPUT : file.toString();
       Supplier<Documents> receiver = () -> new Documents(name, objects);
       try {
         if (standardInput) {
-          read(name, rereadable(System.in), receiver);
+          read(name, rereadable(stdin), receiver);
         } else if (Files.isRegularFile(file)) {
           try (FileChannel bytes = FileChannel.open(file)) {
             read(name, () -> new Text(Channels.newInputStream(bytes.position(0))), receiver);

@@ -63,7 +63,7 @@ class StreamedDumpTest {
     InputStream original = System.in;
     System.setIn(new ByteArrayInputStream(text.getBytes(UTF_8)));
     try {
-      Dump.read(List.of(Path.of("-")), null, Normaliser.PLAIN, objects::add);
+      Dump.read(List.of(Path.of("-")), System.in, null, Normaliser.PLAIN, objects::add);
     } finally {
       System.setIn(original);
     }
@@ -132,7 +132,7 @@ class StreamedDumpTest {
 
   private void read(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("dump"), text);
-    Dump.read(List.of(file), null, Normaliser.PLAIN, objects::add);
+    Dump.read(List.of(file), System.in, null, Normaliser.PLAIN, objects::add);
   }
 
   private static String release(String name, String values) {
