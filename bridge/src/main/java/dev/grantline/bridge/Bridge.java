@@ -79,8 +79,8 @@ public final class Bridge implements ClusterLoop.Role {
     Source source = api.source();
     try {
       LogWriter log = takeOver(source, health);
-      try (SnapshotRequests requests = new SnapshotRequests(topics, cluster);
-          Feed feed = new Feed(cluster, api, normaliser, clock)) {
+      try (FullSnapshotTrigger requests = new FullSnapshotTrigger(topics, cluster);
+          ClusterWatcher feed = new ClusterWatcher(cluster, api, normaliser, clock)) {
         feed.start();
         new Run(log, source, health).follow(feed, requests);
       }
@@ -100,10 +100,10 @@ public final class Bridge implements ClusterLoop.Role {
   private LogWriter takeOver(Source source, ClusterLoop.Health health) {
     if (writer == null) {
       // A bridge that lost its writer may have been fenced. Fencing back would never end.
-      while (everWrote && Heartbeats.areComing(topics, cluster)) {
+      while (everWrote && BridgeLiveness.areComing(topics, cluster)) {
         health.ready("standing by, as another bridge has taken over");
       }
-      writer = LogWriter.open(topics, cluster, rulesVersion, head -> Binding.require(head, source));
+      writer = LogWriter.open(topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, source));
     }
     return writer;
   }
@@ -116,8 +116,8 @@ public final class Bridge implements ClusterLoop.Role {
     }
   }
 
-  private static boolean isAboutGrant(Feed.Signal signal) {
-    return signal instanceof Feed.Changed changed && changed.kind() == Kind.REFERENCE_GRANT;
+  private static boolean isAboutGrant(ClusterWatcher.Signal signal) {
+    return signal instanceof ClusterWatcher.Changed changed && changed.kind() == Kind.REFERENCE_GRANT;
   }
 
   /** From one snapshot of the essential kinds to the next break. */
@@ -135,7 +135,7 @@ public final class Bridge implements ClusterLoop.Role {
     /** Those of them that the heads vouch for. */
     private final Set<Kind> inSync = EnumSet.noneOf(Kind.class);
 
-    private final List<Change> batch = new ArrayList<>();
+    private final List<EncodedChange> batch = new ArrayList<>();
     private final long began = System.nanoTime();
     private long batchBytes;
     private long snapshotOffset;
@@ -147,7 +147,7 @@ public final class Bridge implements ClusterLoop.Role {
       this.health = health;
     }
 
-    void follow(Feed feed, SnapshotRequests requests) throws InterruptedException {
+    void follow(ClusterWatcher feed, FullSnapshotTrigger requests) throws InterruptedException {
       try {
         pump(feed, requests);
       } catch (Halt halt) {
@@ -164,7 +164,7 @@ public final class Bridge implements ClusterLoop.Role {
       }
     }
 
-    private void pump(Feed feed, SnapshotRequests requests) throws InterruptedException {
+    private void pump(ClusterWatcher feed, FullSnapshotTrigger requests) throws InterruptedException {
       for (long nextBeat = began, nextBatch = began; ; ) {
         long now = System.nanoTime();
         // Kinds are vouched for one round after they caught up, so that what was queued while
@@ -176,7 +176,7 @@ public final class Bridge implements ClusterLoop.Role {
         // then is in this batch.
         Instant vouchedFor = clock.instant();
         boolean behind = feed.isBehind();
-        List<Feed.Signal> signals =
+        List<ClusterWatcher.Signal> signals =
             feed.take(
                 Duration.ofNanos(batch.isEmpty() ? untilBeat : Math.min(untilBeat, untilBatch)));
         health.requireMandate();
@@ -213,23 +213,23 @@ public final class Bridge implements ClusterLoop.Role {
       }
     }
 
-    private void handle(Feed.Signal signal, Feed feed) {
-      if (signal instanceof Feed.Changed changed) {
+    private void handle(ClusterWatcher.Signal signal, ClusterWatcher feed) {
+      if (signal instanceof ClusterWatcher.Changed changed) {
         if (followed.contains(changed.kind())) {
           batch.add(changed.change());
           batchBytes += changed.bytes();
         }
         return;
       }
-      if (signal instanceof Feed.CaughtUp group) {
+      if (signal instanceof ClusterWatcher.CaughtUp group) {
         caughtUp.addAll(group.kinds());
         return;
       }
       flush();
-      if (signal instanceof Feed.Listed listed) {
+      if (signal instanceof ClusterWatcher.Listed listed) {
         snapshot(listed);
         feed.discard(listed.objects());
-      } else if (signal instanceof Feed.Broke broke) {
+      } else if (signal instanceof ClusterWatcher.Broke broke) {
         log.sync().blindSince(broke.kinds(), broke.blindSince());
         List.of(followed, caughtUp, inSync).forEach(kinds -> broke.kinds().forEach(kinds::remove));
         if (broke.kinds().equals(Kind.ESSENTIAL)) {
@@ -247,7 +247,7 @@ public final class Bridge implements ClusterLoop.Role {
       batchBytes = 0;
     }
 
-    private void snapshot(Feed.Listed listed) {
+    private void snapshot(ClusterWatcher.Listed listed) {
       if (listed.kinds().equals(Kind.ESSENTIAL)) {
         // A list is as old as its first page, and a sink must not act on that.
         log.withholdHeartbeats(true);
@@ -263,7 +263,7 @@ public final class Bridge implements ClusterLoop.Role {
     }
 
     /** Ever more slowly, in case the topology can read none of this bridge's records. */
-    private void answer(SnapshotRequests requests) {
+    private void answer(FullSnapshotTrigger requests) {
       long lasted = System.nanoTime() - began;
       if (lasted > FULL_SNAPSHOTS.longest().multipliedBy(2).toNanos()) {
         fullSnapshotsAsked = 0;

@@ -55,7 +55,7 @@ public final class Ingest {
       Instant asOf,
       Set<Kind> emptied) {
     try (LogWriter log =
-        LogWriter.open(topics, cluster, rulesVersion, head -> Binding.require(head, FILES))) {
+        LogWriter.open(topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, FILES))) {
       if (asOf.isBefore(log.head().getTime())) {
         throw new Problem(
             "The log of %s already reaches %s, and this dump is as of %s. Ingest dumps oldest first, or correct --as-of."
@@ -79,9 +79,9 @@ public final class Ingest {
 
   /** After a snapshot that was cut short, or a loss of the checkpoints, only the log can say. */
   private static Set<Kind> kindsLogged(Topics topics, LogWriter log) {
-    Digests digests = log.digests();
+    ObjectDigestSet digests = log.digests();
     if (log.head().getSequence() > 0 && log.sync().needsFullSnapshot(Kind.SOLAR)) {
-      try (Recovery recovery = new Recovery(topics, log.head().getCluster())) {
+      try (CheckpointRecovery recovery = new CheckpointRecovery(topics, log.head().getCluster())) {
         digests = recovery.digestsFromLog();
       }
     }

@@ -37,7 +37,7 @@ public final class Listing implements AutoCloseable {
    *
    * @param unreadable why the object could not be understood, if it could not
    */
-  record Entry(KeyedDigest digest, @Nullable String unreadable, long position, int length) {}
+  record Entry(ObjectDigest digest, @Nullable String unreadable, long position, int length) {}
 
   private final Buffer buffer = new Buffer();
   private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
@@ -46,7 +46,7 @@ public final class Listing implements AutoCloseable {
   private long inFile;
 
   public synchronized void add(ObjectState object) {
-    Change change = new Change(new Observation(object.getId(), object, Instant.EPOCH));
+    EncodedChange change = EncodedChange.of(object.getId(), object, Instant.EPOCH);
     byte[] content = change.encoded();
     entries.add(
         new Entry(change.digest(), change.unreadable(), inFile + buffer.size(), content.length));
@@ -67,12 +67,12 @@ public final class Listing implements AutoCloseable {
 
   /** In order of key. Of an object that was added twice, only the later one is left. */
   synchronized List<Entry> sorted() {
-    entries.sort(comparing(Entry::digest, KeyedDigest.BY_KEY));
+    entries.sort(comparing(Entry::digest, ObjectDigest.BY_KEY));
     int kept = 0;
     for (Entry entry : entries) {
       boolean again =
           kept > 0
-              && KeyedDigest.BY_KEY.compare(entries.get(kept - 1).digest(), entry.digest()) == 0;
+              && ObjectDigest.BY_KEY.compare(entries.get(kept - 1).digest(), entry.digest()) == 0;
       entries.set(again ? kept - 1 : kept++, entry);
     }
     entries.subList(kept, entries.size()).clear();

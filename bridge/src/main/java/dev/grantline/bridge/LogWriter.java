@@ -46,15 +46,15 @@ import org.slf4j.LoggerFactory;
  * leads to. After a failure the writer is spent: open another.
  */
 final class LogWriter implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(LogWriter.class);
+  private static final Logger logger = LoggerFactory.getLogger(LogWriter.class);
 
   private final Topics topics;
   private final String cluster;
   private final int rulesVersion;
-  private final Slices slices;
-  private final Digests digests;
+  private final SlicedProducer slices;
+  private final ObjectDigestSet digests;
   private final Set<String> unreadable;
-  private final KindSync sync;
+  private final KindSyncTimes sync;
   private long sequence;
   private Hash hash;
   private Instant time;
@@ -72,9 +72,9 @@ final class LogWriter implements AutoCloseable {
   LogWriter(
       Topics topics,
       int rulesVersion,
-      Slices slices,
+      SlicedProducer slices,
       Head head,
-      Digests digests,
+      ObjectDigestSet digests,
       Set<String> unreadable) {
     this.topics = topics;
     this.cluster = head.getCluster();
@@ -82,7 +82,7 @@ final class LogWriter implements AutoCloseable {
     this.slices = slices;
     this.digests = digests;
     this.unreadable = unreadable;
-    this.sync = new KindSync(head.getCoverage());
+    this.sync = new KindSyncTimes(head.getCoverage());
     this.sequence = head.getSequence();
     this.hash = head.getHash();
     this.time = head.getTime();
@@ -103,15 +103,15 @@ final class LogWriter implements AutoCloseable {
   static LogWriter open(
       Topics topics, String cluster, int rulesVersion, Consumer<@Nullable Head> check) {
     var producer = topics.producer(topics.kafka().transactionalId(cluster));
-    Slices slices = new Slices(producer);
-    try (Recovery recovery = new Recovery(topics, cluster)) {
+    SlicedProducer slices = new SlicedProducer(producer);
+    try (CheckpointRecovery recovery = new CheckpointRecovery(topics, cluster)) {
       Head glanced = recovery.glance();
       if (glanced != null) {
         check.accept(glanced);
       }
       producer.initTransactions();
       Head head = recovery.finish();
-      LostHeads.repair(topics, slices);
+      LostCheckpointRepair.repair(topics, slices);
       check.accept(head);
       return new LogWriter(
           topics,
@@ -139,7 +139,7 @@ final class LogWriter implements AutoCloseable {
    * digest to be right.
    */
   long snapshot(Source from, List<Kind> kinds, Listing listing, Instant at) {
-    Binding.require(head(), from);
+    ClusterIdentityCheck.require(head(), from);
     source = from;
     boolean full = sync.needsFullSnapshot(kinds);
     List<Listing.Entry> entries = toLog(kinds, listing, full);
@@ -175,17 +175,17 @@ final class LogWriter implements AutoCloseable {
   /** The listed objects that a snapshot holds, and those that are gone, in order of key. */
   private List<Listing.Entry> toLog(List<Kind> kinds, Listing listing, boolean full) {
     List<Listing.Entry> entries = new ArrayList<>();
-    PeekingIterator<KeyedDigest> known =
+    PeekingIterator<ObjectDigest> known =
         Iterators.peekingIterator(
             Iterators.mergeSorted(
                 kinds.stream().map(kind -> digests.of(kind).iterator()).toList(),
-                KeyedDigest.BY_KEY));
-    Consumer<KeyedDigest> gone = old -> entries.add(new Listing.Entry(old.gone(), null, 0, 0));
+                ObjectDigest.BY_KEY));
+    Consumer<ObjectDigest> gone = old -> entries.add(new Listing.Entry(old.gone(), null, 0, 0));
     for (Listing.Entry listed : listing.sorted()) {
-      KeyedDigest same = null;
-      while (known.hasNext() && KeyedDigest.BY_KEY.compare(known.peek(), listed.digest()) <= 0) {
-        KeyedDigest old = known.next();
-        if (KeyedDigest.BY_KEY.compare(old, listed.digest()) == 0) {
+      ObjectDigest same = null;
+      while (known.hasNext() && ObjectDigest.BY_KEY.compare(known.peek(), listed.digest()) <= 0) {
+        ObjectDigest old = known.next();
+        if (ObjectDigest.BY_KEY.compare(old, listed.digest()) == 0) {
           same = old;
         } else {
           gone.accept(old);
@@ -200,16 +200,16 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** Whether any of the changes would be an event. */
-  boolean isNews(List<Change> changes) {
-    return changes.stream().map(Change::digest).anyMatch(digests::isNews);
+  boolean isNews(List<EncodedChange> changes) {
+    return changes.stream().map(EncodedChange::digest).anyMatch(digests::isNews);
   }
 
   /**
    * Publishes what changed, and vouches that some kinds were in sync at a time. Returns how many.
    */
-  long publish(List<Change> changes, Collection<Kind> inSync, Instant at) {
+  long publish(List<EncodedChange> changes, Collection<Kind> inSync, Instant at) {
     long objects = 0;
-    for (Change change : changes) {
+    for (EncodedChange change : changes) {
       if (digests.isNews(change.digest())) {
         commitIfFull();
         appendObject(change.digest(), change.encoded(), change.time());
@@ -231,7 +231,7 @@ final class LogWriter implements AutoCloseable {
       sync.distrustDiffs();
     }
     if (retire) {
-      for (KeyedDigest known : List.copyOf(digests.all())) {
+      for (ObjectDigest known : List.copyOf(digests.all())) {
         commitIfFull();
         remember(known.gone(), null);
       }
@@ -240,11 +240,11 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** Of the objects that exist according to the log, unless a full snapshot is due. */
-  Digests digests() {
+  ObjectDigestSet digests() {
     return digests;
   }
 
-  KindSync sync() {
+  KindSyncTimes sync() {
     return sync;
   }
 
@@ -257,7 +257,7 @@ final class LogWriter implements AutoCloseable {
   }
 
   Head head() {
-    KindSync told = new KindSync(sync.toList());
+    KindSyncTimes told = new KindSyncTimes(sync.toList());
     if (heartbeatsWithheld) {
       told.distrustDiffs(Kind.ESSENTIAL);
     }
@@ -266,12 +266,12 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** An object's parts and its own record go into one slice. */
-  private void appendObject(KeyedDigest object, byte[] content, Instant at) {
+  private void appendObject(ObjectDigest object, byte[] content, Instant at) {
     if (object.isGone()) {
       append(new ObjectGone(object.id()), at);
       return;
     }
-    ObjectState state = Observation.sorted(Codec.OBJECT.decode(content));
+    ObjectState state = EncodedChange.withSortedMaps(Codec.OBJECT.decode(content));
     // Splitting encodes the object once more, only to find nearly always that it fits.
     for (ObjectState part :
         content.length <= ObjectParts.MAX_VALUE_BYTES ? List.of(state) : ObjectParts.split(state)) {
@@ -293,7 +293,7 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** Brings the checkpoints up to an object that is in the log. */
-  private void remember(KeyedDigest object, @Nullable String whyUnreadable) {
+  private void remember(ObjectDigest object, @Nullable String whyUnreadable) {
     String key = object.key();
     byte[] value = object.isGone() ? null : Checkpoints.encode(new Digest(object.digest()));
     boolean changed = digests.isNews(object);
@@ -307,7 +307,7 @@ final class LogWriter implements AutoCloseable {
       }
     } else if (unreadable.add(key) || changed) {
       checkpoint(UnreadableKeys.prefix(cluster) + key, value);
-      log.warn(
+      logger.warn(
           "{} of {} is not understood, and permits nothing until it is mended: {}",
           Names.describe(object.id()),
           cluster,

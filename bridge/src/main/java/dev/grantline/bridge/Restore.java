@@ -34,30 +34,30 @@ import org.apache.kafka.common.KafkaException;
 public final class Restore implements AutoCloseable {
   /** How much of one cluster's log is in the topic. */
   private static final class Progress {
-    final LoggedDigests objects = new LoggedDigests();
+    final DigestsFromLog objects = new DigestsFromLog();
     long present;
     Hash lastPresent = Hashes.NONE;
     long read;
   }
 
   private final Topics topics;
-  private final Slices slices;
+  private final SlicedProducer slices;
   private final Map<String, Progress> clusters = new HashMap<>();
   private final Set<Hash> actors = new HashSet<>();
 
-  private Restore(Topics topics, Slices slices) {
+  private Restore(Topics topics, SlicedProducer slices) {
     this.topics = topics;
     this.slices = slices;
   }
 
   /** The heads are those of the files, which the caller has found whole. Returns them. */
   public static Collection<Head> run(Topics topics, List<Path> files, Collection<Head> heads) {
-    int largest = RecordRoom.neededBy(files);
+    int largest = RecordSizeLimit.neededBy(files);
     try (var producer = topics.producer(topics.kafka().restoreTransactionalId());
-        Restore restore = new Restore(topics, new Slices(producer))) {
+        Restore restore = new Restore(topics, new SlicedProducer(producer))) {
       producer.initTransactions();
       restore.requireEmptyOrInterrupted(heads);
-      RecordRoom.ensure(topics, largest);
+      RecordSizeLimit.ensure(topics, largest);
       restore.write(files, heads);
       return heads;
     } catch (KafkaException e) {
@@ -114,7 +114,7 @@ public final class Restore implements AutoCloseable {
     clusters.forEach(
         (prefix, progress) -> {
           String digestPrefix = Checkpoints.digestPrefix(Keys.parts(prefix).get(0));
-          for (KeyedDigest object : progress.objects.digests().all()) {
+          for (ObjectDigest object : progress.objects.digests().all()) {
             send(
                 topics.record(
                     Topic.CHECKPOINTS,
@@ -126,7 +126,7 @@ public final class Restore implements AutoCloseable {
     slices.commit();
     for (Head head : heads) {
       // A head that is due a full snapshot is no heartbeat, so no sink acts on the old state.
-      KindSync sync = new KindSync(head.getCoverage());
+      KindSyncTimes sync = new KindSyncTimes(head.getCoverage());
       sync.distrustDiffs();
       Head restored = Head.newBuilder(head).setOffset(0).setCoverage(sync.toList()).build();
       slices.send(

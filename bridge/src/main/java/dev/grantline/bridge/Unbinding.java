@@ -33,7 +33,7 @@ public final class Unbinding {
           }
         };
     try {
-      if (Heartbeats.areComing(topics, cluster)) {
+      if (BridgeLiveness.areComing(topics, cluster)) {
         throw new Problem("The bridge of %s is alive. Stop it first.".formatted(cluster));
       }
       try (LogWriter log = LogWriter.open(topics, cluster, rulesVersion, exists)) {

@@ -164,8 +164,8 @@ class LogWriterTest {
   }
 
   /** Few names and values, so that objects often return to a state that a digest has seen. */
-  private static List<Change> change(Map<String, ObjectState> cluster, Random random, Instant at) {
-    List<Change> changes = new ArrayList<>();
+  private static List<EncodedChange> change(Map<String, ObjectState> cluster, Random random, Instant at) {
+    List<EncodedChange> changes = new ArrayList<>();
     for (int i = random.nextInt(10); i > 0; i--) {
       Kind kind = random.nextBoolean() ? Kind.RELEASE : Kind.RELEASE_BINDING;
       ObjectState plain = object(kind, random.nextInt(4), "v" + random.nextInt(2));
@@ -176,7 +176,7 @@ class LogWriterTest {
             default -> plain;
           };
       cluster.compute(Keys.of(plain.getId()), (key, old) -> state);
-      changes.add(new Change(new Observation(plain.getId(), state, at)));
+      changes.add(EncodedChange.of(plain.getId(), state, at));
     }
     return changes;
   }
@@ -185,7 +185,7 @@ class LogWriterTest {
     Hash previous = Hashes.NONE;
     long sequence = 0;
     long began = 0;
-    LoggedDigests replayed = new LoggedDigests();
+    DigestsFromLog replayed = new DigestsFromLog();
     for (Logged logged : log.events()) {
       Event event = logged.event();
       assertThat(event.getSequence()).isEqualTo(++sequence);
@@ -206,7 +206,7 @@ class LogWriterTest {
             digests(objects.stream().filter(o -> Unreadable.reason(o).isPresent()).toList()));
     assertThat(
             replayed.digests().all().stream()
-                .collect(toMap(KeyedDigest::key, known -> new Digest(known.digest()))))
+                .collect(toMap(ObjectDigest::key, known -> new Digest(known.digest()))))
         .isEqualTo(digests(objects));
   }
 
@@ -215,11 +215,11 @@ class LogWriterTest {
         .collect(
             toMap(
                 object -> Keys.of(object.getId()),
-                object -> new Digest(new Observation(object.getId(), object, EARLY).digest())));
+                object -> new Digest(ObjectDigest.of(object.getId(), object).digest())));
   }
 
   private Head headFromLog() {
-    LogTail tail = new LogTail(MemoryLog.CLUSTER);
+    HeadFromLog tail = new HeadFromLog(MemoryLog.CLUSTER);
     log.events().forEach(logged -> tail.add(logged, 0));
     return tail.toHead(Instant.EPOCH);
   }

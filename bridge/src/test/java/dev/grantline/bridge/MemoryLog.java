@@ -46,12 +46,12 @@ final class MemoryLog {
           }
         };
     producer.initTransactions();
-    Digests digests = new Digests();
-    digests().forEach((key, digest) -> digests.set(new KeyedDigest(key, digest.getHash())));
+    ObjectDigestSet digests = new ObjectDigestSet();
+    digests().forEach((key, digest) -> digests.set(new ObjectDigest(key, digest.getHash())));
     return new LogWriter(
         TOPICS,
         RULES,
-        new Slices(producer, recordsPerSlice),
+        new SlicedProducer(producer, recordsPerSlice),
         head(),
         digests,
         new HashSet<>(unreadable().keySet()));

@@ -117,7 +117,7 @@ public final class Api implements AutoCloseable {
   /** The same, and returns how many bytes the answer had. */
   public long sendAndMeasure(String method, String path, JsonNode body)
       throws InterruptedException {
-    return exchange(method, path, request(method, path, body), AnswerStream::discard);
+    return exchange(method, path, request(method, path, body), ResponseBodyStream::discard);
   }
 
   public JsonNode call(String method, String path, JsonNode body) throws InterruptedException {
@@ -150,7 +150,7 @@ public final class Api implements AutoCloseable {
           (path.contains("?") ? "&limit=" : "?limit=")
               + limit
               + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8));
-      AnswerStream answer;
+      ResponseBodyStream answer;
       try {
         answer = open("GET", path, request(path + query));
       } catch (ApiFailure e) {
@@ -209,15 +209,15 @@ public final class Api implements AutoCloseable {
   }
 
   private <T> T exchange(
-      String method, String path, HttpRequest.Builder request, Function<AnswerStream, T> reader)
+      String method, String path, HttpRequest.Builder request, Function<ResponseBodyStream, T> reader)
       throws InterruptedException {
     return read(open(method, path, request), reader);
   }
 
   /** Returns the body of a successful answer, unread. */
-  private AnswerStream open(String method, String path, HttpRequest.Builder request)
+  private ResponseBodyStream open(String method, String path, HttpRequest.Builder request)
       throws InterruptedException {
-    AnswerStream answer = new AnswerStream(TIMEOUT, this::unanswered);
+    ResponseBodyStream answer = new ResponseBodyStream(TIMEOUT, this::unanswered);
     CompletableFuture<HttpResponse<AsyncBody>> pending =
         client
             .getHttpClient()
@@ -237,7 +237,7 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private static <T> T read(AnswerStream answer, Function<AnswerStream, T> reader)
+  private static <T> T read(ResponseBodyStream answer, Function<ResponseBodyStream, T> reader)
       throws InterruptedException {
     try (answer) {
       return reader.apply(answer);
@@ -253,13 +253,13 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private JsonNode whole(AnswerStream answer) {
+  private JsonNode whole(ResponseBodyStream answer) {
     return parse(
         answer,
         json -> json.hasCurrentToken() ? JsonProjection.WHOLE.read(json) : JSON.missingNode());
   }
 
-  private <T> T parse(AnswerStream answer, Function<JsonParser, T> reader) {
+  private <T> T parse(ResponseBodyStream answer, Function<JsonParser, T> reader) {
     try (JsonParser json = JsonProjection.parser(answer)) {
       json.nextToken();
       T value = reader.apply(json);
@@ -275,7 +275,7 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private String detail(AnswerStream answer) {
+  private String detail(ResponseBodyStream answer) {
     try {
       JsonNode status =
           parse(answer, json -> json.hasCurrentToken() ? STATUS.read(json) : JSON.missingNode());

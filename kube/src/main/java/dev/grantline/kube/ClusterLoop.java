@@ -13,7 +13,7 @@ import org.slf4j.event.Level;
 
 /** Runs one role for one cluster on a thread of its own, and starts it over whenever it fails. */
 public final class ClusterLoop implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(ClusterLoop.class);
+  private static final Logger logger = LoggerFactory.getLogger(ClusterLoop.class);
   private static final Backoff RETRIES = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(4));
   private static final Duration STABLE = Duration.ofSeconds(20);
 
@@ -102,7 +102,7 @@ public final class ClusterLoop implements AutoCloseable {
       return;
     }
     if (!(failure instanceof Problem)) {
-      log.error("{} failed unexpectedly", name, failure);
+      logger.error("{} failed unexpectedly", name, failure);
     }
     report(new State(false, String.valueOf(failure.getMessage())), Level.WARN);
   }
@@ -110,7 +110,7 @@ public final class ClusterLoop implements AutoCloseable {
   private void report(State next, Level level) {
     if (!next.equals(state)) {
       state = next;
-      log.atLevel(level).log("{}: {}", name, next.text());
+      logger.atLevel(level).log("{}: {}", name, next.text());
     }
   }
 

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
  * resourceVersion on each write.
  */
 public final class Elected implements ClusterLoop.Role {
-  private static final Logger log = LoggerFactory.getLogger(Elected.class);
+  private static final Logger logger = LoggerFactory.getLogger(Elected.class);
   private static final Duration LOOK = Duration.ofSeconds(1);
   private static final Duration RENEW = Duration.ofSeconds(3);
 
@@ -81,7 +81,7 @@ public final class Elected implements ClusterLoop.Role {
           || (e.status() != ApiFailure.FORBIDDEN && e.status() != ApiFailure.NOT_FOUND)) {
         throw e;
       }
-      log.warn(
+      logger.warn(
           "Cannot hold the Lease {}, so working as the only replica. For more, bind grantline-lead from deploy/rbac.yaml in --lease-namespace.",
           name);
       alone = true;
@@ -94,7 +94,7 @@ public final class Elected implements ClusterLoop.Role {
     try {
       lease.release(api);
     } catch (Problem e) {
-      log.debug("The Lease {} is left to expire", name, e);
+      logger.debug("The Lease {} is left to expire", name, e);
     } catch (InterruptedException e) {
       interrupted = true;
     }
@@ -132,7 +132,7 @@ public final class Elected implements ClusterLoop.Role {
           endsAt = asked + TENURE.toNanos();
           pause = RENEW;
         } catch (Problem e) {
-          log.debug("Could not renew the Lease {}", name, e);
+          logger.debug("Could not renew the Lease {}", name, e);
           pause = LOOK;
         }
       }

@@ -131,7 +131,7 @@ public final class Kubeconfig {
   private Config configure(String context) {
     if (isInCluster()) {
       Config config = Config.autoConfigure(null);
-      Proxies.choose(config, null, System.getenv());
+      ProxySelection.choose(config, null, System.getenv());
       return config;
     }
     require(context);
@@ -157,7 +157,7 @@ public final class Kubeconfig {
                     new Problem(
                         "The context \"%s\" names no server. Check the kubeconfig with `kubectl config view`."
                             .formatted(context)));
-    Proxies.choose(config, cluster.getProxyUrl(), System.getenv());
+    ProxySelection.choose(config, cluster.getProxyUrl(), System.getenv());
     AuthInfo user =
         users()
             .filter(named -> Objects.equals(named.getName(), chosen.getContext().getUser()))

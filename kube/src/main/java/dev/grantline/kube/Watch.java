@@ -72,8 +72,8 @@ final class Watch implements AutoCloseable {
   }
 
   private void round() {
-    RoundTimer timer = new RoundTimer(ROUND, GRACE, System::nanoTime);
-    Lines lines = new Lines(line -> deliver(line, timer));
+    WatchRequestTimer timer = new WatchRequestTimer(ROUND, GRACE, System::nanoTime);
+    LineSplitter lines = new LineSplitter(line -> deliver(line, timer));
     String query =
         "?watch=true&allowWatchBookmarks=true&timeoutSeconds=%d&resourceVersion=%s"
             .formatted(ROUND.toSeconds(), URLEncoder.encode(version, UTF_8));
@@ -96,7 +96,7 @@ final class Watch implements AutoCloseable {
         request.whenCompleteAsync((done, failure) -> ended(timer, failure), Threads.SHARED);
   }
 
-  private static void failWhenSilent(CompletableFuture<Void> request, RoundTimer timer) {
+  private static void failWhenSilent(CompletableFuture<Void> request, WatchRequestTimer timer) {
     long left = timer.nanosLeft();
     if (left <= 0) {
       request.completeExceptionally(new TimeoutException());
@@ -133,7 +133,7 @@ final class Watch implements AutoCloseable {
     }
   }
 
-  private void deliver(InputStream line, RoundTimer timer) {
+  private void deliver(InputStream line, WatchRequestTimer timer) {
     JsonNode event = parse(line);
     JsonNode object = event.path("object");
     String type = Normaliser.text(event, "type");
@@ -153,7 +153,7 @@ final class Watch implements AutoCloseable {
     caughtUpAt = heardAt;
   }
 
-  private void ended(RoundTimer timer, @Nullable Throwable failure) {
+  private void ended(WatchRequestTimer timer, @Nullable Throwable failure) {
     if (closed) {
       return;
     }

@@ -32,11 +32,11 @@ public final class Watches implements AutoCloseable {
   }
 
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
-  private final HeldEvents held;
+  private final WatchEventBuffer held;
   private volatile @Nullable Future<?> spelling;
 
   private Watches(Listener listener) {
-    this.held = new HeldEvents(listener);
+    this.held = new WatchEventBuffer(listener);
   }
 
   /**
@@ -97,7 +97,7 @@ public final class Watches implements AutoCloseable {
 
   private void breakOnNewSpelling(Api api) {
     try {
-      Duration blindFor = new SpellingWatch(api).awaitChange();
+      Duration blindFor = new ReferenceSchemaPoller(api).awaitChange();
       Problem why = new Problem("The API server has changed how it spells references.");
       held.broke(why, blindFor);
     } catch (InterruptedException closed) {

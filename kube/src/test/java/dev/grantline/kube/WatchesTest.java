@@ -108,8 +108,8 @@ class WatchesTest implements Watches.Listener {
 
   @Test
   void heldEventsComeBackFromTheirFileWholeAndInOrder() throws InterruptedException {
-    HeldEvents held =
-        new HeldEvents(
+    WatchEventBuffer held =
+        new WatchEventBuffer(
             new Watches.Listener() {
               @Override
               public void changed(Kind kind, JsonNode object, boolean deleted) {
@@ -143,8 +143,8 @@ class WatchesTest implements Watches.Listener {
   @Test
   void aRoundIsSilentOnlyWhenItIsOverdueAndNothingArrives() {
     AtomicLong seconds = new AtomicLong();
-    RoundTimer timer =
-        new RoundTimer(
+    WatchRequestTimer timer =
+        new WatchRequestTimer(
             Duration.ofSeconds(8), Duration.ofSeconds(4), () -> SECONDS.toNanos(seconds.get()));
     seconds.set(11);
     assertThat(timer.nanosLeft()).isPositive();

@@ -10,7 +10,7 @@ import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
-import dev.grantline.sink.Recent.Dated;
+import dev.grantline.sink.RecentReadCache.Dated;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,20 +31,20 @@ final class ConsistentReads {
   /** Listing takes at most a tenth of the time, or a large rollout would cost its size squared. */
   private static final int VALID_PER_READING = 10;
 
-  private static final Listing NOTHING = new Listing();
+  private static final ListedObjects NOTHING = new ListedObjects();
 
   private final Api api;
   private final LongSupplier nanoTime;
-  private final Recent<Optional<Listing>> listings;
-  private final Recent<Granted> grants;
-  private final Recent<Map<String, Object>> verdicts;
+  private final RecentReadCache<Optional<ListedObjects>> listings;
+  private final RecentReadCache<GrantedPermissions> grants;
+  private final RecentReadCache<Map<String, Object>> verdicts;
 
   ConsistentReads(Api api, LongSupplier nanoTime) {
     this.api = api;
     this.nanoTime = nanoTime;
-    this.listings = new Recent<>(nanoTime);
-    this.grants = new Recent<>(nanoTime);
-    this.verdicts = new Recent<>(nanoTime);
+    this.listings = new RecentReadCache<>(nanoTime);
+    this.grants = new RecentReadCache<>(nanoTime);
+    this.verdicts = new RecentReadCache<>(nanoTime);
   }
 
   /** The cluster as lists show it that began no earlier than some {@link System#nanoTime}. */
@@ -77,7 +77,7 @@ final class ConsistentReads {
 
   /** Frees the lists that have expired. */
   void sweep() {
-    List.of(listings, grants, verdicts).forEach(Recent::sweep);
+    List.of(listings, grants, verdicts).forEach(RecentReadCache::sweep);
   }
 
   private <T> Dated<T> timed(Callable<T> read) throws Exception {
@@ -97,8 +97,8 @@ final class ConsistentReads {
   }
 
   /** Empty for a kind that the sink may not list, and that {@link Sink#needs} does not ask for. */
-  private Optional<Listing> readListing(Kind kind, String path) throws InterruptedException {
-    Listing listing = new Listing();
+  private Optional<ListedObjects> readListing(Kind kind, String path) throws InterruptedException {
+    ListedObjects listing = new ListedObjects();
     try {
       list(kind, path, listing::add);
       return Optional.of(listing);
@@ -111,10 +111,10 @@ final class ConsistentReads {
     }
   }
 
-  private Granted readGrants(String path) throws InterruptedException {
+  private GrantedPermissions readGrants(String path) throws InterruptedException {
     LongStream.Builder hashes = LongStream.builder();
-    list(Kind.REFERENCE_GRANT, path, grant -> Granted.hashesOf(grant).forEach(hashes));
-    return new Granted(hashes.build());
+    list(Kind.REFERENCE_GRANT, path, grant -> GrantedPermissions.hashesOf(grant).forEach(hashes));
+    return new GrantedPermissions(hashes.build());
   }
 
   /** One reader's view. It notes how old the lists are that it has used. */
@@ -131,7 +131,7 @@ final class ConsistentReads {
       return inNamespace(kind, namespace).isPresent();
     }
 
-    Listing list(Kind kind, String namespace) {
+    ListedObjects list(Kind kind, String namespace) {
       return inNamespace(kind, namespace).orElseThrow();
     }
 
@@ -139,7 +139,7 @@ final class ConsistentReads {
     public @Nullable ObjectState object(ObjectId id) {
       Kind kind = Kind.of(id).orElseThrow();
       // A whole list of objects of no namespace could be long.
-      Listing listing =
+      ListedObjects listing =
           Kind.TENANCY.contains(kind)
               ? atPath(kind, StoredConditions.listOfOne(id)).orElseThrow()
               : list(kind, id.getNamespace());
@@ -155,14 +155,14 @@ final class ConsistentReads {
       return use(grants.get(path, since, () -> timed(() -> readGrants(path)))).covers(permission);
     }
 
-    private Optional<Listing> inNamespace(Kind kind, String namespace) {
+    private Optional<ListedObjects> inNamespace(Kind kind, String namespace) {
       // A reference can name anything as its namespace. No such namespace has objects.
       return Names.isNamespace(namespace)
           ? atPath(kind, Api.path(kind, namespace))
           : Optional.of(NOTHING);
     }
 
-    private Optional<Listing> atPath(Kind kind, String path) {
+    private Optional<ListedObjects> atPath(Kind kind, String path) {
       return use(listings.get(path, since, () -> timed(() -> readListing(kind, path))));
     }
 

@@ -96,7 +96,7 @@ public final class OwnConditions {
   }
 
   private static void look(Kind kind, String type, JsonNode object, List<Found> found) {
-    Observed observed = Observed.of(kind, object);
+    ObservedObject observed = ObservedObject.of(kind, object);
     ObjectId id = observed.state().getId();
     JsonNode all = observed.status().path("conditions");
     List<JsonNode> others =

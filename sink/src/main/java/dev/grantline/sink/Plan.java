@@ -51,15 +51,15 @@ public record Plan(List<Step> steps, boolean current) {
     Source source = api.source();
     requireFedBy(source, topics, cluster);
     Discovery.of(api).require(Sink.KINDS);
-    Ledger ledger = new Ledger();
+    TrackedObjects ledger = new TrackedObjects();
     for (Kind kind : Sink.KINDS) {
       list(api, kind, ledger);
     }
     Collector collector = new Collector(ledger, mode);
-    Freshness freshness = new Freshness(System::nanoTime);
+    FreshnessTracker freshness = new FreshnessTracker(System::nanoTime);
     long ticket = freshness.ticket();
-    try (DesiredFeed feed =
-        new DesiredFeed(topics, cluster, source, freshness, collector, topics.kafka().consumer())) {
+    try (DesiredStateConsumer feed =
+        new DesiredStateConsumer(topics, cluster, source, freshness, collector, topics.kafka().consumer())) {
       for (long since = System.nanoTime();
           !freshness.hasPassed(ticket) && System.nanoTime() - since < PATIENCE.toNanos(); ) {
         since = feed.hasReadBacklog() ? since : System.nanoTime();
@@ -80,20 +80,20 @@ public record Plan(List<Step> steps, boolean current) {
     return new Plan(steps.stream().map(Ranked::step).toList(), freshness.hasPassed(ticket));
   }
 
-  private record Ranked(Write.Urgency urgency, Step step) {}
+  private record Ranked(ApiWrite.Urgency urgency, Step step) {}
 
-  private static void addSteps(LedgerEntry.Contents contents, Instant now, List<Ranked> steps) {
-    for (Aspect aspect : LedgerEntry.ASPECTS) {
+  private static void addSteps(TrackedObject.Contents contents, Instant now, List<Ranked> steps) {
+    for (Aspect aspect : TrackedObject.ASPECTS) {
       Desired desired = contents.desired(aspect);
-      Write write =
-          desired == null ? null : Writes.decide(desired.getBody(), contents.observed(), now);
+      ApiWrite write =
+          desired == null ? null : WritePlanner.decide(desired.getBody(), contents.observed(), now);
       if (write != null) {
         steps.add(new Ranked(write.urgency(), step(write)));
       }
     }
   }
 
-  private static void list(Api api, Kind kind, Ledger ledger) throws InterruptedException {
+  private static void list(Api api, Kind kind, TrackedObjects ledger) throws InterruptedException {
     api.list(
         Api.path(kind),
         FieldAllowList.withStatus(kind),
@@ -101,7 +101,7 @@ public record Plan(List<Step> steps, boolean current) {
             ledger
                 .entry(kind, Normaliser.idOf(kind, object))
                 .open()
-                .observe(Observed.of(kind, object)));
+                .observe(ObservedObject.of(kind, object)));
   }
 
   private static void requireFedBy(Source source, Topics topics, String cluster) {
@@ -118,21 +118,21 @@ public record Plan(List<Step> steps, boolean current) {
     }
   }
 
-  private static Step step(Write write) {
-    if (write instanceof Write.SetStatus status) {
+  private static Step step(ApiWrite write) {
+    if (write instanceof ApiWrite.SetStatus status) {
       return new Step(write.id(), "status", String.join(", ", status.changes()), WriteMode.STATUS);
     }
-    if (write instanceof Write.CreateBinding create) {
+    if (write instanceof ApiWrite.CreateBinding create) {
       String detail =
           "binds Release %s to %s"
               .formatted(
                   create.binding().getRelease(), Names.describe(create.binding().getTarget()));
       return new Step(write.id(), "create", detail, WriteMode.ALL);
     }
-    if (write instanceof Write.SetRelease change) {
+    if (write instanceof ApiWrite.SetRelease change) {
       return new Step(write.id(), "update", "releaseRef=" + change.release(), WriteMode.ALL);
     }
-    if (write instanceof Write.Generate generate) {
+    if (write instanceof ApiWrite.Generate generate) {
       Tenancy tenancy = Tenancy.of(generate.desired().getLabels()).orElseThrow();
       String detail =
           "from GrantTemplate %s for %s".formatted(tenancy.template(), tenancy.tenant());
@@ -142,7 +142,7 @@ public record Plan(List<Step> steps, boolean current) {
       return new Step(write.id(), write.creates() ? "create" : "update", detail, WriteMode.ALL);
     }
     String why =
-        switch (((Write.Delete) write).reason()) {
+        switch (((ApiWrite.Delete) write).reason()) {
           case NOT_GRANTED -> "no grant lets its Profile see the Target";
           case TARGET_GONE -> "its Target is gone";
           case NOT_SELECTED -> "its Profile no longer selects the Target";
@@ -156,12 +156,12 @@ public record Plan(List<Step> steps, boolean current) {
     return new Step(write.id(), "delete", why, WriteMode.ALL);
   }
 
-  private static final class Collector implements DesiredFeed.Listener {
-    private final Ledger ledger;
+  private static final class Collector implements DesiredStateConsumer.Listener {
+    private final TrackedObjects ledger;
     private final WriteMode mode;
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
 
-    Collector(Ledger ledger, WriteMode mode) {
+    Collector(TrackedObjects ledger, WriteMode mode) {
       this.ledger = ledger;
       this.mode = mode;
     }
@@ -171,7 +171,7 @@ public record Plan(List<Step> steps, boolean current) {
       Kind kind = Kind.of(object).orElse(null);
       if (kind != null && mode.allows(aspect)) {
         kinds.add(kind);
-        LedgerEntry entry = ledger.entry(kind, object);
+        TrackedObject entry = ledger.entry(kind, object);
         entry.open().desire(aspect, next);
         ledger.dropIfEmpty(entry);
       }

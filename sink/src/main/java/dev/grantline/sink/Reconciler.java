@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class Reconciler {
   /** The steps of a write. Each blocks, and throws if the write is not made. */
   interface Cluster {
-    void confirm(Write write, long neededSince);
+    void confirm(ApiWrite write, long neededSince);
 
     /** Takes the place of {@link #confirm} while the topology lags. */
-    void confirmRefusal(Write write, long neededSince);
+    void confirmRefusal(ApiWrite write, long neededSince);
 
-    void send(Write write) throws InterruptedException;
+    void send(ApiWrite write) throws InterruptedException;
   }
 
   /**
@@ -46,9 +46,9 @@ final class Reconciler {
    * @param lagging whether it was decided while the topology lagged
    */
   private record Attempt(
-      Task task,
-      Slots.Slot slot,
-      Write write,
+      ReconcileTask task,
+      InFlightSlots.Slot slot,
+      ApiWrite write,
       boolean whole,
       boolean lagging,
       long neededSince,
@@ -62,41 +62,41 @@ final class Reconciler {
   /** How often an unconfirmed refusal is tried again while the topology lags. */
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
-  private final Freshness freshness;
+  private final FreshnessTracker freshness;
   private final Cluster cluster;
-  private final Slots slots;
+  private final InFlightSlots slots;
   private final SinkMeters meters;
   private final InstantSource clock;
   private final LongSupplier nanoTime;
   private final Executor threads;
-  private final Ledger ledger = new Ledger();
-  private final FairQueue<Task> due = new FairQueue<>();
-  private final WaitingList<Task> paused = new WaitingList<>();
-  private final WaitingList<Task> ticketed = new WaitingList<>();
-  private final WaitingList<Task> unconfirmed = new WaitingList<>();
+  private final TrackedObjects ledger = new TrackedObjects();
+  private final FairWriteQueue<ReconcileTask> due = new FairWriteQueue<>();
+  private final DeadlineQueue<ReconcileTask> paused = new DeadlineQueue<>();
+  private final DeadlineQueue<ReconcileTask> ticketed = new DeadlineQueue<>();
+  private final DeadlineQueue<ReconcileTask> unconfirmed = new DeadlineQueue<>();
   private final Set<Kind> watched = EnumSet.copyOf(Sink.KINDS);
   private boolean stopped;
 
   Reconciler(
-      Freshness freshness,
+      FreshnessTracker freshness,
       Cluster cluster,
-      Throttle throttle,
+      WriteThrottle throttle,
       SinkMeters meters,
       InstantSource clock,
       LongSupplier nanoTime,
       Executor threads) {
     this.freshness = freshness;
     this.cluster = cluster;
-    this.slots = new Slots(throttle);
+    this.slots = new InFlightSlots(throttle);
     this.meters = meters;
     this.clock = clock;
     this.nanoTime = nanoTime;
     this.threads = threads;
   }
 
-  synchronized void observe(ObjectId id, @Nullable Observed object) {
-    LedgerEntry entry = ledger.entry(Kind.of(id).orElseThrow(), id);
-    LedgerEntry.Contents contents = entry.open();
+  synchronized void observe(ObjectId id, @Nullable ObservedObject object) {
+    TrackedObject entry = ledger.entry(Kind.of(id).orElseThrow(), id);
+    TrackedObject.Contents contents = entry.open();
     contents.observe(object);
     changed(entry, contents);
     dispatch();
@@ -111,17 +111,17 @@ final class Reconciler {
   /** Forgets what was observed of such a kind. */
   synchronized void endWatching(Kind kind) {
     watched.remove(kind);
-    for (LedgerEntry entry : ledger.all(kind)) {
-      LedgerEntry.Contents contents = entry.open();
+    for (TrackedObject entry : ledger.all(kind)) {
+      TrackedObject.Contents contents = entry.open();
       contents.observe(null);
       changed(entry, contents);
     }
   }
 
-  private void changed(LedgerEntry entry, LedgerEntry.Contents contents) {
-    for (Aspect aspect : LedgerEntry.ASPECTS) {
+  private void changed(TrackedObject entry, TrackedObject.Contents contents) {
+    for (Aspect aspect : TrackedObject.ASPECTS) {
       long now = nanoTime.getAsLong();
-      Task task = entry.task(aspect, now);
+      ReconcileTask task = entry.task(aspect, now);
       task.objectChanged(now);
       consider(task, contents);
     }
@@ -133,9 +133,9 @@ final class Reconciler {
       return;
     }
     long now = nanoTime.getAsLong();
-    LedgerEntry entry = ledger.entry(kind, id);
-    LedgerEntry.Contents contents = entry.open();
-    Task task = entry.task(aspect, now);
+    TrackedObject entry = ledger.entry(kind, id);
+    TrackedObject.Contents contents = entry.open();
+    ReconcileTask task = entry.task(aspect, now);
     task.desireChanged(now, isSameRepair(contents, aspect, desired));
     contents.desire(aspect, desired);
     consider(task, contents);
@@ -143,7 +143,7 @@ final class Reconciler {
 
   /** Else a writer that keeps stripping the labels would be fought with no back-off. */
   private static boolean isSameRepair(
-      LedgerEntry.Contents contents, Aspect aspect, @Nullable Desired next) {
+      TrackedObject.Contents contents, Aspect aspect, @Nullable Desired next) {
     if (next == null || !(next.getBody() instanceof DesiredGenerated after)) {
       return false;
     }
@@ -157,7 +157,7 @@ final class Reconciler {
   synchronized void tick() {
     long now = nanoTime.getAsLong();
     boolean current = freshness.isCurrent();
-    for (List<Task> over :
+    for (List<ReconcileTask> over :
         List.of(
             paused.take(time -> now - time >= 0),
             ticketed.take(freshness::hasPassed),
@@ -190,7 +190,7 @@ final class Reconciler {
   }
 
   /** Puts a task where it now belongs: in the queue, among those waiting, or at rest. */
-  private void consider(Task task, LedgerEntry.Contents contents) {
+  private void consider(ReconcileTask task, TrackedObject.Contents contents) {
     if (task.isInFlight()) {
       return;
     }
@@ -208,9 +208,9 @@ final class Reconciler {
       paused.add(task, task.echoDeadline());
       return;
     }
-    Write write = Writes.decide(desired.getBody(), contents.observed(), clock.instant());
+    ApiWrite write = WritePlanner.decide(desired.getBody(), contents.observed(), clock.instant());
     if (write == null) {
-      if (Writes.applies(desired.getBody(), contents.observed())) {
+      if (WritePlanner.applies(desired.getBody(), contents.observed())) {
         task.met();
       }
       rest(task);
@@ -229,7 +229,7 @@ final class Reconciler {
     }
   }
 
-  private void rest(Task task) {
+  private void rest(ReconcileTask task) {
     due.remove(task);
     task.entry().rest(task);
     ledger.dropIfEmpty(task.entry());
@@ -238,8 +238,8 @@ final class Reconciler {
   private void dispatch() {
     while (!stopped && due.size() > 0 && freshness.isCurrentOrLagging() && slots.hasRoom()) {
       boolean lagging = !freshness.isCurrent();
-      Write.Urgency least = lagging ? Write.Urgency.REFUSAL : Write.Urgency.FOLLOW_UP;
-      Task task = due.poll(least, slots::isStalled, slots::holdsMost);
+      ApiWrite.Urgency least = lagging ? ApiWrite.Urgency.REFUSAL : ApiWrite.Urgency.FOLLOW_UP;
+      ReconcileTask task = due.poll(least, slots::isStalled, slots::holdsMost);
       if (task == null) {
         return;
       }
@@ -247,20 +247,20 @@ final class Reconciler {
     }
   }
 
-  private void begin(Task task, boolean lagging) {
-    LedgerEntry.Contents contents = task.entry().open();
+  private void begin(ReconcileTask task, boolean lagging) {
+    TrackedObject.Contents contents = task.entry().open();
     Desired desired = requireNonNull(contents.desired(task.aspect()));
-    Observed observed = contents.observed();
-    Write whole = requireNonNull(Writes.decide(desired.getBody(), observed, clock.instant()));
-    Write write = lagging ? Writes.confirmablePart(whole, observed, clock.instant()) : whole;
+    ObservedObject observed = contents.observed();
+    ApiWrite whole = requireNonNull(WritePlanner.decide(desired.getBody(), observed, clock.instant()));
+    ApiWrite write = lagging ? WritePlanner.confirmablePart(whole, observed, clock.instant()) : whole;
     long now = nanoTime.getAsLong();
     if (write == null) {
       unconfirmed.add(task, now + LOOK_AGAIN.toNanos());
       return;
     }
     task.sent(now);
-    Slots.Slot slot =
-        slots.take(new FairQueue.Lane(write.urgency(), write.id().getNamespace()), now);
+    InFlightSlots.Slot slot =
+        slots.take(new FairWriteQueue.Lane(write.urgency(), write.id().getNamespace()), now);
     Attempt attempt =
         new Attempt(
             task, slot, write, write.equals(whole), lagging, task.since(), desired.getTime());
@@ -317,10 +317,10 @@ final class Reconciler {
     if (stopped) {
       return;
     }
-    Task task = attempt.task();
+    ReconcileTask task = attempt.task();
     long now = nanoTime.getAsLong();
     // The log is known to be behind, so a contradiction is no fault.
-    boolean expected = attempt.lagging() && failure instanceof SecondLook.Contradicted;
+    boolean expected = attempt.lagging() && failure instanceof WriteConfirmation.Contradicted;
     if (failure == null) {
       if (attempt.whole()) {
         task.written();
@@ -344,7 +344,7 @@ final class Reconciler {
     dispatch();
   }
 
-  private static boolean isOvertaken(Write write, RuntimeException failure) {
+  private static boolean isOvertaken(ApiWrite write, RuntimeException failure) {
     return failure instanceof ApiFailure refusal
         && (refusal.status() == ApiFailure.CONFLICT
             || (refusal.status() == ApiFailure.NOT_FOUND && !write.creates()));

@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
  * objects. They are a courtesy, written one at a time and only while no other write is due.
  */
 final class RevocationEvents implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(RevocationEvents.class);
+  private static final Logger logger = LoggerFactory.getLogger(RevocationEvents.class);
   private static final int OBJECTS = 10;
   private static final int BACKLOG = 100;
   private static final Duration PAUSE = Duration.ofMillis(50);
@@ -37,13 +37,13 @@ final class RevocationEvents implements AutoCloseable {
 
   private final Api api;
   private final Reconciler reconciler;
-  private final Freshness freshness;
+  private final FreshnessTracker freshness;
   private final InstantSource clock;
   private final BlockingQueue<Notice> notices = new ArrayBlockingQueue<>(BACKLOG);
   private final Thread thread = Threads.named("events").newThread(this::run);
   private boolean complained;
 
-  RevocationEvents(Api api, Reconciler reconciler, Freshness freshness, InstantSource clock) {
+  RevocationEvents(Api api, Reconciler reconciler, FreshnessTracker freshness, InstantSource clock) {
     this.api = api;
     this.reconciler = reconciler;
     this.freshness = freshness;
@@ -75,7 +75,7 @@ final class RevocationEvents implements AutoCloseable {
   }
 
   private void complain(RuntimeException failure) {
-    log.atLevel(complained ? Level.DEBUG : Level.WARN)
+    logger.atLevel(complained ? Level.DEBUG : Level.WARN)
         .log("Cannot leave an Event. {}", failure.getMessage());
     complained = true;
   }
@@ -130,7 +130,7 @@ final class RevocationEvents implements AutoCloseable {
   private void post(Notice notice, int index, ObjectId object, String uid, String message)
       throws InterruptedException {
     awaitQuiet();
-    String time = StatusPatch.timestamp(notice.time());
+    String time = StatusPatchBuilder.timestamp(notice.time());
     ObjectNode event =
         JsonNodeFactory.instance
             .objectNode()

@@ -102,24 +102,24 @@ public final class Sink implements ClusterLoop.Role {
     Source source = api.source();
     Discovery discovery = Discovery.of(api);
     discovery.require(Kind.ESSENTIAL);
-    Freshness freshness = new Freshness(System::nanoTime);
+    FreshnessTracker freshness = new FreshnessTracker(System::nanoTime);
     ConsistentReads reads = new ConsistentReads(api, System::nanoTime);
-    Throttle throttle = new Throttle(settings.maxInFlight(), System::nanoTime);
+    WriteThrottle throttle = new WriteThrottle(settings.maxInFlight(), System::nanoTime);
     Reconciler reconciler =
         new Reconciler(
             freshness,
-            new Writer(api, discovery, new SecondLook(reads), throttle),
+            new ClusterWriter(api, discovery, new WriteConfirmation(reads), throttle),
             throttle,
             meters,
             clock,
             System::nanoTime,
             Threads.SHARED);
-    Observer observer = new Observer(reconciler, reconciler::stop);
+    WatchEventForwarder observer = new WatchEventForwarder(reconciler, reconciler::stop);
     try (Watches watches = observer.watch(api, KINDS);
         RevocationEvents events = new RevocationEvents(api, reconciler, freshness, clock);
         TemplateWatches templates = new TemplateWatches(cluster, api, reconciler);
-        DesiredFeed feed =
-            new DesiredFeed(
+        DesiredStateConsumer feed =
+            new DesiredStateConsumer(
                 topics,
                 cluster,
                 source,
@@ -151,7 +151,7 @@ public final class Sink implements ClusterLoop.Role {
     }
   }
 
-  private void report(Freshness freshness, ClusterLoop.Health health) {
+  private void report(FreshnessTracker freshness, ClusterLoop.Health health) {
     if (!freshness.wasHeardWithin(SILENCE)) {
       health.notReady(
           "No heartbeat from the bridge. Check that it runs for this cluster, and that Kafka is up.");
@@ -163,9 +163,9 @@ public final class Sink implements ClusterLoop.Role {
     }
   }
 
-  private DesiredFeed.Listener listener(
+  private DesiredStateConsumer.Listener listener(
       Reconciler reconciler, RevocationEvents events, TemplateWatches templates) {
-    return new DesiredFeed.Listener() {
+    return new DesiredStateConsumer.Listener() {
       @Override
       public void desire(Aspect aspect, ObjectId object, @Nullable Desired desired) {
         Desired allowed =

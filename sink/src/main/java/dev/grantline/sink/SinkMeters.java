@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 
 /** What one cluster's sink reports. */
 final class SinkMeters {
-  private static final Logger log = LoggerFactory.getLogger(SinkMeters.class);
+  private static final Logger logger = LoggerFactory.getLogger(SinkMeters.class);
 
   private final String cluster;
   private final Counter writes;
@@ -74,14 +74,14 @@ final class SinkMeters {
     }
   }
 
-  void failed(Write write, RuntimeException failure) {
-    if (failure instanceof SecondLook.Contradicted) {
+  void failed(ApiWrite write, RuntimeException failure) {
+    if (failure instanceof WriteConfirmation.Contradicted) {
       unconfirmed.increment();
       return;
     }
     failures.increment();
     if (complaints.tryAcquire()) {
-      log.warn(
+      logger.warn(
           "sink of {}: cannot write {}. {}",
           cluster,
           Names.describe(write.id()),

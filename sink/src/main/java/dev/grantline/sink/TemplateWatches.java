@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * desired of it. A cluster without templates needs no right to them, and each kind fails alone.
  */
 final class TemplateWatches implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(TemplateWatches.class);
+  private static final Logger logger = LoggerFactory.getLogger(TemplateWatches.class);
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
 
@@ -46,7 +46,7 @@ final class TemplateWatches implements AutoCloseable {
           failures = 0;
         } catch (RuntimeException e) {
           if (failures++ == 0) {
-            log.warn(
+            logger.warn(
                 "sink of {}: writing no {} for now. {}", cluster, kind.plural(), e.getMessage());
           }
         }
@@ -57,7 +57,7 @@ final class TemplateWatches implements AutoCloseable {
   }
 
   private void watchUntilBroken(Kind kind) throws InterruptedException {
-    Observer observer = new Observer(reconciler, () -> reconciler.endWatching(kind));
+    WatchEventForwarder observer = new WatchEventForwarder(reconciler, () -> reconciler.endWatching(kind));
     // A list that failed half way has left some objects behind.
     reconciler.endWatching(kind);
     try (Watches watches = observer.watch(api, List.of(kind))) {

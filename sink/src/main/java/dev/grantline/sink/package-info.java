@@ -1,6 +1,6 @@
 /**
- * From desired state to the cluster. {@link dev.grantline.sink.Writes} decides what differs, {@link
- * dev.grantline.sink.Reconciler} when to write it, and {@link dev.grantline.sink.Writer} writes.
+ * From desired state to the cluster. {@code WritePlanner} decides what to write, {@code Reconciler}
+ * decides when, and {@code ClusterWriter} sends it.
  */
 @NullMarked
 package dev.grantline.sink;

@@ -1,6 +1,6 @@
 package dev.grantline.sink;
 
-import static dev.grantline.sink.Samples.observed;
+import static dev.grantline.sink.SampleObjects.observed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.kube.Normaliser;
@@ -33,11 +33,11 @@ class ReconcilerTest implements Reconciler.Cluster {
   private static final ObjectId GRANT = Kind.REFERENCE_GRANT.id("a", "g");
   private static final String GRANT_FIELDS =
       "metadata: {labels: {'%s': 't', '%s': 'a'}}, %s"
-          .formatted(Names.TEMPLATE, Names.TENANT, Samples.grant(Kind.PROFILE, "b", Kind.TARGET));
+          .formatted(Names.TEMPLATE, Names.TENANT, SampleObjects.grant(Kind.PROFILE, "b", Kind.TARGET));
   private static final String REFUSED =
       "status: {conditions: [{type: 'T', status: 'False', reason: 'NotGranted', message: '', observedGeneration: 1}]}";
 
-  private final Pipeline pipeline = new Pipeline();
+  private final FakePipeline pipeline = new FakePipeline();
   private final Deque<Runnable> inFlight = new ArrayDeque<>();
   private final List<String> sent = new ArrayList<>();
   private final Set<String> contradicted = new HashSet<>();
@@ -108,9 +108,9 @@ class ReconcilerTest implements Reconciler.Cluster {
   void whatConsistentReadsCannotConfirmWaitsForTheLagToEnd() {
     lag();
     String rendered = "{type: 'ReleasesRendered', status: 'False', reason: 'NoReleaseBindings'}";
-    Observed before = observed(APP, "status: {conditions: [%s]}".formatted(rendered));
+    ObservedObject before = observed(APP, "status: {conditions: [%s]}".formatted(rendered));
     Condition refused = new Condition("T", false, "NotGranted", "");
-    DesiredStatus status = Samples.status(before.state(), refused, null);
+    DesiredStatus status = SampleObjects.status(before.state(), refused, null);
     Condition missing = new Condition("ReleasesRendered", false, "MissingDependencies", "");
     reconciler.observe(APP, before);
     desire(
@@ -307,22 +307,22 @@ class ReconcilerTest implements Reconciler.Cluster {
   }
 
   @Override
-  public void confirm(Write write, long neededSince) {
+  public void confirm(ApiWrite write, long neededSince) {
     if (contradicted.contains(write.id().getName())) {
-      throw new SecondLook.Contradicted();
+      throw new WriteConfirmation.Contradicted();
     }
   }
 
   @Override
-  public void confirmRefusal(Write write, long neededSince) {
+  public void confirmRefusal(ApiWrite write, long neededSince) {
     if (stillGranted.contains(write.id().getName())) {
-      throw new SecondLook.Contradicted();
+      throw new WriteConfirmation.Contradicted();
     }
   }
 
   @Override
-  public void send(Write write) {
-    if (write instanceof Write.SetStatus status) {
+  public void send(ApiWrite write) {
+    if (write instanceof ApiWrite.SetStatus status) {
       changes.addAll(status.changes());
     }
     sent.add(write.id().getName());
@@ -335,7 +335,7 @@ class ReconcilerTest implements Reconciler.Cluster {
     return new Reconciler(
         pipeline.freshness,
         this,
-        new Throttle(slots, () -> now),
+        new WriteThrottle(slots, () -> now),
         new SinkMeters("hub", registry),
         InstantSource.fixed(Instant.EPOCH),
         () -> now,
@@ -390,9 +390,9 @@ class ReconcilerTest implements Reconciler.Cluster {
   }
 
   private void want(ObjectId id, String reason) {
-    Observed object = observed(id, "");
+    ObservedObject object = observed(id, "");
     DesiredStatus status =
-        Samples.status(object.state(), new Condition("T", false, reason, ""), null);
+        SampleObjects.status(object.state(), new Condition("T", false, reason, ""), null);
     reconciler.observe(id, object);
     desire(Aspect.STATUS, id, status);
   }
@@ -403,7 +403,7 @@ class ReconcilerTest implements Reconciler.Cluster {
 
   private static DesiredGenerated generated() {
     ObjectState grant =
-        Normaliser.PLAIN.normalise(Kind.REFERENCE_GRANT, Samples.object(GRANT, GRANT_FIELDS));
+        Normaliser.PLAIN.normalise(Kind.REFERENCE_GRANT, SampleObjects.object(GRANT, GRANT_FIELDS));
     return new DesiredGenerated(GRANT, grant.getLabels(), grant.getSpec(), null);
   }
 }

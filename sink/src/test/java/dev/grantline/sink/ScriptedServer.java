@@ -49,7 +49,7 @@ final class ScriptedServer implements AutoCloseable {
   }
 
   void put(ObjectId id, String fields) {
-    objects.put(id, Samples.object(id, fields).toString());
+    objects.put(id, SampleObjects.object(id, fields).toString());
   }
 
   private void answer(HttpExchange call) throws IOException {

@@ -88,7 +88,7 @@ public final class AuditReader {
     long documents = 0;
     long line = 1;
     boolean withinDocument = false;
-    Drained input = new Drained(in);
+    EndAwareStream input = new EndAwareStream(in);
     try (JsonParser parser = JSON.createParser(input)) {
       for (; nextDocument(parser); documents++) {
         withinDocument = true;
@@ -150,7 +150,7 @@ public final class AuditReader {
 
   private void add(JsonNode json) {
     events++;
-    AuditEvent event = new AuditEvent(json);
+    KubernetesAuditEvent event = new KubernetesAuditEvent(json);
     if (event.isChangeToGrant()) {
       if (event.isComplete()) {
         records.addAll(event.toRecords(cluster));
@@ -168,10 +168,10 @@ public final class AuditReader {
   }
 
   /** A parser's errors do not tell text that was cut short from text that is wrong. */
-  private static final class Drained extends FilterInputStream {
+  private static final class EndAwareStream extends FilterInputStream {
     private boolean atEnd;
 
-    Drained(InputStream in) {
+    EndAwareStream(InputStream in) {
       super(in);
     }
 

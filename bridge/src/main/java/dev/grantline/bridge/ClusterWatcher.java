@@ -1,0 +1,260 @@
+package dev.grantline.bridge;
+
+import dev.grantline.schemas.avro.ObjectId;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Comparators;
+import dev.grantline.kube.Api;
+import dev.grantline.kube.Backoff;
+import dev.grantline.kube.Discovery;
+import dev.grantline.kube.Normaliser;
+import dev.grantline.kube.Threads;
+import dev.grantline.kube.Watches;
+import dev.grantline.kube.internal.FieldAllowList;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.avro.ObjectState;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * All that a cluster says, in arrival order. The essential kinds are listed and watched together.
+ * Other groups of kinds come later, and each can fail without holding up the rest.
+ */
+final class ClusterWatcher implements AutoCloseable {
+  /** How much heap the changes that wait may take. */
+  private static final int CAPACITY_BYTES = 8 << 20;
+
+  /** What a waiting change takes besides its object's content. */
+  private static final int BYTES_PER_CHANGE = 256;
+
+  private static final Backoff RETRIES =
+      new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
+  private static final Duration LOOK_FOR_TEMPLATES = Duration.ofSeconds(3);
+  private static final Logger logger = LoggerFactory.getLogger(ClusterWatcher.class);
+
+  /**
+   * For one group of kinds: a Listed, the changes that came during the list, a CaughtUp, further
+   * changes, perhaps a Broke, and so on.
+   */
+  sealed interface Signal {}
+
+  record Listed(List<Kind> kinds, Listing objects, Instant time) implements Signal {}
+
+  record Changed(Kind kind, EncodedChange change) implements Signal {
+    int bytes() {
+      return Math.min(CAPACITY_BYTES, BYTES_PER_CHANGE + change.encoded().length);
+    }
+  }
+
+  record CaughtUp(List<Kind> kinds) implements Signal {}
+
+  record Broke(List<Kind> kinds, Problem why, Instant blindSince) implements Signal {}
+
+  private final String cluster;
+  private final Api api;
+  private final Normaliser normaliser;
+  private final InstantSource clock;
+  private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
+
+  /** It is fair, so that a flood in one kind lets the watches of the others have their turns. */
+  private final Semaphore room = new Semaphore(CAPACITY_BYTES, true);
+
+  private final Set<Listing> listings = ConcurrentHashMap.newKeySet();
+  private final Map<List<Kind>, Watches> open = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService retries;
+  private volatile boolean closed;
+
+  ClusterWatcher(String cluster, Api api, Normaliser normaliser, InstantSource clock) {
+    this.cluster = cluster;
+    this.api = api;
+    this.normaliser = normaliser;
+    this.clock = clock;
+    this.retries =
+        Executors.newSingleThreadScheduledExecutor(Threads.named("lister of " + cluster));
+  }
+
+  /**
+   * Throws unless the essential kinds can be listed and watched. Their list is the first signal.
+   */
+  void start() throws InterruptedException {
+    follow(Kind.ESSENTIAL);
+    Kind.SOLAR.stream()
+        .filter(kind -> !kind.isEssential())
+        .forEach(kind -> followLater(List.of(kind), 0, Duration.ZERO));
+    followLater(Kind.TENANCY, 0, Duration.ZERO);
+    followLater(List.of(Kind.ROLE_BINDING), 0, Duration.ZERO);
+  }
+
+  /** Waits for a signal, then takes all that are there. */
+  List<Signal> take(Duration patience) throws InterruptedException {
+    List<Signal> taken = new ArrayList<>();
+    Signal first = signals.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+    if (first != null) {
+      taken.add(first);
+      signals.drainTo(taken);
+    }
+    makeRoom(taken);
+    return taken;
+  }
+
+  /** Whether a watch is waiting for room, and so has changes that no signal tells of yet. */
+  boolean isBehind() {
+    return room.hasQueuedThreads();
+  }
+
+  /** Frees a listing that has been logged. */
+  void discard(Listing listing) {
+    listings.remove(listing);
+    listing.close();
+  }
+
+  private void makeRoom(List<Signal> taken) {
+    room.release(
+        taken.stream().mapToInt(signal -> signal instanceof Changed one ? one.bytes() : 0).sum());
+  }
+
+  /** Tells for each group of kinds when its watches were last known to be current. */
+  void lastHeard(BiConsumer<List<Kind>, Instant> action) {
+    open.forEach(
+        (kinds, watches) -> action.accept(kinds, clock.instant().minus(watches.silence())));
+  }
+
+  private void follow(List<Kind> kinds) throws InterruptedException {
+    Listing objects = new Listing();
+    listings.add(objects);
+    Watches watches;
+    try {
+      watches =
+          Watches.open(
+              api,
+              kinds,
+              kind -> FieldAllowList.of(kind, normaliser.grantAnnotations()),
+              (kind, object) -> objects.add(normaliser.normalise(kind, object)),
+              listener(kinds));
+    } catch (RuntimeException | InterruptedException e) {
+      discard(objects);
+      throw e;
+    }
+    open.put(kinds, watches);
+    if (closed) {
+      watches.close();
+      discard(objects);
+    }
+    post(new Listed(kinds, objects, clock.instant()));
+    watches.release();
+  }
+
+  private void followLater(List<Kind> kinds, int failures, Duration delay) {
+    Callable<Boolean> attempt =
+        () -> {
+          try {
+            // A cluster without templates keeps its namespaces and RoleBindings out of the log.
+            if (!kinds.get(0).isSolars() && !Discovery.servesTemplates(api)) {
+              followLater(kinds, 0, LOOK_FOR_TEMPLATES);
+              return false;
+            }
+            follow(kinds);
+            return true;
+          } catch (RuntimeException e) {
+            if (failures == 0 && !closed) {
+              logger.warn(
+                  "bridge of {}: carrying on without {}, which no condition of SolAr's depends on. {}",
+                  cluster,
+                  kinds.stream().map(Kind::plural).collect(joining(" and ")),
+                  e.getMessage());
+            }
+            followLater(kinds, failures + 1, RETRIES.after(failures + 1, e));
+            return false;
+          }
+        };
+    if (!closed) {
+      var unused = retries.schedule(attempt, delay.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private Watches.Listener listener(List<Kind> kinds) {
+    return new Watches.Listener() {
+      private boolean broken;
+
+      @Override
+      public void changed(Kind kind, JsonNode object, boolean deleted) {
+        ObjectState state = deleted ? null : normaliser.normalise(kind, object);
+        ObjectId id = Normaliser.idOf(kind, object);
+        Changed changed = new Changed(kind, EncodedChange.of(id, state, clock.instant()));
+        if (!closed) {
+          // While Kafka is slower than the cluster, the watch waits here and falls behind. It
+          // breaks only if the server drops it, or forgets the version that it has reached.
+          room.acquireUninterruptibly(changed.bytes());
+          postUnlessBroken(changed);
+        }
+      }
+
+      @Override
+      public void caughtUp() {
+        postUnlessBroken(new CaughtUp(kinds));
+      }
+
+      /** A change that waited for room must not follow the next list, which is newer. */
+      private synchronized void postUnlessBroken(Signal signal) {
+        if (broken) {
+          makeRoom(List.of(signal));
+        } else {
+          post(signal);
+        }
+      }
+
+      @Override
+      public synchronized void broke(Problem why, Duration blindFor) {
+        if (broken) {
+          return;
+        }
+        broken = true;
+        Watches group = requireNonNull(open.get(kinds));
+        group.close();
+        post(
+            new Broke(
+                kinds, why, clock.instant().minus(Comparators.max(blindFor, group.silence()))));
+        if (!kinds.equals(Kind.ESSENTIAL)) {
+          followLater(kinds, 0, RETRIES.after(2, why));
+        }
+      }
+    };
+  }
+
+  private void post(Signal signal) {
+    if (!closed) {
+      signals.add(signal);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    retries.shutdownNow();
+    open.values().forEach(Watches::close);
+    signals.clear();
+    // Enough for the thread of every watch, should all be waiting.
+    room.release(CAPACITY_BYTES * Kind.values().length);
+    listings.forEach(this::discard);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.grantline.bridge;
+
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.KindCoverage;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** For each kind, when the log last matched the cluster, and whether a diff can be trusted. */
+final class KindSyncTimes {
+  private final SortedMap<String, KindCoverage> kinds = new TreeMap<>();
+
+  KindSyncTimes(List<KindCoverage> saved) {
+    saved.forEach(coverage -> kinds.put(coverage.getKind(), coverage));
+  }
+
+  boolean needsFullSnapshot(List<Kind> covered) {
+    return covered.stream()
+        .map(kind -> kinds.get(kind.qualifiedName()))
+        .anyMatch(known -> known == null || known.getFullSnapshotDue());
+  }
+
+  /** Null if none of the kinds was ever in sync. */
+  @Nullable Instant gapSince(List<Kind> covered) {
+    return known(covered)
+        .map(KindCoverage::getInSyncAt)
+        .min(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  /** The latest time that the log has vouched for. */
+  Instant latest() {
+    return kinds.values().stream()
+        .map(KindCoverage::getInSyncAt)
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
+  void inSync(Collection<Kind> covered, Instant time) {
+    covered.forEach(
+        kind ->
+            kinds.put(kind.qualifiedName(), new KindCoverage(kind.qualifiedName(), time, false)));
+  }
+
+  /** Takes back the heartbeats since a watch may have gone blind. */
+  void blindSince(List<Kind> covered, Instant time) {
+    known(covered)
+        .filter(known -> known.getInSyncAt().isAfter(time))
+        .toList()
+        .forEach(
+            known ->
+                kinds.put(
+                    known.getKind(),
+                    new KindCoverage(known.getKind(), time, known.getFullSnapshotDue())));
+  }
+
+  void distrustDiffs() {
+    kinds.replaceAll((kind, known) -> new KindCoverage(kind, known.getInSyncAt(), true));
+  }
+
+  /** A kind that was never in sync stays unknown, so its first snapshot still follows no gap. */
+  void distrustDiffs(List<Kind> covered) {
+    for (Kind kind : covered) {
+      kinds.computeIfPresent(
+          kind.qualifiedName(), (name, known) -> new KindCoverage(name, known.getInSyncAt(), true));
+    }
+  }
+
+  List<KindCoverage> toList() {
+    return List.copyOf(kinds.values());
+  }
+
+  private Stream<KindCoverage> known(List<Kind> covered) {
+    return covered.stream().map(kind -> kinds.get(kind.qualifiedName())).filter(Objects::nonNull);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.grantline.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import dev.grantline.rules.Permissions;
+import dev.grantline.rules.Rule;
+import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.avro.GrantFrom;
+import dev.grantline.schemas.avro.GrantSpec;
+import dev.grantline.schemas.avro.GrantTo;
+import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Permission;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * What the grants of one namespace permit, in eight bytes for each from entry. A kind refers across
+ * namespaces to one other kind only, so no reference needs a grant's other pairs.
+ */
+final class GrantedPermissions {
+  private final long[] hashes;
+
+  GrantedPermissions(LongStream hashes) {
+    this.hashes = hashes.sorted().toArray();
+  }
+
+  static LongStream hashesOf(ObjectState grant) {
+    GrantSpec spec = (GrantSpec) requireNonNull(grant.getSpec());
+    return Stream.of(Rule.values())
+        .map(rule -> ObjectTrimmer.with(grant, Map.of(), narrowed(spec, rule)))
+        .flatMap(narrow -> Permissions.of(narrow).stream())
+        .mapToLong(GrantedPermissions::hash);
+  }
+
+  boolean covers(Permission permission) {
+    return Arrays.binarySearch(hashes, hash(permission)) >= 0;
+  }
+
+  private static GrantSpec narrowed(GrantSpec spec, Rule rule) {
+    return new GrantSpec(
+        named(rule.from(), spec.getFrom(), GrantFrom::getKind),
+        named(rule.to(), spec.getTo(), GrantTo::getKind),
+        "",
+        Map.of());
+  }
+
+  private static <T> List<T> named(Kind kind, List<T> entries, Function<T, String> kindOf) {
+    return entries.stream().filter(entry -> kindOf.apply(entry).equals(kind.toString())).toList();
+  }
+
+  private static long hash(Permission permission) {
+    return Hashing.sha256().hashString(Permissions.key(permission), UTF_8).asLong();
+  }
+}
