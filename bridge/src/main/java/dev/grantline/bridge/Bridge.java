@@ -2,6 +2,7 @@ package dev.grantline.bridge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.grantline.bridge.ClusterWatcher.Signal;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Backoff;
 import dev.grantline.kube.ClusterLoop;
@@ -26,7 +27,7 @@ import java.util.Set;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** Publishes one live cluster: a snapshot after every break, then each change as it arrives. */
+/** Writes a live cluster to its log: a snapshot after every break, then each change. */
 public final class Bridge implements ClusterLoop.Role {
   /** What a bridge cannot work without. */
   public static final List<Rbac.Need> NEEDS = Rbac.Need.toWatch(Kind.ESSENTIAL);
@@ -34,7 +35,7 @@ public final class Bridge implements ClusterLoop.Role {
   private static final Duration HEARTBEAT = Duration.ofSeconds(1);
 
   /** A stream of changes shares transactions this far apart. A change to a grant never waits. */
-  private static final Duration PACE = Duration.ofMillis(100);
+  private static final Duration BATCH_INTERVAL = Duration.ofMillis(100);
 
   private static final Backoff FULL_SNAPSHOTS =
       new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(10));
@@ -79,10 +80,10 @@ public final class Bridge implements ClusterLoop.Role {
     Source source = api.source();
     try {
       LogWriter log = takeOver(source, health);
-      try (FullSnapshotTrigger requests = new FullSnapshotTrigger(topics, cluster);
-          ClusterWatcher feed = new ClusterWatcher(cluster, api, normaliser, clock)) {
-        feed.start();
-        new Run(log, source, health).follow(feed, requests);
+      try (FullSnapshotTrigger trigger = new FullSnapshotTrigger(topics, cluster);
+          ClusterWatcher watcher = new ClusterWatcher(cluster, api, normaliser, clock)) {
+        watcher.start();
+        new PublishLoop(log, source, health).run(watcher, trigger);
       }
     } catch (KafkaException e) {
       close();
@@ -92,18 +93,21 @@ public final class Bridge implements ClusterLoop.Role {
       throw e;
     } catch (Halt halt) {
       close();
-      // At the start this is a mistake in the flags. Later it is a rebuild, which an operator ends.
+      // At the start, the wrong source is a mistake in the flags. Later it means that the cluster
+      // was rebuilt, so the bridge retries until an operator rebinds the name.
       throw everWrote ? new Problem(requireNonNull(halt.getMessage())) : halt;
     }
   }
 
   private LogWriter takeOver(Source source, ClusterLoop.Health health) {
     if (writer == null) {
-      // A bridge that lost its writer may have been fenced. Fencing back would never end.
-      while (everWrote && BridgeLiveness.areComing(topics, cluster)) {
+      // Another bridge may have fenced this one, and the two must not fence each other for ever.
+      while (everWrote && BridgeLiveness.awaitHeartbeat(topics, cluster)) {
         health.ready("standing by, as another bridge has taken over");
       }
-      writer = LogWriter.open(topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, source));
+      writer =
+          LogWriter.open(
+              topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, source));
     }
     return writer;
   }
@@ -116,12 +120,13 @@ public final class Bridge implements ClusterLoop.Role {
     }
   }
 
-  private static boolean isAboutGrant(ClusterWatcher.Signal signal) {
-    return signal instanceof ClusterWatcher.Changed changed && changed.kind() == Kind.REFERENCE_GRANT;
+  private static boolean isAboutGrant(Signal signal) {
+    return signal instanceof ClusterWatcher.Changed changed
+        && changed.kind() == Kind.REFERENCE_GRANT;
   }
 
-  /** From one snapshot of the essential kinds to the next break. */
-  private final class Run {
+  /** Logs snapshots, changes and heartbeats, from one list of the essential kinds to a break. */
+  private final class PublishLoop {
     private final LogWriter log;
     private final Source source;
     private final ClusterLoop.Health health;
@@ -132,7 +137,7 @@ public final class Bridge implements ClusterLoop.Role {
     /** Those of them whose changes from the time of their list have all been taken. */
     private final Set<Kind> caughtUp = EnumSet.noneOf(Kind.class);
 
-    /** Those of them that the heads vouch for. */
+    /** Those of them that each new head reports as in sync. */
     private final Set<Kind> inSync = EnumSet.noneOf(Kind.class);
 
     private final List<EncodedChange> batch = new ArrayList<>();
@@ -141,22 +146,22 @@ public final class Bridge implements ClusterLoop.Role {
     private long snapshotOffset;
     private @Nullable Long beatAt;
 
-    Run(LogWriter log, Source source, ClusterLoop.Health health) {
+    PublishLoop(LogWriter log, Source source, ClusterLoop.Health health) {
       this.log = log;
       this.source = source;
       this.health = health;
     }
 
-    void follow(ClusterWatcher feed, FullSnapshotTrigger requests) throws InterruptedException {
+    void run(ClusterWatcher watcher, FullSnapshotTrigger trigger) throws InterruptedException {
       try {
-        pump(feed, requests);
+        publishUntilBreak(watcher, trigger);
       } catch (Halt halt) {
         throw halt;
       } catch (Problem broken) {
-        // What ended one watch, or the Lease, may have blinded the others some time before.
-        feed.lastHeard(log.sync()::blindSince);
-        // The outage may outlast this process, so the head says it now. But sinks may take that
-        // head for a heartbeat, so none is written after a stall.
+        // Whatever ended one watch, or the Lease, may have silenced the other watches earlier.
+        watcher.lastHeard(log.sync()::startGap);
+        // The outage may outlast this process, so a head records the gap's start now. Sinks may
+        // take that head for a heartbeat, so it is written only if the last one is recent.
         if (beatAt != null && System.nanoTime() - beatAt < HEARTBEAT.multipliedBy(2).toNanos()) {
           log.publish(List.of(), Set.of(), clock.instant());
         }
@@ -164,23 +169,24 @@ public final class Bridge implements ClusterLoop.Role {
       }
     }
 
-    private void pump(ClusterWatcher feed, FullSnapshotTrigger requests) throws InterruptedException {
+    private void publishUntilBreak(ClusterWatcher watcher, FullSnapshotTrigger trigger)
+        throws InterruptedException {
       for (long nextBeat = began, nextBatch = began; ; ) {
         long now = System.nanoTime();
-        // Kinds are vouched for one round after they caught up, so that what was queued while
-        // their snapshot was being logged comes first as well.
+        // Kinds count as in sync only one turn after they caught up, so that the changes that were
+        // queued while their snapshot was being written are logged first.
         boolean starting = !inSync.containsAll(Kind.ESSENTIAL);
         long untilBeat = inSync.addAll(caughtUp) ? 0 : nextBeat - now;
         long untilBatch = nextBatch - now;
-        // Read before the queue is: unless a watch is kept waiting, all that was observed until
-        // then is in this batch.
-        Instant vouchedFor = clock.instant();
-        boolean behind = feed.isBehind();
-        List<ClusterWatcher.Signal> signals =
-            feed.take(
+        // The clock is read before the queue. So unless a watch is blocked, this batch holds every
+        // change that was observed until that time.
+        Instant inSyncAt = clock.instant();
+        boolean behind = watcher.isBehind();
+        List<Signal> signals =
+            watcher.take(
                 Duration.ofNanos(batch.isEmpty() ? untilBeat : Math.min(untilBeat, untilBatch)));
         health.requireMandate();
-        signals.forEach(signal -> handle(signal, feed));
+        signals.forEach(signal -> handle(signal, watcher));
         boolean beat = untilBeat <= 0;
         boolean firstHeartbeat = starting && inSync.containsAll(Kind.ESSENTIAL);
         if (firstHeartbeat) {
@@ -193,27 +199,27 @@ public final class Bridge implements ClusterLoop.Role {
             && signals.stream().noneMatch(Bridge::isAboutGrant)) {
           continue;
         }
-        boolean news = log.isNews(batch);
-        if (beat || news) {
-          events.increment((double) log.publish(batch, behind ? Set.of() : inSync, vouchedFor));
+        boolean changed = log.differsFromLog(batch);
+        if (beat || changed) {
+          events.increment((double) log.publish(batch, behind ? Set.of() : inSync, inSyncAt));
         }
         if (firstHeartbeat) {
           health.ready("in sync");
         }
-        if (news) {
-          nextBatch = System.nanoTime() + PACE.toNanos();
+        if (changed) {
+          nextBatch = System.nanoTime() + BATCH_INTERVAL.toNanos();
         }
         batch.clear();
         batchBytes = 0;
         if (beat) {
           beatAt = System.nanoTime();
           nextBeat = beatAt + HEARTBEAT.toNanos();
-          answer(requests);
+          restartIfSnapshotWanted(trigger);
         }
       }
     }
 
-    private void handle(ClusterWatcher.Signal signal, ClusterWatcher feed) {
+    private void handle(Signal signal, ClusterWatcher watcher) {
       if (signal instanceof ClusterWatcher.Changed changed) {
         if (followed.contains(changed.kind())) {
           batch.add(changed.change());
@@ -228,9 +234,9 @@ public final class Bridge implements ClusterLoop.Role {
       flush();
       if (signal instanceof ClusterWatcher.Listed listed) {
         snapshot(listed);
-        feed.discard(listed.objects());
+        watcher.discard(listed.objects());
       } else if (signal instanceof ClusterWatcher.Broke broke) {
-        log.sync().blindSince(broke.kinds(), broke.blindSince());
+        log.sync().startGap(broke.kinds(), broke.gapStart());
         List.of(followed, caughtUp, inSync).forEach(kinds -> broke.kinds().forEach(kinds::remove));
         if (broke.kinds().equals(Kind.ESSENTIAL)) {
           throw broke.why();
@@ -238,9 +244,9 @@ public final class Bridge implements ClusterLoop.Role {
       }
     }
 
-    /** Logs the batch, and vouches for nothing. */
+    /** Logs the batch, without reporting any kind as in sync. */
     private void flush() {
-      if (log.isNews(batch)) {
+      if (log.differsFromLog(batch)) {
         events.increment((double) log.publish(batch, Set.of(), clock.instant()));
       }
       batch.clear();
@@ -262,16 +268,16 @@ public final class Bridge implements ClusterLoop.Role {
       }
     }
 
-    /** Ever more slowly, in case the topology can read none of this bridge's records. */
-    private void answer(FullSnapshotTrigger requests) {
+    /** Backs off, since a topology that cannot read this bridge's records would ask for ever. */
+    private void restartIfSnapshotWanted(FullSnapshotTrigger trigger) {
       long lasted = System.nanoTime() - began;
       if (lasted > FULL_SNAPSHOTS.longest().multipliedBy(2).toNanos()) {
         fullSnapshotsAsked = 0;
       }
-      if (requests.isWanted(snapshotOffset, log.head())
+      if (trigger.isWanted(snapshotOffset, log.head())
           && lasted > FULL_SNAPSHOTS.after(fullSnapshotsAsked).toNanos()) {
         fullSnapshotsAsked++;
-        log.sync().distrustDiffs();
+        log.sync().markFullSnapshotDue();
         throw new Problem("The topology could not follow the log. Sending a full snapshot.");
       }
     }

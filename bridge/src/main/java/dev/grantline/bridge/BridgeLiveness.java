@@ -12,32 +12,29 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Tells whether some bridge is at work on a cluster. */
 final class BridgeLiveness {
-  /** Several beats, so that one slow commit is not taken for death. */
+  /** Several heartbeats long, so that one slow commit is not taken for death. */
   private static final Duration SILENCE = Duration.ofSeconds(4);
 
-  private static final Duration LOOK = Duration.ofMillis(250);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
   private BridgeLiveness() {}
 
   /** Waits for a new head, and returns false if none comes. No clock is compared. */
-  static boolean areComing(Topics topics, String cluster) {
+  static boolean awaitHeartbeat(Topics topics, String cluster) {
     TopicPartition partition = topics.partition(Topic.CHECKPOINTS, cluster);
+    String key = Checkpoints.headKey(cluster);
     AtomicBoolean heard = new AtomicBoolean();
     try (Offsets offsets = new Offsets(topics.kafka());
         TopicReader reader = new TopicReader(topics.kafka())) {
       long deadline = System.nanoTime() + SILENCE.toNanos();
       long from = offsets.end(partition);
       for (boolean last = false; !last && !heard.get(); ) {
-        Uninterruptibles.sleepUninterruptibly(LOOK);
+        Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
         last = System.nanoTime() - deadline > 0;
         // Up to the very end: heads can wait behind another cluster's open transaction.
         long end = offsets.end(partition);
         reader.read(
-            partition,
-            from,
-            end,
-            record ->
-                heard.compareAndSet(false, Checkpoints.headKey(cluster).equals(record.key())));
+            partition, from, end, record -> heard.compareAndSet(false, key.equals(record.key())));
         from = end;
       }
       return heard.get();

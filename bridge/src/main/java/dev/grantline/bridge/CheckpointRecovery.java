@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads where a cluster's last writer stopped. */
+/** Reads a cluster's checkpoints, and checks against the log where its last writer stopped. */
 final class CheckpointRecovery implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(CheckpointRecovery.class);
   private static final CharMatcher SLASH = CharMatcher.is('/');
@@ -51,17 +51,18 @@ final class CheckpointRecovery implements AutoCloseable {
   }
 
   /** The head as far as it is committed, while another writer may still be at work. */
-  @Nullable Head glance() {
-    position = reader.read(topics.partition(Topic.CHECKPOINTS, cluster), position, this::note);
+  @Nullable Head readCommittedHead() {
+    position =
+        reader.read(topics.partition(Topic.CHECKPOINTS, cluster), position, this::readCheckpoint);
     return head;
   }
 
   /** The true head. Call this once every other writer is fenced. */
-  @Nullable Head finish() {
+  @Nullable Head readFinalHead() {
     TopicPartition checkpoints = topics.partition(Topic.CHECKPOINTS, cluster);
     try (Offsets offsets = new Offsets(topics.kafka())) {
       // Another cluster's open transaction could hide this one's last records from a plain read.
-      reader.read(checkpoints, position, offsets.end(checkpoints), this::note);
+      reader.read(checkpoints, position, offsets.end(checkpoints), this::readCheckpoint);
       long end = offsets.end(topics.partition(Topic.EVENTS, cluster));
       if (head != null && logEndsAt(head, end)) {
         return head;
@@ -77,13 +78,10 @@ final class CheckpointRecovery implements AutoCloseable {
 
   /** Whether the log still ends in the record that a writer wrote last. */
   boolean logHolds(Head written) {
-    try (Offsets offsets = new Offsets(topics.kafka())) {
-      long end = offsets.end(topics.partition(Topic.EVENTS, cluster));
-      return logEndsAt(written, Math.min(end, written.getOffset() + 1));
-    }
+    return logEndsAt(written, Math.min(logEnd(), written.getOffset() + 1));
   }
 
-  /** As the checkpoints have them. They are behind the log if a full snapshot is due. */
+  /** The digests in the checkpoints. They may be behind the log if a full snapshot is due. */
   ObjectDigestSet digests() {
     return digests;
   }
@@ -96,14 +94,17 @@ final class CheckpointRecovery implements AutoCloseable {
   /** Reads the cluster's whole log. */
   ObjectDigestSet digestsFromLog() {
     DigestsFromLog logged = new DigestsFromLog();
-    try (Offsets offsets = new Offsets(topics.kafka())) {
-      long end = offsets.end(topics.partition(Topic.EVENTS, cluster));
-      readLog(0, end, (record, offset) -> logged.add(record.event()));
-    }
+    readLog(0, logEnd(), (record, offset) -> logged.add(record.event()));
     return logged.digests();
   }
 
-  private void note(ConsumerRecord<String, byte[]> record) {
+  private long logEnd() {
+    try (Offsets offsets = new Offsets(topics.kafka())) {
+      return offsets.end(topics.partition(Topic.EVENTS, cluster));
+    }
+  }
+
+  private void readCheckpoint(ConsumerRecord<String, byte[]> record) {
     String key = requireNonNullElse(record.key(), "");
     if (key.equals(headKey)) {
       Head found = Checkpoints.headIn(record);
@@ -140,10 +141,10 @@ final class CheckpointRecovery implements AutoCloseable {
 
   /** Without a checkpoint that fits, as after a restore, the log alone says where it ends. */
   private @Nullable Head rebuild(long end) {
-    HeadFromLog tail = new HeadFromLog(cluster);
-    readLog(0, end, tail::add);
-    // A topology that read the lost records tells their successors from copies by a later time.
-    return tail.toHead(head == null ? Instant.EPOCH : head.getTime().plusMillis(1));
+    HeadFromLog derived = new HeadFromLog(cluster);
+    readLog(0, end, derived::add);
+    // Lost records' sequence numbers are used again. A later time tells the topology they are new.
+    return derived.toHead(head == null ? Instant.EPOCH : head.getTime().plusMillis(1));
   }
 
   private void readLog(long from, long end, BiConsumer<Logged, Long> action) {

@@ -5,7 +5,7 @@ import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.Source;
 import org.jspecify.annotations.Nullable;
 
-/** A name belongs to the cluster that first used it. */
+/** Lets only the source that first used a cluster's name write to that cluster's log. */
 final class ClusterIdentityCheck {
   private ClusterIdentityCheck() {}
 

@@ -1,7 +1,5 @@
 package dev.grantline.bridge;
 
-import dev.grantline.schemas.avro.ObjectId;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +13,7 @@ import dev.grantline.kube.Watches;
 import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -37,8 +35,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * All that a cluster says, in arrival order. The essential kinds are listed and watched together.
- * Other groups of kinds come later, and each can fail without holding up the rest.
+ * Lists and watches a cluster, and queues the results in arrival order. The essential kinds form
+ * one group. Other groups of kinds start later, and each can fail without holding up the rest.
  */
 final class ClusterWatcher implements AutoCloseable {
   /** How much heap the changes that wait may take. */
@@ -49,7 +47,7 @@ final class ClusterWatcher implements AutoCloseable {
 
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
-  private static final Duration LOOK_FOR_TEMPLATES = Duration.ofSeconds(3);
+  private static final Duration TEMPLATE_POLL = Duration.ofSeconds(3);
   private static final Logger logger = LoggerFactory.getLogger(ClusterWatcher.class);
 
   /**
@@ -68,7 +66,7 @@ final class ClusterWatcher implements AutoCloseable {
 
   record CaughtUp(List<Kind> kinds) implements Signal {}
 
-  record Broke(List<Kind> kinds, Problem why, Instant blindSince) implements Signal {}
+  record Broke(List<Kind> kinds, Problem why, Instant gapStart) implements Signal {}
 
   private final String cluster;
   private final Api api;
@@ -77,7 +75,7 @@ final class ClusterWatcher implements AutoCloseable {
   private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
 
   /** It is fair, so that a flood in one kind lets the watches of the others have their turns. */
-  private final Semaphore room = new Semaphore(CAPACITY_BYTES, true);
+  private final Semaphore freeBytes = new Semaphore(CAPACITY_BYTES, true);
 
   private final Set<Listing> listings = ConcurrentHashMap.newKeySet();
   private final Map<List<Kind>, Watches> open = new ConcurrentHashMap<>();
@@ -113,13 +111,13 @@ final class ClusterWatcher implements AutoCloseable {
       taken.add(first);
       signals.drainTo(taken);
     }
-    makeRoom(taken);
+    releaseBytes(taken);
     return taken;
   }
 
-  /** Whether a watch is waiting for room, and so has changes that no signal tells of yet. */
+  /** Whether a watch is blocked on the full queue, so that it has changes that are not queued. */
   boolean isBehind() {
-    return room.hasQueuedThreads();
+    return freeBytes.hasQueuedThreads();
   }
 
   /** Frees a listing that has been logged. */
@@ -128,8 +126,8 @@ final class ClusterWatcher implements AutoCloseable {
     listing.close();
   }
 
-  private void makeRoom(List<Signal> taken) {
-    room.release(
+  private void releaseBytes(List<Signal> taken) {
+    freeBytes.release(
         taken.stream().mapToInt(signal -> signal instanceof Changed one ? one.bytes() : 0).sum());
   }
 
@@ -165,30 +163,32 @@ final class ClusterWatcher implements AutoCloseable {
   }
 
   private void followLater(List<Kind> kinds, int failures, Duration delay) {
-    Callable<Boolean> attempt =
-        () -> {
-          try {
-            // A cluster without templates keeps its namespaces and RoleBindings out of the log.
-            if (!kinds.get(0).isSolars() && !Discovery.servesTemplates(api)) {
-              followLater(kinds, 0, LOOK_FOR_TEMPLATES);
-              return false;
-            }
-            follow(kinds);
-            return true;
-          } catch (RuntimeException e) {
-            if (failures == 0 && !closed) {
-              logger.warn(
-                  "bridge of {}: carrying on without {}, which no condition of SolAr's depends on. {}",
-                  cluster,
-                  kinds.stream().map(Kind::plural).collect(joining(" and ")),
-                  e.getMessage());
-            }
-            followLater(kinds, failures + 1, RETRIES.after(failures + 1, e));
-            return false;
-          }
-        };
     if (!closed) {
-      var unused = retries.schedule(attempt, delay.toMillis(), TimeUnit.MILLISECONDS);
+      var unused =
+          retries.schedule(
+              () -> tryToFollow(kinds, failures), delay.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void tryToFollow(List<Kind> kinds, int failures) {
+    try {
+      // A cluster without templates keeps its namespaces and RoleBindings out of the log.
+      if (!kinds.get(0).isSolars() && !Discovery.servesTemplates(api)) {
+        followLater(kinds, 0, TEMPLATE_POLL);
+      } else {
+        follow(kinds);
+      }
+    } catch (RuntimeException e) {
+      if (failures == 0 && !closed) {
+        logger.warn(
+            "bridge of {}: carrying on without {}, which no condition of SolAr's depends on. {}",
+            cluster,
+            kinds.stream().map(Kind::plural).collect(joining(" and ")),
+            e.getMessage());
+      }
+      followLater(kinds, failures + 1, RETRIES.after(failures + 1, e));
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -204,7 +204,7 @@ final class ClusterWatcher implements AutoCloseable {
         if (!closed) {
           // While Kafka is slower than the cluster, the watch waits here and falls behind. It
           // breaks only if the server drops it, or forgets the version that it has reached.
-          room.acquireUninterruptibly(changed.bytes());
+          freeBytes.acquireUninterruptibly(changed.bytes());
           postUnlessBroken(changed);
         }
       }
@@ -214,10 +214,10 @@ final class ClusterWatcher implements AutoCloseable {
         postUnlessBroken(new CaughtUp(kinds));
       }
 
-      /** A change that waited for room must not follow the next list, which is newer. */
+      /** A change that was blocked until after a break is dropped: the next list is newer. */
       private synchronized void postUnlessBroken(Signal signal) {
         if (broken) {
-          makeRoom(List.of(signal));
+          releaseBytes(List.of(signal));
         } else {
           post(signal);
         }
@@ -231,9 +231,8 @@ final class ClusterWatcher implements AutoCloseable {
         broken = true;
         Watches group = requireNonNull(open.get(kinds));
         group.close();
-        post(
-            new Broke(
-                kinds, why, clock.instant().minus(Comparators.max(blindFor, group.silence()))));
+        Instant gapStart = clock.instant().minus(Comparators.max(blindFor, group.silence()));
+        post(new Broke(kinds, why, gapStart));
         if (!kinds.equals(Kind.ESSENTIAL)) {
           followLater(kinds, 0, RETRIES.after(2, why));
         }
@@ -254,7 +253,7 @@ final class ClusterWatcher implements AutoCloseable {
     open.values().forEach(Watches::close);
     signals.clear();
     // Enough for the thread of every watch, should all be waiting.
-    room.release(CAPACITY_BYTES * Kind.values().length);
+    freeBytes.release(CAPACITY_BYTES * Kind.values().length);
     listings.forEach(this::discard);
   }
 }

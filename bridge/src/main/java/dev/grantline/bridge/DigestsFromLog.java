@@ -1,7 +1,6 @@
 package dev.grantline.bridge;
 
 import dev.grantline.schemas.Events;
-import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ClusterReleased;
 import dev.grantline.schemas.avro.Event;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class DigestsFromLog {
   private final ObjectDigestSet digests = new ObjectDigestSet();
   private final List<ObjectState> parts = new ArrayList<>();
-  private final List<ObjectDigest> held = new ArrayList<>();
+  private final List<ObjectDigest> inSnapshot = new ArrayList<>();
   private @Nullable SnapshotBegan open;
 
   void add(Event event) {
@@ -29,14 +28,15 @@ final class DigestsFromLog {
       return;
     }
     if (id == null) {
-      mark(event.getBody());
+      addMarker(event.getBody());
     } else if (Kind.of(id).isPresent()) {
       ObjectState whole = state == null || parts.isEmpty() ? state : ObjectParts.join(parts, state);
-      ObjectDigest digest = ObjectDigest.of(id, whole == null ? null : EncodedChange.withSortedMaps(whole));
+      ObjectDigest digest =
+          ObjectDigest.of(id, whole == null ? null : EncodedChange.withSortedMaps(whole));
       if (open == null) {
         digests.set(digest);
       } else {
-        held.add(digest);
+        inSnapshot.add(digest);
       }
     }
     parts.clear();
@@ -51,16 +51,16 @@ final class DigestsFromLog {
     return digests;
   }
 
-  private void mark(Object marker) {
+  private void addMarker(Object marker) {
     if (marker instanceof SnapshotEnded && open != null) {
       if (open.getFull()) {
         open.getKinds().forEach(digests::removeKind);
       }
-      held.forEach(digests::set);
+      inSnapshot.forEach(digests::set);
     } else if (marker instanceof ClusterReleased released && released.getRetired()) {
       digests.clear();
     }
-    held.clear();
+    inSnapshot.clear();
     open = marker instanceof SnapshotBegan began ? began : null;
   }
 }

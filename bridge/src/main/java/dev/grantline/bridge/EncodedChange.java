@@ -1,13 +1,14 @@
 package dev.grantline.bridge;
 
-import dev.grantline.schemas.internal.Unreadable;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.Codec;
-import java.time.Instant;
 import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ObjectCopy;
+import dev.grantline.schemas.internal.Unreadable;
+import java.time.Instant;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A change to an object that waits to be logged. It waits encoded, since a decoded object with many
@@ -17,7 +18,8 @@ import dev.grantline.schemas.avro.ObjectId;
  * @param unreadable why the object could not be understood, if it could not
  */
 @SuppressWarnings("ArrayRecordComponent") // Changes are never compared.
-record EncodedChange(ObjectDigest digest, byte[] encoded, @Nullable String unreadable, Instant time) {
+record EncodedChange(
+    ObjectDigest digest, byte[] encoded, @Nullable String unreadable, Instant time) {
   /** The state is null if the object was deleted. */
   static EncodedChange of(ObjectId id, @Nullable ObjectState state, Instant time) {
     return new EncodedChange(
@@ -37,16 +39,6 @@ record EncodedChange(ObjectDigest digest, byte[] encoded, @Nullable String unrea
                 grant.getFieldManager(),
                 new TreeMap<>(grant.getAnnotations()))
             : decoded.getSpec();
-    return new ObjectState(
-        decoded.getId(),
-        decoded.getUid(),
-        decoded.getGeneration(),
-        decoded.getResourceVersion(),
-        decoded.getCreated(),
-        new TreeMap<>(decoded.getLabels()),
-        decoded.getController(),
-        decoded.getTerminating(),
-        decoded.getReferences(),
-        spec);
+    return ObjectCopy.with(decoded, new TreeMap<>(decoded.getLabels()), spec);
   }
 }

@@ -22,9 +22,9 @@ final class HeadFromLog {
   private final SortedSet<String> kinds = new TreeSet<>();
 
   /** For the kinds whose last snapshot has no end marker: where its gap began. */
-  private final Map<String, Instant> blindSince = new HashMap<>();
+  private final Map<String, Instant> gapSince = new HashMap<>();
 
-  private List<String> underWay = List.of();
+  private List<String> snapshotKinds = List.of();
   private @Nullable Logged last;
   private long offset;
   private @Nullable Source source;
@@ -45,13 +45,13 @@ final class HeadFromLog {
     offset = at;
     if (event.getBody() instanceof SnapshotBegan began) {
       source = began.getSource();
-      underWay = began.getKinds();
+      snapshotKinds = began.getKinds();
       if (began.getGapSince() != null) {
-        underWay.forEach(kind -> blindSince.put(kind, began.getGapSince()));
+        snapshotKinds.forEach(kind -> gapSince.put(kind, began.getGapSince()));
       }
     } else if (event.getBody() instanceof SnapshotEnded) {
-      kinds.addAll(underWay);
-      underWay.forEach(blindSince::remove);
+      kinds.addAll(snapshotKinds);
+      snapshotKinds.forEach(gapSince::remove);
     } else if (event.getBody() instanceof ClusterReleased released) {
       source = null;
       retired = released.getRetired();
@@ -66,7 +66,7 @@ final class HeadFromLog {
     Instant time = last.event().getTime();
     List<KindCoverage> coverage =
         kinds.stream()
-            .map(kind -> new KindCoverage(kind, blindSince.getOrDefault(kind, time), true))
+            .map(kind -> new KindCoverage(kind, gapSince.getOrDefault(kind, time), true))
             .toList();
     return new Head(
         cluster,

@@ -55,7 +55,8 @@ public final class Ingest {
       Instant asOf,
       Set<Kind> emptied) {
     try (LogWriter log =
-        LogWriter.open(topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, FILES))) {
+        LogWriter.open(
+            topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, FILES))) {
       if (asOf.isBefore(log.head().getTime())) {
         throw new Problem(
             "The log of %s already reaches %s, and this dump is as of %s. Ingest dumps oldest first, or correct --as-of."

@@ -34,7 +34,7 @@ final class KindSyncTimes {
         .orElse(null);
   }
 
-  /** The latest time that the log has vouched for. */
+  /** The latest time at which any kind was in sync. */
   Instant latest() {
     return kinds.values().stream()
         .map(KindCoverage::getInSyncAt)
@@ -43,29 +43,27 @@ final class KindSyncTimes {
   }
 
   void inSync(Collection<Kind> covered, Instant time) {
-    covered.forEach(
-        kind ->
-            kinds.put(kind.qualifiedName(), new KindCoverage(kind.qualifiedName(), time, false)));
+    for (Kind kind : covered) {
+      kinds.put(kind.qualifiedName(), new KindCoverage(kind.qualifiedName(), time, false));
+    }
   }
 
-  /** Takes back the heartbeats since a watch may have gone blind. */
-  void blindSince(List<Kind> covered, Instant time) {
-    known(covered)
-        .filter(known -> known.getInSyncAt().isAfter(time))
-        .toList()
-        .forEach(
-            known ->
-                kinds.put(
-                    known.getKind(),
-                    new KindCoverage(known.getKind(), time, known.getFullSnapshotDue())));
+  /** Moves the kinds' in-sync time back to the start of a gap that was noticed only later. */
+  void startGap(List<Kind> covered, Instant time) {
+    for (KindCoverage known : known(covered).toList()) {
+      if (known.getInSyncAt().isAfter(time)) {
+        String kind = known.getKind();
+        kinds.put(kind, new KindCoverage(kind, time, known.getFullSnapshotDue()));
+      }
+    }
   }
 
-  void distrustDiffs() {
+  void markFullSnapshotDue() {
     kinds.replaceAll((kind, known) -> new KindCoverage(kind, known.getInSyncAt(), true));
   }
 
   /** A kind that was never in sync stays unknown, so its first snapshot still follows no gap. */
-  void distrustDiffs(List<Kind> covered) {
+  void markFullSnapshotDue(List<Kind> covered) {
     for (Kind kind : covered) {
       kinds.computeIfPresent(
           kind.qualifiedName(), (name, known) -> new KindCoverage(name, known.getInSyncAt(), true));

@@ -23,6 +23,7 @@ import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.internal.ObjectParts;
+import dev.grantline.schemas.internal.SliceSize;
 import dev.grantline.schemas.internal.UnreadableKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,7 +45,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The one writer of a cluster's log. It commits in slices, and each slice holds the head that it
- * leads to. After a failure the writer is spent: open another.
+ * leads to. After a failure the writer cannot be used again: open another.
  */
 final class LogWriter implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(LogWriter.class);
@@ -90,7 +92,7 @@ final class LogWriter implements AutoCloseable {
     this.source = head.getSource();
     this.retired = head.getRetired();
     if (head.getRulesVersion() != rulesVersion) {
-      sync.distrustDiffs();
+      sync.markFullSnapshotDue();
     }
   }
 
@@ -98,19 +100,19 @@ final class LogWriter implements AutoCloseable {
    * Takes over a cluster's log.
    *
    * @param check throws if this writer has no right to the head. It runs once before the present
-   *     writer is fenced, so that a stranger is refused without disturbing it.
+   *     writer is fenced, so that a wrong source is rejected without disturbing that writer.
    */
   static LogWriter open(
       Topics topics, String cluster, int rulesVersion, Consumer<@Nullable Head> check) {
     var producer = topics.producer(topics.kafka().transactionalId(cluster));
-    SlicedProducer slices = new SlicedProducer(producer);
+    SlicedProducer slices = new SlicedProducer(producer, SliceSize.STEPS);
     try (CheckpointRecovery recovery = new CheckpointRecovery(topics, cluster)) {
-      Head glanced = recovery.glance();
-      if (glanced != null) {
-        check.accept(glanced);
+      Head unfenced = recovery.readCommittedHead();
+      if (unfenced != null) {
+        check.accept(unfenced);
       }
       producer.initTransactions();
-      Head head = recovery.finish();
+      Head head = recovery.readFinalHead();
       LostCheckpointRepair.repair(topics, slices);
       check.accept(head);
       return new LogWriter(
@@ -142,9 +144,9 @@ final class LogWriter implements AutoCloseable {
     ClusterIdentityCheck.require(head(), from);
     source = from;
     boolean full = sync.needsFullSnapshot(kinds);
-    List<Listing.Entry> entries = toLog(kinds, listing, full);
+    List<Listing.Entry> entries = entriesToLog(kinds, listing, full);
 
-    sync.distrustDiffs(kinds);
+    sync.markFullSnapshotDue(kinds);
     append(
         new SnapshotBegan(
             full,
@@ -162,10 +164,10 @@ final class LogWriter implements AutoCloseable {
     append(new SnapshotEnded(sequence - began), at);
 
     sync.inSync(kinds, time);
-    sync.distrustDiffs(kinds);
+    sync.markFullSnapshotDue(kinds);
     for (Listing.Entry entry : entries) {
       commitIfFull();
-      remember(entry.digest(), entry.unreadable());
+      checkpointObject(entry.digest(), entry.unreadable());
     }
     sync.inSync(kinds, time);
     commit();
@@ -173,7 +175,7 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** The listed objects that a snapshot holds, and those that are gone, in order of key. */
-  private List<Listing.Entry> toLog(List<Kind> kinds, Listing listing, boolean full) {
+  private List<Listing.Entry> entriesToLog(List<Kind> kinds, Listing listing, boolean full) {
     List<Listing.Entry> entries = new ArrayList<>();
     PeekingIterator<ObjectDigest> known =
         Iterators.peekingIterator(
@@ -200,24 +202,22 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** Whether any of the changes would be an event. */
-  boolean isNews(List<EncodedChange> changes) {
-    return changes.stream().map(EncodedChange::digest).anyMatch(digests::isNews);
+  boolean differsFromLog(List<EncodedChange> changes) {
+    return changes.stream().map(EncodedChange::digest).anyMatch(digests::differsFromLog);
   }
 
-  /**
-   * Publishes what changed, and vouches that some kinds were in sync at a time. Returns how many.
-   */
+  /** Logs the real changes and returns how many. Notes that some kinds were in sync at a time. */
   long publish(List<EncodedChange> changes, Collection<Kind> inSync, Instant at) {
     long objects = 0;
     for (EncodedChange change : changes) {
-      if (digests.isNews(change.digest())) {
+      if (digests.differsFromLog(change.digest())) {
         commitIfFull();
         appendObject(change.digest(), change.encoded(), change.time());
-        remember(change.digest(), change.unreadable());
+        checkpointObject(change.digest(), change.unreadable());
         objects++;
       }
     }
-    sync.inSync(inSync, notBeforeTheLog(at));
+    sync.inSync(inSync, monotonic(at));
     commit();
     return objects;
   }
@@ -228,18 +228,18 @@ final class LogWriter implements AutoCloseable {
       append(new ClusterReleased(retire), at);
       source = null;
       retired = retire;
-      sync.distrustDiffs();
+      sync.markFullSnapshotDue();
     }
     if (retire) {
       for (ObjectDigest known : List.copyOf(digests.all())) {
         commitIfFull();
-        remember(known.gone(), null);
+        checkpointObject(known.gone(), null);
       }
     }
     commit();
   }
 
-  /** Of the objects that exist according to the log, unless a full snapshot is due. */
+  /** The digests of the logged objects. They may be behind the log if a full snapshot is due. */
   ObjectDigestSet digests() {
     return digests;
   }
@@ -250,19 +250,19 @@ final class LogWriter implements AutoCloseable {
 
   /**
    * While heartbeats are withheld, every head says that the essential kinds are due a full
-   * snapshot, so that no sink takes it for one. Only a successor then sends a full snapshot.
+   * snapshot, so no sink takes it for a heartbeat. Only a successor acts on that mark.
    */
   void withholdHeartbeats(boolean withheld) {
     heartbeatsWithheld = withheld;
   }
 
   Head head() {
-    KindSyncTimes told = new KindSyncTimes(sync.toList());
+    KindSyncTimes published = new KindSyncTimes(sync.toList());
     if (heartbeatsWithheld) {
-      told.distrustDiffs(Kind.ESSENTIAL);
+      published.markFullSnapshotDue(Kind.ESSENTIAL);
     }
     return new Head(
-        cluster, sequence, hash, time, offset, source, retired, rulesVersion, told.toList());
+        cluster, sequence, hash, time, offset, source, retired, rulesVersion, published.toList());
   }
 
   /** An object's parts and its own record go into one slice. */
@@ -272,7 +272,7 @@ final class LogWriter implements AutoCloseable {
       return;
     }
     ObjectState state = EncodedChange.withSortedMaps(Codec.OBJECT.decode(content));
-    // Splitting encodes the object once more, only to find nearly always that it fits.
+    // Splitting encodes the object again, so it is skipped for one that is known to fit.
     for (ObjectState part :
         content.length <= ObjectParts.MAX_VALUE_BYTES ? List.of(state) : ObjectParts.split(state)) {
       append(new ObjectSeen(part), at);
@@ -280,7 +280,7 @@ final class LogWriter implements AutoCloseable {
   }
 
   private void append(Object body, Instant at) {
-    time = notBeforeTheLog(at);
+    time = monotonic(at);
     Event event = new Event(cluster, ++sequence, time, hash, body);
     byte[] value = Codec.EVENT.encode(event);
     hash = Hashes.of(value);
@@ -288,15 +288,15 @@ final class LogWriter implements AutoCloseable {
   }
 
   /** A clock can step back, and a successor's can be behind. The log's time does neither. */
-  private Instant notBeforeTheLog(Instant at) {
+  private Instant monotonic(Instant at) {
     return Collections.max(List.of(at.truncatedTo(ChronoUnit.MILLIS), time, sync.latest()));
   }
 
   /** Brings the checkpoints up to an object that is in the log. */
-  private void remember(ObjectDigest object, @Nullable String whyUnreadable) {
+  private void checkpointObject(ObjectDigest object, @Nullable String whyUnreadable) {
     String key = object.key();
     byte[] value = object.isGone() ? null : Checkpoints.encode(new Digest(object.digest()));
-    boolean changed = digests.isNews(object);
+    boolean changed = digests.differsFromLog(object);
     if (changed) {
       digests.set(object);
       checkpoint(Checkpoints.digestPrefix(cluster) + key, value);
@@ -322,11 +322,16 @@ final class LogWriter implements AutoCloseable {
   }
 
   private void commit() {
-    checkpoint(Checkpoints.headKey(cluster), Checkpoints.encode(head()));
+    slices.send(headRecord(topics, head()));
     slices.commit();
     if (lastSent != null) {
       offset = requireNonNull(Futures.getUnchecked(lastSent)).offset();
     }
+  }
+
+  static ProducerRecord<String, byte[]> headRecord(Topics topics, Head head) {
+    return topics.record(
+        Topic.CHECKPOINTS, Checkpoints.headKey(head.getCluster()), Checkpoints.encode(head));
   }
 
   private void checkpoint(String key, byte @Nullable [] value) {

@@ -14,17 +14,18 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Fills a checkpoints topic that was made anew with a head for each cluster in the log. A cluster
- * that is fed from files, retired or unbound has no bridge that would write its own.
+ * that is fed from files, retired or without a source has no bridge that would write its own.
  *
- * <p>Every writer pins the layout before its first record, so a log without a layout has lost its
- * checkpoints. The layout is written after the heads, so a repair that is cut short starts again.
+ * <p>Every writer stores the topics' layout before its first record, so a log without one has lost
+ * its checkpoints. The layout is written after the heads, so a repair that is cut short starts
+ * again.
  */
 final class LostCheckpointRepair {
   private static final Logger logger = LoggerFactory.getLogger(LostCheckpointRepair.class);
 
   private LostCheckpointRepair() {}
 
-  /** Pins the layout too. At the first start of an installation there is nothing else to do. */
+  /** Also stores the layout, which is all that it does at the first start of an installation. */
   static void repair(Topics topics, SlicedProducer slices) {
     if (Checkpoints.requireSameLayout(topics)) {
       return;
@@ -38,39 +39,35 @@ final class LostCheckpointRepair {
   }
 
   private static void rebuild(Topics topics, SlicedProducer slices) {
-    SortedMap<String, HeadFromLog> tails = new TreeMap<>();
+    SortedMap<String, HeadFromLog> heads = new TreeMap<>();
     try (TopicReader reader = new TopicReader(topics.kafka())) {
       reader.readAll(
           topics.allPartitions(Topic.EVENTS),
-          record ->
-              Logged.from(record.key(), record.value())
-                  .ifPresent(
-                      logged ->
-                          tails
-                              .computeIfAbsent(logged.event().getCluster(), HeadFromLog::new)
-                              .add(logged, record.offset())));
-      // No writer is fenced. One that still comes between replaces this head with its next, and
-      // whoever opens a log checks the head against it.
-      tails.keySet().removeAll(Checkpoints.heads(topics, reader).keySet());
+          record -> {
+            Logged logged = Logged.from(record.key(), record.value()).orElse(null);
+            if (logged != null) {
+              String cluster = logged.event().getCluster();
+              heads.computeIfAbsent(cluster, HeadFromLog::new).add(logged, record.offset());
+            }
+          });
+      // No writer is fenced, so a rebuilt head may overwrite a newer one. That writer's next head
+      // replaces it again, and whoever opens a log checks the head against the log.
+      heads.keySet().removeAll(Checkpoints.heads(topics, reader).keySet());
     }
-    for (HeadFromLog tail : tails.values()) {
-      Head head = tail.toHead(Instant.EPOCH);
+    for (HeadFromLog derived : heads.values()) {
+      Head head = derived.toHead(Instant.EPOCH);
       if (head != null) {
         slices.commitIfFull();
-        slices.send(
-            topics.record(
-                Topic.CHECKPOINTS,
-                Checkpoints.headKey(head.getCluster()),
-                Checkpoints.encode(head)));
+        slices.send(LogWriter.headRecord(topics, head));
       }
     }
     slices.send(Checkpoints.layout(topics));
     slices.commit();
-    if (!tails.isEmpty()) {
+    if (!heads.isEmpty()) {
       logger.warn(
           "{} had lost its records. Rebuilt the heads of {} clusters from the log. The next snapshot of each is full.",
           topics.name(Topic.CHECKPOINTS),
-          tails.size());
+          heads.size());
     }
   }
 }

@@ -1,21 +1,20 @@
 package dev.grantline.bridge;
 
-import dev.grantline.schemas.avro.ObjectState;
-import dev.grantline.schemas.Codec;
-import dev.grantline.schemas.Kind;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
 import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** An object's key and digest. They share one array, because a bridge holds one for each object. */
+/** An object's key and the hash of its content, which share one array to save heap. */
 final class ObjectDigest {
   private static final int DIGEST_BYTES = 32;
 

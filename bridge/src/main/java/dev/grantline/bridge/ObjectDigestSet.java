@@ -11,8 +11,8 @@ import java.util.TreeSet;
 final class ObjectDigestSet {
   private final NavigableSet<ObjectDigest> digests = new TreeSet<>(ObjectDigest.BY_KEY);
 
-  /** Whether the log says otherwise of the object. */
-  boolean isNews(ObjectDigest seen) {
+  /** Whether the object was created, changed or deleted since it was last logged. */
+  boolean differsFromLog(ObjectDigest seen) {
     ObjectDigest known = digests.ceiling(seen);
     return seen.isGone()
         ? known != null && ObjectDigest.BY_KEY.compare(known, seen) == 0

@@ -23,13 +23,14 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * Makes the log's topic take the largest record of some exports. Earlier versions logged a large
- * object as one record, and a record cannot be split without changing its hash.
+ * Raises the size limit of the log's topic to fit the largest record of some exports. Earlier
+ * versions logged a large object as one record, and a record cannot be split without changing its
+ * hash.
  */
 final class RecordSizeLimit {
   private static final int KAFKAS_DEFAULT = 1 << 20;
   private static final int FRAMING = 1024;
-  private static final Duration PROPAGATION = Duration.ofMillis(100);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
   private RecordSizeLimit() {}
 
@@ -37,10 +38,10 @@ final class RecordSizeLimit {
   static int neededBy(List<Path> files) {
     IntSummaryStatistics sizes = new IntSummaryStatistics();
     sizes.accept(0);
-    files.forEach(
-        file ->
-            ExportFile.read(
-                file, (key, value) -> sizes.accept(key.getBytes(UTF_8).length + value.length)));
+    for (Path file : files) {
+      ExportFile.read(
+          file, (key, value) -> sizes.accept(key.getBytes(UTF_8).length + value.length));
+    }
     return sizes.getMax() + sizes.getMax() / 100 + FRAMING;
   }
 
@@ -60,13 +61,13 @@ final class RecordSizeLimit {
       }
       for (long deadline = System.nanoTime() + Kafka.PATIENCE.toNanos();
           limit(admin, topic) < needed;
-          Thread.sleep(PROPAGATION.toMillis())) {
+          Thread.sleep(POLL_INTERVAL.toMillis())) {
         if (System.nanoTime() - deadline > 0) {
-          throw refused(topic, needed, new TimeoutException("the setting did not take effect"));
+          throw notRaised(topic, needed, new TimeoutException("the setting did not take effect"));
         }
       }
     } catch (ExecutionException e) {
-      throw refused(topic, needed, requireNonNull(e.getCause()));
+      throw notRaised(topic, needed, requireNonNull(e.getCause()));
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
@@ -82,7 +83,7 @@ final class RecordSizeLimit {
         : Integer.parseInt(limit.value());
   }
 
-  private static Problem refused(ConfigResource topic, int needed, Throwable cause) {
+  private static Problem notRaised(ConfigResource topic, int needed, Throwable cause) {
     return new Problem(
         "The export holds a record that is too large for %s, and Kafka did not raise the limit (%s). Nothing was written. Set %s=%d on that topic, and restore again."
             .formatted(topic.name(), cause.getMessage(), MAX_MESSAGE_BYTES_CONFIG, needed),

@@ -12,6 +12,7 @@ import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Digest;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
+import dev.grantline.schemas.internal.SliceSize;
 import dev.grantline.schemas.kafka.ActorTopic;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
@@ -33,7 +34,7 @@ import org.apache.kafka.common.KafkaException;
  */
 public final class Restore implements AutoCloseable {
   /** How much of one cluster's log is in the topic. */
-  private static final class Progress {
+  private static final class RestoreState {
     final DigestsFromLog objects = new DigestsFromLog();
     long present;
     Hash lastPresent = Hashes.NONE;
@@ -42,7 +43,7 @@ public final class Restore implements AutoCloseable {
 
   private final Topics topics;
   private final SlicedProducer slices;
-  private final Map<String, Progress> clusters = new HashMap<>();
+  private final Map<String, RestoreState> clusters = new HashMap<>();
   private final Set<Hash> actors = new HashSet<>();
 
   private Restore(Topics topics, SlicedProducer slices) {
@@ -50,11 +51,11 @@ public final class Restore implements AutoCloseable {
     this.slices = slices;
   }
 
-  /** The heads are those of the files, which the caller has found whole. Returns them. */
+  /** Restores files that the caller has verified. Returns their heads, which the caller gives. */
   public static Collection<Head> run(Topics topics, List<Path> files, Collection<Head> heads) {
     int largest = RecordSizeLimit.neededBy(files);
     try (var producer = topics.producer(topics.kafka().restoreTransactionalId());
-        Restore restore = new Restore(topics, new SlicedProducer(producer))) {
+        Restore restore = new Restore(topics, new SlicedProducer(producer, SliceSize.STEPS))) {
       producer.initTransactions();
       restore.requireEmptyOrInterrupted(heads);
       RecordSizeLimit.ensure(topics, largest);
@@ -66,7 +67,7 @@ public final class Restore implements AutoCloseable {
   }
 
   private void requireEmptyOrInterrupted(Collection<Head> heads) {
-    heads.forEach(head -> clusters.put(Keys.of(head.getCluster()), new Progress()));
+    heads.forEach(head -> clusters.put(Keys.of(head.getCluster()), new RestoreState()));
     try (TopicReader reader = new TopicReader(topics.kafka())) {
       reader.readAll(
           topics.allPartitions(Topic.CHECKPOINTS),
@@ -78,19 +79,19 @@ public final class Restore implements AutoCloseable {
       reader.readAll(
           topics.allPartitions(Topic.EVENTS),
           record -> {
-            Progress progress =
+            RestoreState state =
                 clusters.get(Keys.clusterPrefix(requireNonNullElse(record.key(), "")));
-            if (progress == null || record.headers().lastHeader(Events.RESTORED_HEADER) == null) {
+            if (state == null || record.headers().lastHeader(Events.RESTORED_HEADER) == null) {
               throw notEmpty(Topic.EVENTS);
             }
-            progress.present++;
-            progress.lastPresent = Hashes.of(record.value());
+            state.present++;
+            state.lastPresent = Hashes.of(record.value());
           });
       // A webhook may have been first, so actors are added to whatever is there.
       ActorTopic.read(
           reader, topics.allPartitions(Topic.ACTORS), actor -> actors.add(Hashes.of(actor)));
       // A trail that has outlived its log would be written a second time.
-      if (clusters.values().stream().allMatch(progress -> progress.present == 0)
+      if (clusters.values().stream().allMatch(state -> state.present == 0)
           && reader
               .records(Map.of(), reader.stableEnds(topics.allPartitions(Topic.ACCESS)))
               .hasNext()) {
@@ -112,14 +113,11 @@ public final class Restore implements AutoCloseable {
     files.forEach(file -> ExportFile.read(file, this::restore, this::restore));
     // The digests let the next snapshot say which objects are gone.
     clusters.forEach(
-        (prefix, progress) -> {
+        (prefix, state) -> {
           String digestPrefix = Checkpoints.digestPrefix(Keys.parts(prefix).get(0));
-          for (ObjectDigest object : progress.objects.digests().all()) {
-            send(
-                topics.record(
-                    Topic.CHECKPOINTS,
-                    digestPrefix + object.key(),
-                    Checkpoints.encode(new Digest(object.digest()))));
+          for (ObjectDigest object : state.objects.digests().all()) {
+            byte[] digest = Checkpoints.encode(new Digest(object.digest()));
+            send(topics.record(Topic.CHECKPOINTS, digestPrefix + object.key(), digest));
           }
         });
     // The heads come last and together: they mark the restore as done.
@@ -127,34 +125,29 @@ public final class Restore implements AutoCloseable {
     for (Head head : heads) {
       // A head that is due a full snapshot is no heartbeat, so no sink acts on the old state.
       KindSyncTimes sync = new KindSyncTimes(head.getCoverage());
-      sync.distrustDiffs();
+      sync.markFullSnapshotDue();
       Head restored = Head.newBuilder(head).setOffset(0).setCoverage(sync.toList()).build();
-      slices.send(
-          topics.record(
-              Topic.CHECKPOINTS,
-              Checkpoints.headKey(head.getCluster()),
-              Checkpoints.encode(restored)));
+      slices.send(LogWriter.headRecord(topics, restored));
     }
     slices.commit();
   }
 
   private void restore(String key, byte[] value) {
-    Progress progress = clusters.get(Keys.clusterPrefix(key));
-    if (progress == null) {
+    RestoreState state = clusters.get(Keys.clusterPrefix(key));
+    if (state == null) {
       throw new Problem(
           "The export has records but no head for the key %s. Check it with `grantline audit verify --from`."
               .formatted(key));
     }
-    Codec.EVENT.tryDecode(value).ifPresent(progress.objects::add);
-    if (++progress.read > progress.present) {
+    Codec.EVENT.tryDecode(value).ifPresent(state.objects::add);
+    if (++state.read > state.present) {
       ProducerRecord<String, byte[]> record = topics.record(Topic.EVENTS, key, value);
       record.headers().add(Events.RESTORED_HEADER, new byte[0]);
       slices.send(record);
-      if (!progress.objects.isWithinObject()) {
+      if (!state.objects.isWithinObject()) {
         slices.commitIfFull();
       }
-    } else if (progress.read == progress.present
-        && !Hashes.of(value).equals(progress.lastPresent)) {
+    } else if (state.read == state.present && !Hashes.of(value).equals(state.lastPresent)) {
       throw notEmpty(Topic.EVENTS);
     }
   }

@@ -9,8 +9,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /**
- * A producer's transactions, and when one has had enough. The caller commits, since only it knows
- * which records belong together.
+ * Sends records in transactions of limited size and time, called slices. The caller commits, since
+ * only it knows which records belong together.
  */
 final class SlicedProducer implements AutoCloseable {
   /**
@@ -26,10 +26,6 @@ final class SlicedProducer implements AutoCloseable {
   private int records;
   private long bytes;
   private long began;
-
-  SlicedProducer(Producer<String, byte[]> producer) {
-    this(producer, SliceSize.STEPS);
-  }
 
   SlicedProducer(Producer<String, byte[]> producer, int maxRecords) {
     this.producer = producer;

@@ -8,11 +8,11 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** An operator's two ways to free a cluster's name. Both are recorded in its log. */
+/** Frees a cluster's name from its source, for {@code cluster rebind} or {@code retire}. */
 public final class Unbinding {
   private Unbinding() {}
 
-  /** Lets the next source take the name. Its first snapshot is full, and the history goes on. */
+  /** Lets the next source take the name. Its first snapshot is full, and the log goes on. */
   public static Head rebind(Topics topics, String cluster, int rulesVersion, InstantSource clock) {
     return release(topics, cluster, rulesVersion, clock, false);
   }
@@ -33,7 +33,7 @@ public final class Unbinding {
           }
         };
     try {
-      if (BridgeLiveness.areComing(topics, cluster)) {
+      if (BridgeLiveness.awaitHeartbeat(topics, cluster)) {
         throw new Problem("The bridge of %s is alive. Stop it first.".formatted(cluster));
       }
       try (LogWriter log = LogWriter.open(topics, cluster, rulesVersion, exists)) {

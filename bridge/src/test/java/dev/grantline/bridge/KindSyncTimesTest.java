@@ -28,7 +28,7 @@ class KindSyncTimesTest {
   void aSilentWatchTakesBackTheHeartbeatsOfItsKindsAlone() {
     sync.inSync(Kind.SOLAR, LATE);
 
-    sync.blindSince(GRANTS, EARLY);
+    sync.startGap(GRANTS, EARLY);
 
     assertThat(sync.gapSince(Kind.ESSENTIAL)).isEqualTo(EARLY);
     assertThat(sync.gapSince(TASKS)).isEqualTo(LATE);
@@ -37,7 +37,7 @@ class KindSyncTimesTest {
   @Test
   void distrustOutlivesARestartAndEndsWithASnapshot() {
     sync.inSync(Kind.SOLAR, EARLY);
-    sync.distrustDiffs();
+    sync.markFullSnapshotDue();
 
     KindSyncTimes restarted = new KindSyncTimes(sync.toList());
     restarted.inSync(GRANTS, LATE);

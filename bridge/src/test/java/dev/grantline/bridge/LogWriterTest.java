@@ -164,7 +164,8 @@ class LogWriterTest {
   }
 
   /** Few names and values, so that objects often return to a state that a digest has seen. */
-  private static List<EncodedChange> change(Map<String, ObjectState> cluster, Random random, Instant at) {
+  private static List<EncodedChange> change(
+      Map<String, ObjectState> cluster, Random random, Instant at) {
     List<EncodedChange> changes = new ArrayList<>();
     for (int i = random.nextInt(10); i > 0; i--) {
       Kind kind = random.nextBoolean() ? Kind.RELEASE : Kind.RELEASE_BINDING;

@@ -6,7 +6,6 @@ import dev.grantline.kube.Normaliser;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.ObjectState;
-import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -34,8 +34,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * JSON requests to one API server. fabric8 supplies TLS, proxies and credentials. Its retries are
- * off, because a caller here must know of every failure: one may be the start of a gap.
+ * A client that sends JSON requests to one Kubernetes API server. fabric8 supplies TLS, proxies and
+ * credentials. Its retries are off, because a caller here must know of every failure: one may be
+ * the start of a gap.
  */
 public final class Api implements AutoCloseable {
   static final JsonMapper JSON = JsonMapper.shared();
@@ -48,19 +49,19 @@ public final class Api implements AutoCloseable {
   private static final JsonProjection STATUS = JsonProjection.fields("message");
 
   /** The place of one full page in a list. */
-  private record Stretch(String server, String path, long number) {}
+  private record PagePosition(String server, String path, long number) {}
 
   /**
-   * Where a full page failed, as one of very large objects does when the server runs out of time.
-   * This outlives an Api, since a list that fails is tried again with a new one. Only these
-   * stretches are read in small pages: a long list would expire before it was read that way.
+   * Where a full page failed, as it does when very large objects make the server time out. The set
+   * is static because a failed list is tried again with a new Api. Only these places are read in
+   * small pages, since a long list would expire if all of it were read that way.
    */
-  private static final Set<Stretch> HEAVY =
+  private static final Set<PagePosition> FAILED_PAGES =
       Collections.newSetFromMap(
           CacheBuilder.newBuilder()
               .maximumSize(10_000)
               .expireAfterWrite(Duration.ofDays(1))
-              .<Stretch, Boolean>build()
+              .<PagePosition, Boolean>build()
               .asMap());
 
   private final KubernetesClient client;
@@ -99,14 +100,26 @@ public final class Api implements AutoCloseable {
     return UrlEscapers.urlPathSegmentEscaper().escape(text);
   }
 
-  /** What identifies a cluster for its whole life. */
+  /** The uid of kube-system, which identifies a cluster for its whole life. */
   public Source source() throws InterruptedException {
     return new Source(
         Normaliser.text(get("/api/v1/namespaces/kube-system").path("metadata"), "uid"));
   }
 
   public JsonNode get(String path) throws InterruptedException {
-    return exchange("GET", path, request(path), this::whole);
+    return read(open("GET", path, request(path)), answer -> readTree(answer, JsonProjection.WHOLE));
+  }
+
+  /** A missing node if the server answers 404. */
+  JsonNode getIfPresent(String path) throws InterruptedException {
+    try {
+      return get(path);
+    } catch (ApiFailure e) {
+      if (e.status() != ApiFailure.NOT_FOUND) {
+        throw e;
+      }
+      return JSON.missingNode();
+    }
   }
 
   /** Sends a body and discards the answer. A PATCH is a JSON merge patch. */
@@ -117,11 +130,11 @@ public final class Api implements AutoCloseable {
   /** The same, and returns how many bytes the answer had. */
   public long sendAndMeasure(String method, String path, JsonNode body)
       throws InterruptedException {
-    return exchange(method, path, request(method, path, body), ResponseBodyStream::discard);
+    return read(open(method, path, body), ResponseBodyStream::discard);
   }
 
   public JsonNode call(String method, String path, JsonNode body) throws InterruptedException {
-    return exchange(method, path, request(method, path, body), this::whole);
+    return read(open(method, path, body), answer -> readTree(answer, JsonProjection.WHOLE));
   }
 
   /** A consistent read of a collection, page by page. Returns the resourceVersion to watch from. */
@@ -144,8 +157,8 @@ public final class Api implements AutoCloseable {
       throws InterruptedException {
     long position = 0;
     for (String next = ""; ; ) {
-      Stretch stretch = new Stretch(server, path, position / PAGE);
-      int limit = HEAVY.contains(stretch) ? SMALL_PAGE : PAGE;
+      PagePosition place = new PagePosition(server, path, position / PAGE);
+      int limit = FAILED_PAGES.contains(place) ? SMALL_PAGE : PAGE;
       String query =
           (path.contains("?") ? "&limit=" : "?limit=")
               + limit
@@ -154,10 +167,10 @@ public final class Api implements AutoCloseable {
       try {
         answer = open("GET", path, request(path + query));
       } catch (ApiFailure e) {
-        if (limit == SMALL_PAGE || !e.tookTooLong()) {
+        if (limit == SMALL_PAGE || !e.timedOut()) {
           throw e;
         }
-        HEAVY.add(stretch);
+        FAILED_PAGES.add(place);
         continue;
       }
       ListPage page;
@@ -165,7 +178,7 @@ public final class Api implements AutoCloseable {
         page = read(answer, body -> parse(body, json -> ListPage.read(json, item, action)));
       } catch (Problem cutShort) {
         // Some of the page has been passed on, so only a new list can ask for it again.
-        HEAVY.add(stretch);
+        FAILED_PAGES.add(place);
         throw cutShort;
       }
       // A failed list is never an empty list, whatever status a proxy gave it.
@@ -194,11 +207,6 @@ public final class Api implements AutoCloseable {
     return ApiFailure.unanswered(server, failure);
   }
 
-  private HttpRequest.Builder request(String method, String path, JsonNode body) {
-    String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
-    return request(path).method(method, type, body.toString());
-  }
-
   private HttpRequest.Builder request(String path) {
     return client
         .getHttpClient()
@@ -208,10 +216,10 @@ public final class Api implements AutoCloseable {
         .timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private <T> T exchange(
-      String method, String path, HttpRequest.Builder request, Function<ResponseBodyStream, T> reader)
+  private ResponseBodyStream open(String method, String path, JsonNode body)
       throws InterruptedException {
-    return read(open(method, path, request), reader);
+    String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
+    return open(method, path, request(path).method(method, type, body.toString()));
   }
 
   /** Returns the body of a successful answer, unread. */
@@ -226,8 +234,10 @@ public final class Api implements AutoCloseable {
       HttpResponse<AsyncBody> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
       answer.readFrom(response.body());
       if (!response.isSuccessful()) {
-        throw ApiFailure.refused(
-            method + " " + path.replaceAll("\\?.*", ""), response, read(answer, this::detail));
+        throw ApiFailure.rejected(
+            method + " " + path.replaceAll("\\?.*", ""),
+            response,
+            read(answer, this::errorMessage));
       }
       return answer;
     } catch (ExecutionException | TimeoutException e) {
@@ -242,7 +252,7 @@ public final class Api implements AutoCloseable {
     try (answer) {
       return reader.apply(answer);
     } finally {
-      // A stream cannot throw this itself.
+      // An InputStream cannot throw InterruptedException, so it only sets the flag.
       requireUninterrupted();
     }
   }
@@ -253,10 +263,8 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private JsonNode whole(ResponseBodyStream answer) {
-    return parse(
-        answer,
-        json -> json.hasCurrentToken() ? JsonProjection.WHOLE.read(json) : JSON.missingNode());
+  private JsonNode readTree(ResponseBodyStream answer, JsonProjection shape) {
+    return parse(answer, json -> json.hasCurrentToken() ? shape.read(json) : JSON.missingNode());
   }
 
   private <T> T parse(ResponseBodyStream answer, Function<JsonParser, T> reader) {
@@ -275,11 +283,9 @@ public final class Api implements AutoCloseable {
     }
   }
 
-  private String detail(ResponseBodyStream answer) {
+  private String errorMessage(ResponseBodyStream answer) {
     try {
-      JsonNode status =
-          parse(answer, json -> json.hasCurrentToken() ? STATUS.read(json) : JSON.missingNode());
-      return Normaliser.clipped(status, "message").replaceAll("\\s+", " ");
+      return Normaliser.clipped(readTree(answer, STATUS), "message").replaceAll("\\s+", " ");
     } catch (Problem unreadable) {
       return "";
     }

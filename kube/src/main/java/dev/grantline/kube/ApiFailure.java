@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLHandshakeException;
 
-/** A request that the API server refused or did not answer. */
+/** A request that the API server rejected or did not answer. */
 public final class ApiFailure extends Problem {
   public static final int NO_ANSWER = 0;
   public static final int BAD_REQUEST = 400;
@@ -31,16 +31,16 @@ public final class ApiFailure extends Problem {
 
   private final int status;
   private final Duration retryAfter;
-  private final boolean tookTooLong;
+  private final boolean timedOut;
 
-  private ApiFailure(String message, int status, Duration retryAfter, boolean tookTooLong) {
+  private ApiFailure(String message, int status, Duration retryAfter, boolean timedOut) {
     super(message);
     this.status = status;
     this.retryAfter = retryAfter;
-    this.tookTooLong = tookTooLong;
+    this.timedOut = timedOut;
   }
 
-  static ApiFailure refused(String request, HttpResponse<?> response, String detail) {
+  static ApiFailure rejected(String request, HttpResponse<?> response, String detail) {
     int status = response.code();
     String remedy =
         switch (status) {
@@ -70,10 +70,10 @@ public final class ApiFailure extends Problem {
           "The TLS handshake with the API server at %s failed (%s). Check the certificates in the kubeconfig."
               .formatted(server, Throwables.getRootCause(failure).getMessage());
     } else {
-      boolean refused = chain.stream().anyMatch(ConnectException.class::isInstance);
+      boolean unreachable = chain.stream().anyMatch(ConnectException.class::isInstance);
       message =
           "The API server at %s %s. Check that it is up and that the kubeconfig names the right one."
-              .formatted(server, refused ? "cannot be reached" : "does not answer");
+              .formatted(server, unreachable ? "cannot be reached" : "does not answer");
     }
     boolean late =
         chain.stream()
@@ -83,8 +83,8 @@ public final class ApiFailure extends Problem {
   }
 
   /** Whether the server was reached, and ran out of time. */
-  boolean tookTooLong() {
-    return tookTooLong;
+  boolean timedOut() {
+    return timedOut;
   }
 
   public int status() {

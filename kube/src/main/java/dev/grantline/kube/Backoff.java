@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
-/** Delays that double, up to a limit. */
+/** The delay before a retry, which doubles with each failure up to a limit. */
 public record Backoff(Duration first, Duration longest) {
   /** No delay at all before the first failure. */
   public Duration after(int failures) {
@@ -15,7 +15,8 @@ public record Backoff(Duration first, Duration longest) {
 
   /** The same, or as long as a server asked for if that is longer. */
   public Duration after(int failures, Throwable failure) {
-    Duration asked = failure instanceof ApiFailure refusal ? refusal.retryAfter() : Duration.ZERO;
+    Duration asked =
+        failure instanceof ApiFailure rejection ? rejection.retryAfter() : Duration.ZERO;
     return Collections.max(List.of(after(failures), asked));
   }
 }

@@ -5,7 +5,7 @@ import dev.grantline.schemas.Problem;
 
 /** A cluster's name in the log, and how to reach it. */
 public record Cluster(String name, Kubeconfig kubeconfig, String context) {
-  /** A new client. Each attempt takes its own, so no dead connection or old certificate lingers. */
+  /** A new client. One is made per attempt, so no dead connection or old certificate lingers. */
   public Api connect() {
     try {
       return new Api(kubeconfig.load(context));

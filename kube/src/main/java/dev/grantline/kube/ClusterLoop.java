@@ -15,7 +15,7 @@ import org.slf4j.event.Level;
 public final class ClusterLoop implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(ClusterLoop.class);
   private static final Backoff RETRIES = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(4));
-  private static final Duration STABLE = Duration.ofSeconds(20);
+  private static final Duration RESET_BACKOFF_AFTER = Duration.ofSeconds(20);
 
   /** What a role does for a cluster. */
   public interface Role extends AutoCloseable {
@@ -27,7 +27,7 @@ public final class ClusterLoop implements AutoCloseable {
     default void close() {}
   }
 
-  /** Where a role says how it is. Only changes are logged. */
+  /** Takes a role's reports of whether it is ready. Only a change is printed. */
   public interface Health {
     void ready(String state);
 
@@ -87,7 +87,7 @@ public final class ClusterLoop implements AutoCloseable {
           halted.complete(halt);
           return;
         } catch (RuntimeException e) {
-          failures = System.nanoTime() - began > STABLE.toNanos() ? 1 : failures;
+          failures = System.nanoTime() - began > RESET_BACKOFF_AFTER.toNanos() ? 1 : failures;
           failed(e);
           Thread.sleep(RETRIES.after(failures, e).toMillis());
         }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** What a cluster serves of SolAr's API. An upgrade changes it, so look again after an outage. */
+/** The SolAr resources that a cluster serves. An upgrade changes them: ask after each outage. */
 public final class Discovery {
   private final Set<String> resources;
 
@@ -23,7 +23,7 @@ public final class Discovery {
     return of(api, Kind.API_VERSION);
   }
 
-  /** Whether the optional CRD is installed. */
+  /** Whether the CRD of GrantTemplate, which is optional, is installed. */
   public static boolean servesTemplates(Api api) throws InterruptedException {
     return of(api, Kind.GRANT_TEMPLATE.apiVersion())
         .resources
@@ -31,18 +31,9 @@ public final class Discovery {
   }
 
   private static Discovery of(Api api, String apiVersion) throws InterruptedException {
-    try {
-      JsonNode resources = api.get("/apis/" + apiVersion).path("resources");
-      return new Discovery(
-          Normaliser.items(resources)
-              .map(resource -> Normaliser.text(resource, "name"))
-              .collect(toSet()));
-    } catch (ApiFailure e) {
-      if (e.status() != ApiFailure.NOT_FOUND) {
-        throw e;
-      }
-      return new Discovery(Set.of());
-    }
+    JsonNode resources = api.getIfPresent("/apis/" + apiVersion).path("resources");
+    return new Discovery(
+        Normaliser.items(resources).map(each -> Normaliser.text(each, "name")).collect(toSet()));
   }
 
   public void require(List<Kind> kinds) {
@@ -74,26 +65,21 @@ public final class Discovery {
   static Spelling spellingIn(JsonNode openApi) {
     JsonNode schemas = openApi.path("components").path("schemas");
     JsonNode binding =
-        schemas
-            .valueStream()
-            .filter(
-                schema ->
-                    Normaliser.items(schema.path("x-kubernetes-group-version-kind"))
-                        .anyMatch(
-                            kind ->
-                                Normaliser.text(kind, "kind")
-                                    .equals(Kind.RELEASE_BINDING.toString())))
-            .findAny()
-            .orElseThrow(
-                () ->
-                    new Problem(
-                        "The API server's OpenAPI document does not describe ReleaseBinding yet."));
+        schemas.valueStream().filter(Discovery::describesReleaseBinding).findAny().orElse(null);
+    if (binding == null) {
+      throw new Problem("The API server's OpenAPI document does not describe ReleaseBinding yet.");
+    }
     JsonNode spec = resolve(binding.path("properties").path("spec"), schemas).path("properties");
     JsonNode reference =
         resolve(spec.path(ReferenceField.BINDING_TARGET.field()), schemas).path("properties");
     return !reference.has("namespace") && spec.has(ReferenceField.BINDING_TARGET.flatNamespace())
         ? Spelling.FLAT
         : Spelling.NESTED;
+  }
+
+  private static boolean describesReleaseBinding(JsonNode schema) {
+    return Normaliser.items(schema.path("x-kubernetes-group-version-kind"))
+        .anyMatch(kind -> Normaliser.text(kind, "kind").equals(Kind.RELEASE_BINDING.toString()));
   }
 
   /** A CRD's schema is inline; an aggregated server's refers to its Go types. */

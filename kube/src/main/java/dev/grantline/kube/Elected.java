@@ -7,23 +7,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lets a role work only while this replica holds its Lease. The Lease spares replicas from getting
- * in each other's way. Safety does not rest on it: a bridge is fenced by Kafka, and a sink by the
- * resourceVersion on each write.
+ * Leader election: runs a role only while this replica holds its Lease. That only keeps replicas
+ * out of each other's way. Safety does not rest on it: a bridge is fenced by Kafka, and a sink by
+ * the resourceVersion on each write.
  */
 public final class Elected implements ClusterLoop.Role {
   private static final Logger logger = LoggerFactory.getLogger(Elected.class);
-  private static final Duration LOOK = Duration.ofSeconds(1);
-  private static final Duration RENEW = Duration.ofSeconds(3);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration RENEW_INTERVAL = Duration.ofSeconds(3);
 
-  /** A holder stops well before a rival may start. */
-  private static final Duration TENURE = Lease.DURATION.minusSeconds(4);
+  /** A holder that cannot renew for this long stops, well before a rival may take the Lease. */
+  private static final Duration RENEW_DEADLINE = Lease.DURATION.minusSeconds(4);
 
   private final ClusterLoop.Role role;
   private final String name;
   private final Lease lease;
-  private boolean mayContend;
-  private boolean alone;
+  private boolean hasLeaseAccess;
+  private boolean withoutLease;
 
   /**
    * Wraps a role.
@@ -33,16 +33,16 @@ public final class Elected implements ClusterLoop.Role {
   public Elected(ClusterLoop.Role role, String namespace, String name, String identity) {
     this.role = role;
     this.name = namespace + "/" + name;
-    this.lease = new Lease(namespace, name, identity);
+    this.lease = new Lease(namespace, name, identity, System::nanoTime);
   }
 
   @Override
   public void attempt(Api api, ClusterLoop.Health health) throws InterruptedException {
-    if (alone || !acquire(api, health)) {
+    if (withoutLease || !acquire(api, health)) {
       role.attempt(api, health);
       return;
     }
-    Term term = new Term(api, health);
+    LeaseTerm term = new LeaseTerm(api, health);
     Future<?> renewals = Threads.SHARED.submit(term::renew);
     boolean handOver = true;
     try {
@@ -62,29 +62,29 @@ public final class Elected implements ClusterLoop.Role {
   /** Waits for the Lease. Returns false if these credentials may hold none. */
   private boolean acquire(Api api, ClusterLoop.Health health) throws InterruptedException {
     try {
-      for (Lease.Standing standing = lease.contend(api);
-          standing != Lease.Standing.HELD;
-          standing = lease.contend(api)) {
-        mayContend = true;
+      while (true) {
+        Lease.Status status = lease.tryAcquire(api);
+        hasLeaseAccess = true;
+        if (status == Lease.Status.HELD) {
+          return true;
+        }
         role.close();
-        if (standing == Lease.Standing.RIVAL_ALIVE) {
+        if (status == Lease.Status.RIVAL_ALIVE) {
           health.ready("standing by, as another replica holds the Lease " + name);
         } else {
           health.notReady("Waiting for the Lease %s to be renewed or to expire.".formatted(name));
         }
-        Thread.sleep(LOOK.toMillis());
+        Thread.sleep(POLL_INTERVAL.toMillis());
       }
-      mayContend = true;
-      return true;
     } catch (ApiFailure e) {
-      if (mayContend
+      if (hasLeaseAccess
           || (e.status() != ApiFailure.FORBIDDEN && e.status() != ApiFailure.NOT_FOUND)) {
         throw e;
       }
       logger.warn(
           "Cannot hold the Lease {}, so working as the only replica. For more, bind grantline-lead from deploy/rbac.yaml in --lease-namespace.",
           name);
-      alone = true;
+      withoutLease = true;
       return false;
     }
   }
@@ -108,32 +108,32 @@ public final class Elected implements ClusterLoop.Role {
     role.close();
   }
 
-  /** One spell of holding the Lease. */
-  private final class Term implements ClusterLoop.Health {
+  /** Renews the Lease while a role works, and tells the role when it is lost. */
+  private final class LeaseTerm implements ClusterLoop.Health {
     private final Api api;
     private final ClusterLoop.Health health;
-    private volatile long endsAt = System.nanoTime() + TENURE.toNanos();
+    private volatile long endsAt = System.nanoTime() + RENEW_DEADLINE.toNanos();
     private boolean wasReady;
 
-    Term(Api api, ClusterLoop.Health health) {
+    LeaseTerm(Api api, ClusterLoop.Health health) {
       this.api = api;
       this.health = health;
     }
 
     boolean renew() throws InterruptedException {
-      for (Duration pause = RENEW; ; ) {
+      for (Duration pause = RENEW_INTERVAL; ; ) {
         Thread.sleep(pause.toMillis());
         long asked = System.nanoTime();
         try {
-          if (lease.contend(api) != Lease.Standing.HELD) {
+          if (lease.tryAcquire(api) != Lease.Status.HELD) {
             endsAt = asked;
             return false;
           }
-          endsAt = asked + TENURE.toNanos();
-          pause = RENEW;
+          endsAt = asked + RENEW_DEADLINE.toNanos();
+          pause = RENEW_INTERVAL;
         } catch (Problem e) {
           logger.debug("Could not renew the Lease {}", name, e);
-          pause = LOOK;
+          pause = POLL_INTERVAL;
         }
       }
     }

@@ -2,7 +2,7 @@ package dev.grantline.kube;
 
 import dev.grantline.schemas.Problem;
 
-/** A problem that trying again cannot mend. It ends one role for one cluster. */
+/** An exception that stops one role for one cluster for good, since a retry cannot help. */
 public final class Halt extends Problem {
   private static final long serialVersionUID = 1L;
 

@@ -7,11 +7,13 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
+import java.util.function.LongSupplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A Kubernetes Lease. A rival's has expired when it has not changed for its duration by this
- * process's own timer. fabric8's elector compares two hosts' clocks instead.
+ * Takes, renews and releases a Kubernetes Lease. A rival's Lease has expired when this process has
+ * seen no change to it for {@link #DURATION}. fabric8's LeaderElector is not used because it
+ * compares the holder's renewTime with the local clock, so clock skew would expire a live Lease.
  */
 final class Lease {
   static final Duration DURATION = Duration.ofSeconds(15);
@@ -19,8 +21,8 @@ final class Lease {
   private static final DateTimeFormatter MICRO_TIME =
       new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
 
-  /** What one look at the Lease showed. */
-  enum Standing {
+  /** Who holds the Lease after one attempt to take it. */
+  enum Status {
     HELD,
     /** Another holds it, and has been seen to renew it. */
     RIVAL_ALIVE,
@@ -31,19 +33,21 @@ final class Lease {
   private final String collection;
   private final String name;
   private final String identity;
+  private final LongSupplier nanoTime;
   private String rivalVersion = "";
   private long rivalSeenAt;
   private boolean rivalRenewed;
 
-  Lease(String namespace, String name, String identity) {
+  Lease(String namespace, String name, String identity, LongSupplier nanoTime) {
     this.collection =
         "/apis/coordination.k8s.io/v1/namespaces/" + Api.segment(namespace) + "/leases";
     this.name = name;
     this.identity = identity;
+    this.nanoTime = nanoTime;
   }
 
   /** Takes or renews the Lease if it can. */
-  synchronized Standing contend(Api api) throws InterruptedException {
+  synchronized Status tryAcquire(Api api) throws InterruptedException {
     ObjectNode lease = read(api);
     String holder = Normaliser.text(lease.path("spec"), "holderIdentity");
     String version = Normaliser.text(lease.path("metadata"), "resourceVersion");
@@ -51,13 +55,13 @@ final class Lease {
       if (!version.equals(rivalVersion)) {
         rivalRenewed = !rivalVersion.isEmpty();
         rivalVersion = version;
-        rivalSeenAt = System.nanoTime();
+        rivalSeenAt = nanoTime.getAsLong();
       }
-      long unchanged = System.nanoTime() - rivalSeenAt;
+      long unchanged = nanoTime.getAsLong() - rivalSeenAt;
       if (unchanged < DURATION.toNanos()) {
         return rivalRenewed && unchanged < DURATION.toNanos() / 2
-            ? Standing.RIVAL_ALIVE
-            : Standing.RIVAL_UNPROVEN;
+            ? Status.RIVAL_ALIVE
+            : Status.RIVAL_UNPROVEN;
       }
     }
     String now = MICRO_TIME.format(Instant.now());
@@ -72,7 +76,7 @@ final class Lease {
           .put("leaseTransitions", spec.path("leaseTransitions").intValue(-1) + 1);
     }
     rivalVersion = "";
-    return write(api, lease) ? Standing.HELD : Standing.RIVAL_UNPROVEN;
+    return write(api, lease) ? Status.HELD : Status.RIVAL_UNPROVEN;
   }
 
   /** Lets a standby take over without waiting. */
@@ -84,21 +88,15 @@ final class Lease {
     }
   }
 
+  /** The stored Lease, or a new one if there is none. */
   private ObjectNode read(Api api) throws InterruptedException {
-    try {
-      return (ObjectNode) api.get(collection + "/" + name);
-    } catch (ApiFailure e) {
-      if (e.status() != ApiFailure.NOT_FOUND) {
-        throw e;
-      }
-      ObjectNode lease = Api.JSON.createObjectNode();
-      lease
-          .putObject("metadata")
-          .put("name", name)
-          .putObject("labels")
-          .put(Names.MANAGED_BY, Names.GRANTLINE);
-      return lease;
+    if (api.getIfPresent(collection + "/" + name) instanceof ObjectNode stored) {
+      return stored;
     }
+    ObjectNode lease = Api.JSON.createObjectNode();
+    ObjectNode metadata = lease.putObject("metadata").put("name", name);
+    metadata.putObject("labels").put(Names.MANAGED_BY, Names.GRANTLINE);
+    return lease;
   }
 
   /** Returns false if a rival wrote first. */

@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 /** Cuts a stream of buffers into lines. */
 final class LineSplitter {
   /**
-   * Only to stop a stream that is no watch at all. A server takes objects of up to 3 MiB, and
+   * This only stops a stream that is not a watch at all. A server takes objects of up to 3 MiB, and
    * escaping makes one at most six times as long.
    */
-  private static final int LONGEST = 256 << 20;
+  private static final int MAX_LINE_BYTES = 256 << 20;
 
   private final Consumer<InputStream> action;
   private final List<InputStream> pieces = new ArrayList<>();
@@ -41,7 +41,7 @@ final class LineSplitter {
     }
     pieces.add(new ByteArrayInputStream(bytes, start, bytes.length - start));
     length += bytes.length - start;
-    if (length > LONGEST) {
+    if (length > MAX_LINE_BYTES) {
       throw new Problem("The API server sent a watch event of over 256 MiB.");
     }
   }

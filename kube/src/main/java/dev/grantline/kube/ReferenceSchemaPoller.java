@@ -5,23 +5,24 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Spelling;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
- * Notices when the server changes how it spells references. That changes stored objects without an
- * event, and in a rolling upgrade each watch may pass from the old server to the new one unbroken.
+ * Polls the OpenAPI schema for a change in how references are spelled. That changes stored objects
+ * without an event, and a rolling upgrade may move each watch to the new server without a break.
  */
 final class ReferenceSchemaPoller {
   private static final Duration PERIOD = Duration.ofSeconds(8);
 
   private final Api api;
   private @Nullable Spelling spelling;
-  private String document = "";
+  private String documentUrl = "";
 
   ReferenceSchemaPoller(Api api) {
     this.api = api;
   }
 
-  /** Blocks until the spelling is another, then tells for how long that may have been so. */
+  /** Blocks until the spelling changes. Returns the longest time ago that it can have changed. */
   Duration awaitChange() throws InterruptedException {
     for (long unchangedAt = System.nanoTime(); ; Thread.sleep(PERIOD.toMillis())) {
       long asked = System.nanoTime();
@@ -31,23 +32,21 @@ final class ReferenceSchemaPoller {
         }
         unchangedAt = asked;
       } catch (Problem unanswered) {
-        // An outage is for the watches to report, and a new server takes a while to be described.
+        // The watches report an outage, and a new server takes a while to publish its schema.
       }
     }
   }
 
-  /** The index is small, and names each document by its hash. */
+  /** Reads the large schema only if the small index, whose URLs hold hashes, shows a new one. */
   private boolean hasChanged() throws InterruptedException {
-    String named =
-        Normaliser.text(
-            api.get("/openapi/v3").path("paths").path("apis/" + Kind.API_VERSION),
-            "serverRelativeURL");
-    if (named.equals(document)) {
+    JsonNode entry = api.get("/openapi/v3").path("paths").path("apis/" + Kind.API_VERSION);
+    String url = Normaliser.text(entry, "serverRelativeURL");
+    if (url.equals(documentUrl)) {
       return false;
     }
     Spelling before = spelling;
     spelling = Discovery.spelling(api);
-    document = named;
+    documentUrl = url;
     return before != null && before != spelling;
   }
 }

@@ -13,28 +13,28 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of an answer, fetched only as fast as it is read. It may take any time, as long as the
- * server is never silent for too long.
+ * The body of an HTTP response, fetched only as fast as it is read. Reading may take any time, as
+ * long as the server is never silent for too long.
  */
 final class ResponseBodyStream extends InputStream {
-  private final Duration patience;
+  private final Duration longestSilence;
   private final Function<Throwable, ApiFailure> unanswered;
 
   /** Some buffers, or the end of the body with the failure that ended it. */
-  private record Arrival(List<ByteBuffer> buffers, boolean last, @Nullable Throwable failure) {}
+  private record Chunk(List<ByteBuffer> buffers, boolean last, @Nullable Throwable failure) {}
 
-  private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
-  private Arrival current = new Arrival(List.of(), false, null);
+  private final BlockingQueue<Chunk> chunks = new LinkedBlockingQueue<>();
+  private Chunk current = new Chunk(List.of(), false, null);
   private @Nullable AsyncBody body;
   private long length;
 
-  ResponseBodyStream(Duration patience, Function<Throwable, ApiFailure> unanswered) {
-    this.patience = patience;
+  ResponseBodyStream(Duration longestSilence, Function<Throwable, ApiFailure> unanswered) {
+    this.longestSilence = longestSilence;
     this.unanswered = unanswered;
   }
 
   void arrived(List<ByteBuffer> buffers) {
-    arrivals.add(new Arrival(buffers, false, null));
+    chunks.add(new Chunk(buffers, false, null));
   }
 
   void readFrom(AsyncBody source) {
@@ -42,7 +42,7 @@ final class ResponseBodyStream extends InputStream {
     var unused =
         source
             .done()
-            .whenComplete((done, failure) -> arrivals.add(new Arrival(List.of(), true, failure)));
+            .whenComplete((done, failure) -> chunks.add(new Chunk(List.of(), true, failure)));
   }
 
   /** Reads to the end, and returns the length of the whole body. */
@@ -78,7 +78,7 @@ final class ResponseBodyStream extends InputStream {
       body.consume();
     }
     try {
-      Arrival next = arrivals.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+      Chunk next = chunks.poll(longestSilence.toNanos(), TimeUnit.NANOSECONDS);
       if (next == null) {
         throw unanswered.apply(new TimeoutException());
       }

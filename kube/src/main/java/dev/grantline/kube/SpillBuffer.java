@@ -19,8 +19,8 @@ import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bytes that are written first and then read once. Unless they are few, they go to a temporary
- * file. It has no name once it is open, so a process that is killed leaves nothing behind.
+ * Holds bytes that are written first and then read once. Past 1 MiB they go to a temporary file.
+ * The file has no name once it is open, so a process that is killed leaves nothing behind.
  */
 final class SpillBuffer implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 20;

@@ -5,7 +5,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 
-/** Named daemon threads. */
+/** Makes named daemon threads, and holds the pool that all clusters share. */
 public final class Threads {
   /** For short tasks that may block. It grows as needed, so no cluster waits for another. */
   public static final ExecutorService SHARED = Executors.newCachedThreadPool(named("task"));

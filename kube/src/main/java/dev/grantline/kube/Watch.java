@@ -3,6 +3,7 @@ package dev.grantline.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.grantline.kube.WatchRequestTimer.Timing;
 import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
@@ -10,7 +11,9 @@ import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.InputStream;
 import java.net.URLEncoder;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -21,32 +24,39 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Follows one kind until the first sign that an event may have been missed. An informer would mend
- * that in silence, and merge a deletion with a re-creation.
+ * Watches one kind until the first sign that an event may have been missed, which is a break.
+ * fabric8's watches are not used because they reconnect unreported, so a gap would go unrecorded.
+ * Its informers also relist, which merges a deletion with a re-creation.
  *
  * <p>A dead connection looks like a quiet one. So the server is asked to end each request after a
- * few seconds, and a round that ends early, or not at all, is a break.
+ * few seconds, and a request that ends early, or not at all, is a break.
  */
 final class Watch implements AutoCloseable {
-  private static final Duration ROUND = Duration.ofSeconds(8);
-  private static final Duration GRACE = Duration.ofSeconds(4);
-
+  private final Timing timing;
   private final Api api;
   private final Kind kind;
   private final Watches.Listener listener;
   private final CompletableFuture<Void> established = new CompletableFuture<>();
   private final JsonProjection eventShape;
   private volatile String version;
-  private volatile long heardAt = System.nanoTime();
+  private volatile long heardAt;
 
-  /** The last event, or the start of the last round that ended in good order. */
-  private volatile long caughtUpAt = heardAt;
+  /** When the last event came, or the last request began that ended on time. */
+  private volatile long caughtUpAt;
 
   private volatile @Nullable AsyncBody body;
   private volatile boolean closed;
 
   Watch(
-      Api api, Kind kind, JsonProjection.Fields object, String version, Watches.Listener listener) {
+      Api api,
+      Kind kind,
+      JsonProjection.Fields object,
+      String version,
+      Watches.Listener listener,
+      Timing timing) {
+    this.timing = timing;
+    this.heardAt = timing.now();
+    this.caughtUpAt = heardAt;
     this.api = api;
     this.kind = kind;
     this.version = version;
@@ -58,7 +68,7 @@ final class Watch implements AutoCloseable {
 
   /** Returns once the server has accepted the watch. */
   void open() throws InterruptedException {
-    round();
+    sendRequest();
     try {
       established.get();
     } catch (ExecutionException e) {
@@ -66,30 +76,28 @@ final class Watch implements AutoCloseable {
     }
   }
 
-  /** Since the last event, or the last round that ended in good order. */
+  /** The time since the last event, or since the last request that ended on time. */
   Duration silence() {
-    return Duration.ofNanos(System.nanoTime() - heardAt);
+    return Duration.ofNanos(timing.now() - heardAt);
   }
 
-  private void round() {
-    WatchRequestTimer timer = new WatchRequestTimer(ROUND, GRACE, System::nanoTime);
+  private void sendRequest() {
+    WatchRequestTimer timer = new WatchRequestTimer(timing);
     LineSplitter lines = new LineSplitter(line -> deliver(line, timer));
     String query =
         "?watch=true&allowWatchBookmarks=true&timeoutSeconds=%d&resourceVersion=%s"
-            .formatted(ROUND.toSeconds(), URLEncoder.encode(version, UTF_8));
+            .formatted(timing.timeout().toSeconds(), URLEncoder.encode(version, UTF_8));
+    AsyncBody.Consumer<List<ByteBuffer>> receiver =
+        (buffers, stream) -> {
+          timer.busy();
+          buffers.forEach(lines::add);
+          timer.idle();
+          stream.consume();
+        };
+    // It is sent inside the chain, so that a request that cannot even be made is a break too.
     CompletableFuture<Void> request =
-        // Inside the chain, so that a request that cannot even be made is a break like any other.
         CompletableFuture.completedFuture(Api.path(kind) + query)
-            .thenCompose(
-                path ->
-                    api.stream(
-                        path,
-                        (buffers, stream) -> {
-                          timer.busy();
-                          buffers.forEach(lines::add);
-                          timer.idle();
-                          stream.consume();
-                        }))
+            .thenCompose(path -> api.stream(path, receiver))
             .thenCompose(this::read);
     failWhenSilent(request, timer);
     var unused =
@@ -100,18 +108,13 @@ final class Watch implements AutoCloseable {
     long left = timer.nanosLeft();
     if (left <= 0) {
       request.completeExceptionally(new TimeoutException());
-    } else {
+    } else if (!request.isDone()) {
       // The timeout of a copy is cancelled when the request ends, so an idle watch wakes no thread.
       var unused =
           request
               .copy()
               .orTimeout(left, TimeUnit.NANOSECONDS)
-              .whenComplete(
-                  (done, failure) -> {
-                    if (!request.isDone()) {
-                      failWhenSilent(request, timer);
-                    }
-                  });
+              .whenComplete((done, failure) -> failWhenSilent(request, timer));
     }
   }
 
@@ -120,7 +123,7 @@ final class Watch implements AutoCloseable {
     body = stream;
     if (closed || !response.isSuccessful()) {
       stream.cancel();
-      throw ApiFailure.refused("a watch of " + kind.plural(), response, "");
+      throw ApiFailure.rejected("a watch of " + kind.plural(), response, "");
     }
     established.complete(null);
     stream.consume();
@@ -139,7 +142,8 @@ final class Watch implements AutoCloseable {
     String type = Normaliser.text(event, "type");
     String next = Normaliser.text(object.path("metadata"), "resourceVersion");
     if (type.equals("ERROR") || next.isEmpty()) {
-      // If the version is gone, the last round ended on time with events still to come.
+      // After a 410, the previous request may have missed events too, although it ended on time.
+      // So the gap starts where that request began.
       heardAt = caughtUpAt;
       throw new Problem(
           "The API server ended the watch of %s: %s."
@@ -159,22 +163,22 @@ final class Watch implements AutoCloseable {
     }
     Duration lasted = timer.lasted();
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-    if (cause == null && lasted.compareTo(ROUND.minusSeconds(1)) >= 0) {
+    if (cause == null && lasted.compareTo(timing.timeout().minusSeconds(1)) >= 0) {
       heardAt = timer.sentBy();
       caughtUpAt = heardAt - Math.min(lasted.toNanos(), heardAt - caughtUpAt);
-      round();
+      sendRequest();
     } else if (cause == null) {
       // A restart or a changed schema ends watches like this, and either may change any object.
       broke(new Problem("The API server closed the watch of %s.".formatted(kind.plural())));
     } else if (cause instanceof TimeoutException) {
       broke(new Problem("The watch of %s went silent.".formatted(kind.plural())));
-    } else if (cause instanceof ApiFailure refusal
-        && refusal.status() == ApiFailure.TOO_MANY_REQUESTS
-        && silence().plus(refusal.retryAfter()).compareTo(GRACE) < 0) {
+    } else if (cause instanceof ApiFailure rejection
+        && rejection.status() == ApiFailure.TOO_MANY_REQUESTS
+        && silence().plus(rejection.retryAfter()).compareTo(timing.grace()) < 0) {
       // Listing everything again is the last thing that a busy server needs.
       CompletableFuture.delayedExecutor(
-              refusal.retryAfter().toMillis(), TimeUnit.MILLISECONDS, Threads.SHARED)
-          .execute(this::round);
+              rejection.retryAfter().toMillis(), TimeUnit.MILLISECONDS, Threads.SHARED)
+          .execute(this::sendRequest);
     } else {
       broke(cause instanceof Problem problem ? problem : api.unanswered(cause));
     }

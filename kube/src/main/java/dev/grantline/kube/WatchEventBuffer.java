@@ -66,14 +66,13 @@ final class WatchEventBuffer implements Watches.Listener {
   @Override
   public void broke(Problem why, Duration blindFor) {
     long at = System.nanoTime();
-    var unused =
-        passedOn.thenRunAsync(
-            () -> {
-              if (!closed) {
-                listener.broke(why, blindFor.plusNanos(System.nanoTime() - at));
-              }
-            },
-            Threads.SHARED);
+    Runnable report =
+        () -> {
+          if (!closed) {
+            listener.broke(why, blindFor.plusNanos(System.nanoTime() - at));
+          }
+        };
+    var unused = passedOn.thenRunAsync(report, Threads.SHARED);
   }
 
   /** Passes on what is held, in the background, and from then on each event as it comes. */

@@ -8,18 +8,26 @@ import java.util.function.LongSupplier;
  * arriving, or whose listener is still busy with them, is not silent however long it takes.
  */
 final class WatchRequestTimer {
-  private final Duration grace;
-  private final LongSupplier nanoTime;
+  /** The server is asked to end a request after the timeout, and may be late by the grace. */
+  record Timing(Duration timeout, Duration grace, LongSupplier nanoTime) {
+    static final Timing DEFAULT =
+        new Timing(Duration.ofSeconds(8), Duration.ofSeconds(4), System::nanoTime);
+
+    long now() {
+      return nanoTime.getAsLong();
+    }
+  }
+
+  private final Timing timing;
   private final long began;
   private final long due;
   private boolean busy;
   private long idleSince;
 
-  WatchRequestTimer(Duration round, Duration grace, LongSupplier nanoTime) {
-    this.grace = grace;
-    this.nanoTime = nanoTime;
-    this.began = nanoTime.getAsLong();
-    this.due = began + round.plus(grace).toNanos();
+  WatchRequestTimer(Timing timing) {
+    this.timing = timing;
+    this.began = timing.now();
+    this.due = began + timing.timeout().plus(timing.grace()).toNanos();
     this.idleSince = began;
   }
 
@@ -29,22 +37,22 @@ final class WatchRequestTimer {
 
   synchronized void idle() {
     busy = false;
-    idleSince = nanoTime.getAsLong();
+    idleSince = timing.now();
   }
 
   /** How much longer to wait at least. Zero or less means that the request is silent. */
   synchronized long nanosLeft() {
-    long now = nanoTime.getAsLong();
-    return Math.max(due - now, grace.toNanos() - (busy ? 0 : now - idleSince));
+    long now = timing.now();
+    return Math.max(due - now, timing.grace().toNanos() - (busy ? 0 : now - idleSince));
   }
 
   Duration lasted() {
-    return Duration.ofNanos(nanoTime.getAsLong() - began);
+    return Duration.ofNanos(timing.now() - began);
   }
 
   /** The latest time at which the server can have sent what arrives now. */
   long sentBy() {
-    long now = nanoTime.getAsLong();
+    long now = timing.now();
     return now - due < 0 ? now : due;
   }
 }

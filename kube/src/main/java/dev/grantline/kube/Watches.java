@@ -1,6 +1,7 @@
 package dev.grantline.kube;
 
 import com.google.common.collect.Comparators;
+import dev.grantline.kube.WatchRequestTimer.Timing;
 import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
@@ -20,7 +21,7 @@ public final class Watches implements AutoCloseable {
   public interface Listener {
     void changed(Kind kind, JsonNode object, boolean deleted);
 
-    /** Every change that came before the release has been passed on, and no later one yet. */
+    /** Every change from before {@link #release} has been passed on, and no later one yet. */
     default void caughtUp() {}
 
     /**
@@ -32,11 +33,11 @@ public final class Watches implements AutoCloseable {
   }
 
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
-  private final WatchEventBuffer held;
-  private volatile @Nullable Future<?> spelling;
+  private final WatchEventBuffer buffer;
+  private volatile @Nullable Future<?> schemaPoller;
 
   private Watches(Listener listener) {
-    this.held = new WatchEventBuffer(listener);
+    this.buffer = new WatchEventBuffer(listener);
   }
 
   /**
@@ -68,15 +69,15 @@ public final class Watches implements AutoCloseable {
             Api.path(kind),
             shape,
             object -> listed.accept(kind, object),
-            // After the first page already, while the server still remembers that version.
+            // The watch opens after the first page, while the server still has that version.
             version -> {
-              Watch watch = new Watch(api, kind, shape, version, all.held);
+              Watch watch = new Watch(api, kind, shape, version, all.buffer, Timing.DEFAULT);
               all.watches.add(watch);
               watch.open();
             });
       }
       if (kinds.contains(Kind.RELEASE_BINDING)) {
-        all.spelling = Threads.SHARED.submit(() -> all.breakOnNewSpelling(api));
+        all.schemaPoller = Threads.SHARED.submit(() -> all.breakOnSchemaChange(api));
       }
       return all;
     } catch (RuntimeException | InterruptedException e) {
@@ -85,21 +86,21 @@ public final class Watches implements AutoCloseable {
     }
   }
 
-  /** Starts calling the listener. Until now the caller could deal with the lists alone. */
+  /** Starts calling the listener. Events are held until then, so the lists can be handled first. */
   public void release() {
-    held.release();
+    buffer.release();
   }
 
   /** How long ago every one of these watches was last known to be current. */
   public Duration silence() {
-    return watches.stream().map(Watch::silence).reduce(held.delay(), Comparators::max);
+    return watches.stream().map(Watch::silence).reduce(buffer.delay(), Comparators::max);
   }
 
-  private void breakOnNewSpelling(Api api) {
+  private void breakOnSchemaChange(Api api) {
     try {
       Duration blindFor = new ReferenceSchemaPoller(api).awaitChange();
       Problem why = new Problem("The API server has changed how it spells references.");
-      held.broke(why, blindFor);
+      buffer.broke(why, blindFor);
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
@@ -107,9 +108,9 @@ public final class Watches implements AutoCloseable {
 
   @Override
   public void close() {
-    held.close();
+    buffer.close();
     watches.forEach(Watch::close);
-    Future<?> running = spelling;
+    Future<?> running = schemaPoller;
     if (running != null) {
       running.cancel(true);
     }

@@ -1,4 +1,4 @@
-/** Talking to one cluster, and reducing its objects to what the log may hold. */
+/** Talking to a Kubernetes API server: requests, watches, credentials and leader election. */
 @NullMarked
 package dev.grantline.kube;
 

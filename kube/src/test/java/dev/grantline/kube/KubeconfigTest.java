@@ -21,7 +21,7 @@ class KubeconfigTest {
   }
 
   @Test
-  void aContextWithoutAServerIsRefused() throws IOException {
+  void aContextWithoutAServerIsRejected() throws IOException {
     Kubeconfig kubeconfig = read("contexts: [{name: lab, context: {cluster: missing}}]");
 
     assertThatThrownBy(() -> kubeconfig.load("lab")).hasMessageContaining("names no server");

@@ -1,21 +1,18 @@
 package dev.grantline.kube;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static dev.grantline.kube.LoopbackServer.answer;
+import static dev.grantline.kube.LoopbackServer.write;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
+import dev.grantline.kube.WatchRequestTimer.Timing;
 import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
-import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,33 +31,25 @@ class WatchesTest implements Watches.Listener {
   private static final String EMPTY = "{'items': null, 'metadata': {'resourceVersion': '1'}}";
 
   private final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
-  private HttpServer server;
+  private LoopbackServer server;
   private Api api;
 
   @BeforeEach
   void start() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.setExecutor(Threads.SHARED);
-    server.start();
-    connect();
-  }
-
-  private void connect() {
-    Config config = Config.empty();
-    config.setMasterUrl("http://localhost:" + server.getAddress().getPort());
-    api = new Api(config);
+    server = new LoopbackServer();
+    api = server.connect();
   }
 
   @AfterEach
   void stop() {
     api.close();
-    server.stop(0);
+    server.close();
   }
 
   @Test
   void anEventOfAnyDepthSizeAndEncodingIsReadWithoutItsOtherFields() throws InterruptedException {
     String junk = "{'\\ud800\u00ff': %s, 'text': '%s'}".formatted(DEEP, "\\u003c".repeat(3 << 20));
-    serve(
+    server.serve(
         call ->
             answer(
                 call, 200, isWatch(call) ? event("ADDED", junk) + event("DELETED", "1") : EMPTY));
@@ -77,7 +66,7 @@ class WatchesTest implements Watches.Listener {
   @Test
   void anErrorEventIsABreak() throws InterruptedException {
     String error = "{'type': 'ERROR', 'object': {'status': 'Failure', 'message': 'too old'}}\n";
-    serve(call -> answer(call, 200, isWatch(call) ? event("BOOKMARK", "1") + error : EMPTY));
+    server.serve(call -> answer(call, 200, isWatch(call) ? event("BOOKMARK", "1") + error : EMPTY));
 
     try (Watches watches = open(Kind.NAMESPACE)) {
       watches.release();
@@ -89,7 +78,7 @@ class WatchesTest implements Watches.Listener {
   @Test
   void aWatchBeginsAfterTheFirstPageAndItsEventsWaitForTheRelease() throws InterruptedException {
     List<String> calls = new ArrayList<>();
-    serve(
+    server.serve(
         call -> {
           boolean first = calls.isEmpty();
           calls.add(isWatch(call) ? "watch" : "page");
@@ -141,11 +130,14 @@ class WatchesTest implements Watches.Listener {
   }
 
   @Test
-  void aRoundIsSilentOnlyWhenItIsOverdueAndNothingArrives() {
+  void aRequestIsSilentOnlyWhenItIsOverdueAndNothingArrives() {
     AtomicLong seconds = new AtomicLong();
     WatchRequestTimer timer =
         new WatchRequestTimer(
-            Duration.ofSeconds(8), Duration.ofSeconds(4), () -> SECONDS.toNanos(seconds.get()));
+            new Timing(
+                Duration.ofSeconds(8),
+                Duration.ofSeconds(4),
+                () -> SECONDS.toNanos(seconds.get())));
     seconds.set(11);
     assertThat(timer.nanosLeft()).isPositive();
 
@@ -164,7 +156,7 @@ class WatchesTest implements Watches.Listener {
   @Test
   void anItemIsPassedOnBeforeItsPageHasEnded() throws InterruptedException {
     CountDownLatch passedOn = new CountDownLatch(1);
-    serve(
+    server.serve(
         call -> {
           call.sendResponseHeaders(200, 0);
           write(call, "{'items': [{'a': 1, 'b': %s},".formatted(DEEP));
@@ -189,14 +181,14 @@ class WatchesTest implements Watches.Listener {
 
   @Test
   void aPageThatIsCutShortIsNoList() {
-    serve(call -> answer(call, 200, "{'metadata': {'resourceVersion': '7'}, 'items': [{}"));
+    server.serve(call -> answer(call, 200, "{'metadata': {'resourceVersion': '7'}, 'items': [{}"));
 
     assertThatThrownBy(() -> api.list("/things", item -> {})).isInstanceOf(Problem.class);
   }
 
   @Test
   void aPageThatTakesTheServerTooLongIsAskedForInSmallerOnes() throws InterruptedException {
-    serve(
+    server.serve(
         call ->
             answer(call, call.getRequestURI().getQuery().equals("limit=20") ? 200 : 504, EMPTY));
 
@@ -207,7 +199,7 @@ class WatchesTest implements Watches.Listener {
   void theNextListAsksForSmallPagesOnlyWhereOneWasCutShort() throws InterruptedException {
     List<String> queries = new ArrayList<>();
     String more = EMPTY.replace("}}", ", 'continue': 'c'}}");
-    serve(
+    server.serve(
         call -> {
           queries.add(call.getRequestURI().getQuery());
           int calls = queries.size();
@@ -215,7 +207,7 @@ class WatchesTest implements Watches.Listener {
         });
     assertThatThrownBy(() -> api.list("/heavy", item -> {})).isInstanceOf(Problem.class);
     api.close();
-    connect();
+    api = server.connect();
 
     assertThat(api.list("/heavy", item -> {})).isEqualTo("1");
 
@@ -225,10 +217,11 @@ class WatchesTest implements Watches.Listener {
 
   @Test
   void theAnswerToAWriteMayBeOfAnyDepth() throws InterruptedException {
-    String refusal = "{'details': %s, 'message': 'bad %s'}".formatted(DEEP, "x".repeat(1 << 20));
-    serve(call -> answer(call, call.getRequestMethod().equals("PUT") ? 200 : 422, refusal));
+    String rejection = "{'details': %s, 'message': 'bad %s'}".formatted(DEEP, "x".repeat(1 << 20));
+    server.serve(
+        call -> answer(call, call.getRequestMethod().equals("PUT") ? 200 : 422, rejection));
 
-    assertThat(api.sendAndMeasure("PUT", "/x", Json.of("{}"))).isEqualTo(refusal.length());
+    assertThat(api.sendAndMeasure("PUT", "/x", Json.of("{}"))).isEqualTo(rejection.length());
     assertThatThrownBy(() -> api.send("POST", "/x", Json.of("{}")))
         .hasMessageContaining("answered 422 to POST /x: bad xx")
         .satisfies(failure -> assertThat(failure.getMessage()).hasSizeLessThan(2000));
@@ -252,10 +245,6 @@ class WatchesTest implements Watches.Listener {
     return heard.poll(60, SECONDS);
   }
 
-  private void serve(HttpHandler script) {
-    server.createContext("/", script);
-  }
-
   private static boolean isWatch(HttpExchange call) {
     return call.getRequestURI().getQuery().contains("watch=true");
   }
@@ -263,16 +252,5 @@ class WatchesTest implements Watches.Listener {
   private static String event(String type, String values) {
     return "{'type': '%s', 'object': {'metadata': {'name': 'x', 'resourceVersion': '2'}, 'spec': {'values': %s}}}\n"
         .formatted(type, values);
-  }
-
-  private static void answer(HttpExchange call, int status, String body) throws IOException {
-    call.sendResponseHeaders(status, 0);
-    write(call, body);
-    call.close();
-  }
-
-  private static void write(HttpExchange call, String json) throws IOException {
-    call.getResponseBody().write(json.replace('\'', '"').getBytes(ISO_8859_1));
-    call.getResponseBody().flush();
   }
 }

@@ -33,7 +33,8 @@ import tools.jackson.databind.node.MissingNode;
  * absent, as far as that cannot widen access, and a very long text is clipped. If either changes
  * what an object is or refers to, the object is marked as {@link Unreadable}.
  *
- * <p>A field that is read here needs an entry in {@link dev.grantline.kube.internal.FieldAllowList}.
+ * <p>A field that is read here needs an entry in {@link
+ * dev.grantline.kube.internal.FieldAllowList}.
  *
  * @param grantAnnotations the annotations of grants that an operator wants in the log
  */

@@ -19,7 +19,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends writes to the API server, each guarded by the resourceVersion that it was decided on. */
-final class ClusterWriter implements Reconciler.Cluster {
+final class ClusterWriter implements Reconciler.WriteSteps {
   /** A longer answer is slow because of its object, which says nothing of the server's load. */
   private static final int USUAL_BYTES = 64 << 10;
 
@@ -28,25 +28,25 @@ final class ClusterWriter implements Reconciler.Cluster {
 
   private final Api api;
   private final Discovery discovery;
-  private final WriteConfirmation secondLook;
+  private final WriteConfirmation confirmation;
   private final WriteThrottle throttle;
   private @Nullable Spelling spelling;
 
-  ClusterWriter(Api api, Discovery discovery, WriteConfirmation secondLook, WriteThrottle throttle) {
+  ClusterWriter(
+      Api api, Discovery discovery, WriteConfirmation confirmation, WriteThrottle throttle) {
     this.api = api;
     this.discovery = discovery;
-    this.secondLook = secondLook;
+    this.confirmation = confirmation;
     this.throttle = throttle;
   }
 
   @Override
-  public void confirm(ApiWrite write, long neededSince) {
-    secondLook.confirm(write, neededSince);
-  }
-
-  @Override
-  public void confirmRefusal(ApiWrite write, long neededSince) {
-    secondLook.confirmRefusal(write, neededSince);
+  public void confirm(ApiWrite write, long neededSince, boolean lagging) {
+    if (lagging) {
+      confirmation.confirmRefusal(write, neededSince);
+    } else {
+      confirmation.confirm(write, neededSince);
+    }
   }
 
   @Override
@@ -58,7 +58,7 @@ final class ClusterWriter implements Reconciler.Cluster {
     } else if (write instanceof ApiWrite.CreateBinding create) {
       create(create.binding());
     } else if (write instanceof ApiWrite.SetRelease change) {
-      ObjectNode patch = guarded(change.binding());
+      ObjectNode patch = guardedPatch(change.binding());
       patch.putObject("spec").putObject("releaseRef").put("name", change.release());
       send("PATCH", Api.path(write.id()), patch);
     } else if (write instanceof ApiWrite.Generate generate) {
@@ -86,7 +86,7 @@ final class ClusterWriter implements Reconciler.Cluster {
   }
 
   private void patch(ObjectState object, ObjectNode status) throws InterruptedException {
-    send("PATCH", discovery.statusPath(object.getId()), guarded(object).set("status", status));
+    send("PATCH", discovery.statusPath(object.getId()), guardedPatch(object).set("status", status));
   }
 
   private void create(DesiredBinding desired) throws InterruptedException {
@@ -147,7 +147,7 @@ final class ClusterWriter implements Reconciler.Cluster {
     spelling = null;
   }
 
-  private static ObjectNode guarded(ObjectState object) {
+  static ObjectNode guardedPatch(ObjectState object) {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
     patch.putObject("metadata").put("resourceVersion", object.getResourceVersion());
     return patch;

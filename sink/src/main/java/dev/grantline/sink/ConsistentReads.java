@@ -23,12 +23,12 @@ import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a kind in a namespace straight from the API server, once for all who ask at a time. */
+/** Lists objects straight from the API server, and shares each list among concurrent writes. */
 final class ConsistentReads {
-  /** How long one list may go on vouching for writes, unless it took long to read. */
+  /** How long a list may be used to confirm writes, unless it took long to read. */
   private static final Duration VALID = Duration.ofSeconds(2);
 
-  /** Listing takes at most a tenth of the time, or a large rollout would cost its size squared. */
+  /** A slow list is valid for this many times its duration, or rollouts would be quadratic. */
   private static final int VALID_PER_READING = 10;
 
   private static final ListedObjects NOTHING = new ListedObjects();
@@ -47,32 +47,27 @@ final class ConsistentReads {
     this.verdicts = new RecentReadCache<>(nanoTime);
   }
 
-  /** The cluster as lists show it that began no earlier than some {@link System#nanoTime}. */
-  Live since(long since) {
-    return new Live(since);
+  /** A view of the cluster from lists that began no earlier than a {@link System#nanoTime}. */
+  LiveView since(long since) {
+    return new LiveView(since);
   }
 
   /**
-   * What the rules desire for some pair, by object. A pair can have any number of objects, so their
+   * What the rules desire for one subject, by object. It can have any number of objects, so their
    * writes share one verdict for as long as the lists behind it are valid.
    */
-  Map<String, Object> verdict(String key, long since, Function<Live, Map<String, Object>> judge) {
-    return verdicts
-        .get(
-            key,
-            since,
-            () -> {
-              Live live = new Live(since);
-              Map<String, Object> desired = judge.apply(live);
-              // A slow list may have outlasted a quick one. The verdict must still serve its
-              // caller.
-              long soonest = nanoTime.getAsLong() + VALID.toNanos() / 10;
-              return new Dated<>(
-                  desired,
-                  live.oldest,
-                  live.firstExpiry - soonest < 0 ? soonest : live.firstExpiry);
-            })
-        .value();
+  Map<String, Object> verdict(
+      String key, long since, Function<LiveView, Map<String, Object>> judge) {
+    Callable<Dated<Map<String, Object>>> read =
+        () -> {
+          LiveView live = new LiveView(since);
+          Map<String, Object> desired = judge.apply(live);
+          // A quick list may expire while a slow one is read. The caller still needs its verdict.
+          long soonest = nanoTime.getAsLong() + VALID.toNanos() / 10;
+          long expiry = live.firstExpiry - soonest < 0 ? soonest : live.firstExpiry;
+          return new Dated<>(desired, live.oldest, expiry);
+        };
+    return verdicts.get(key, since, read).value();
   }
 
   /** Frees the lists that have expired. */
@@ -118,12 +113,12 @@ final class ConsistentReads {
   }
 
   /** One reader's view. It notes how old the lists are that it has used. */
-  final class Live implements View {
+  final class LiveView implements View {
     private final long since;
     private long oldest = nanoTime.getAsLong();
     private long firstExpiry = oldest + Duration.ofHours(1).toNanos();
 
-    private Live(long since) {
+    private LiveView(long since) {
       this.since = since;
     }
 
@@ -138,7 +133,7 @@ final class ConsistentReads {
     @Override
     public @Nullable ObjectState object(ObjectId id) {
       Kind kind = Kind.of(id).orElseThrow();
-      // A whole list of objects of no namespace could be long.
+      // A list of all namespaces or templates could be long, so only the one object is listed.
       ListedObjects listing =
           Kind.TENANCY.contains(kind)
               ? atPath(kind, StoredConditions.listOfOne(id)).orElseThrow()

@@ -15,7 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads one cluster's checkpoints and desired state, and tells those who wait for them. */
+/** Decodes the records that {@link DesiredStateConsumer} polls, and passes each one on. */
 final class ConsumedRecordHandler {
   private static final Logger logger = LoggerFactory.getLogger(ConsumedRecordHandler.class);
 
@@ -24,7 +24,11 @@ final class ConsumedRecordHandler {
   private final FreshnessTracker freshness;
   private final DesiredStateConsumer.Listener listener;
 
-  ConsumedRecordHandler(String cluster, Source source, FreshnessTracker freshness, DesiredStateConsumer.Listener listener) {
+  ConsumedRecordHandler(
+      String cluster,
+      Source source,
+      FreshnessTracker freshness,
+      DesiredStateConsumer.Listener listener) {
     this.cluster = cluster;
     this.source = source;
     this.freshness = freshness;

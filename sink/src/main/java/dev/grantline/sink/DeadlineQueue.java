@@ -9,11 +9,11 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.LongPredicate;
 
-/** Items that wait for a rising number, such as the time, to reach their own. */
+/** Holds each item until a rising number, such as the time, reaches the item's deadline. */
 final class DeadlineQueue<T> {
   private record Place<T>(long until, long arrival, T item) {}
 
-  // By their difference, since System.nanoTime may overflow.
+  // Deadlines are compared by their difference, since System.nanoTime may overflow.
   private final NavigableSet<Place<T>> order =
       new TreeSet<>(
           ((Comparator<Place<T>>) (one, other) -> Long.signum(one.until() - other.until()))

@@ -29,7 +29,7 @@ final class DesiredStateConsumer implements AutoCloseable {
     /** Null withdraws what was desired. */
     void desire(Aspect aspect, ObjectId object, @Nullable Desired desired);
 
-    void revoked(Revocation revocation, Instant time);
+    default void revoked(Revocation revocation, Instant time) {}
   }
 
   private final String prefix;

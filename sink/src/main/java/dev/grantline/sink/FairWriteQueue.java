@@ -1,5 +1,6 @@
 package dev.grantline.sink;
 
+import dev.grantline.sink.ApiWrite.Urgency;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -10,23 +11,23 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Refusals first, and within an urgency namespaces in turn, so no tenant waits behind a crowd. */
+/** Queues writes by urgency. Namespaces take turns, so no tenant waits behind another's crowd. */
 final class FairWriteQueue<T> {
-  /** What takes turns. */
-  record Lane(ApiWrite.Urgency urgency, String namespace) {}
+  /** The writes of one namespace at one urgency. Lanes of the same urgency take turns. */
+  record Lane(Urgency urgency, String namespace) {}
 
-  private final Map<ApiWrite.Urgency, Map<String, Line>> turns = new EnumMap<>(ApiWrite.Urgency.class);
-  private final Map<T, Line> places = new HashMap<>();
+  private final Map<Urgency, Map<String, LaneQueue>> turns = new EnumMap<>(Urgency.class);
+  private final Map<T, LaneQueue> places = new HashMap<>();
 
-  private final class Line {
+  private final class LaneQueue {
     private final Lane lane;
 
-    /** Items that have left stay in here for a while. A linked set takes ten times the memory. */
+    /** Removed items stay until {@link #compact}. A linked set would take ten times the memory. */
     private Deque<T> items = new ArrayDeque<>(1);
 
     private int size;
 
-    Line(Lane lane) {
+    LaneQueue(Lane lane) {
       this.lane = lane;
     }
 
@@ -42,7 +43,7 @@ final class FairWriteQueue<T> {
       return item;
     }
 
-    void tidy() {
+    void compact() {
       if (items.size() > 2 * size) {
         items = new ArrayDeque<>(items.stream().filter(this::holds).distinct().toList());
       }
@@ -50,12 +51,13 @@ final class FairWriteQueue<T> {
   }
 
   /** An item that is already there at this urgency keeps its place. */
-  void add(T item, ApiWrite.Urgency urgency, String namespace) {
-    Line line =
-        lines(urgency).computeIfAbsent(namespace, none -> new Line(new Lane(urgency, namespace)));
+  void add(T item, Urgency urgency, String namespace) {
+    LaneQueue line =
+        lines(urgency)
+            .computeIfAbsent(namespace, none -> new LaneQueue(new Lane(urgency, namespace)));
     if (!line.holds(item)) {
       remove(item);
-      line.tidy();
+      line.compact();
       line.items.add(item);
       line.size++;
       places.put(item, line);
@@ -63,7 +65,7 @@ final class FairWriteQueue<T> {
   }
 
   void remove(T item) {
-    Line line = places.remove(item);
+    LaneQueue line = places.remove(item);
     if (line != null && --line.size == 0) {
       lines(line.lane.urgency()).remove(line.lane.namespace());
     }
@@ -71,12 +73,13 @@ final class FairWriteQueue<T> {
 
   /**
    * Takes an item that is at least as urgent as {@code least}. Passes over the lanes that are
-   * closed, and over those that are greedy while another of their urgency waits. Both must be few.
+   * closed, and over those that are greedy while another of their urgency waits. This is a scan, so
+   * few lanes may be closed or greedy.
    */
-  @Nullable T poll(ApiWrite.Urgency least, Predicate<Lane> closed, Predicate<Lane> greedy) {
-    for (ApiWrite.Urgency urgency : EnumSet.range(ApiWrite.Urgency.REFUSAL, least)) {
-      Map<String, Line> lines = lines(urgency);
-      Line next = first(lines, closed.or(greedy));
+  @Nullable T poll(Urgency least, Predicate<Lane> closed, Predicate<Lane> greedy) {
+    for (Urgency urgency : EnumSet.range(Urgency.REFUSAL, least)) {
+      Map<String, LaneQueue> lines = lines(urgency);
+      LaneQueue next = first(lines, closed.or(greedy));
       next = next == null ? first(lines, closed) : next;
       if (next != null) {
         lines.remove(next.lane.namespace());
@@ -89,8 +92,8 @@ final class FairWriteQueue<T> {
     return null;
   }
 
-  private @Nullable Line first(Map<String, Line> lines, Predicate<Lane> passedOver) {
-    for (Line line : lines.values()) {
+  private @Nullable LaneQueue first(Map<String, LaneQueue> lines, Predicate<Lane> passedOver) {
+    for (LaneQueue line : lines.values()) {
       if (!passedOver.test(line.lane)) {
         return line;
       }
@@ -102,7 +105,7 @@ final class FairWriteQueue<T> {
     return places.size();
   }
 
-  private Map<String, Line> lines(ApiWrite.Urgency urgency) {
+  private Map<String, LaneQueue> lines(Urgency urgency) {
     return turns.computeIfAbsent(urgency, none -> new LinkedHashMap<>());
   }
 }

@@ -11,29 +11,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * Judges whether desired state is recent enough to act on, from offsets and sequence numbers.
  *
- * <p>To learn that it is newer than something just seen, take a ticket. A barrier then notes where
- * the checkpoints end, waits for a heartbeat beyond that, and waits for the topology to apply the
- * record that the heartbeat names.
+ * <p>A caller that needs desired state newer than the present moment takes a ticket. A barrier then
+ * notes where the checkpoints end, waits for a heartbeat beyond that offset, and waits for the
+ * topology to apply the record that the heartbeat names. Then the ticket has passed.
  */
 final class FreshnessTracker {
   /** A topology this far behind the bridge has a backlog, which must not be acted out. */
   private static final Duration TOLERATED_LAG = Duration.ofSeconds(2);
 
-  private record Beat(long sequence, Instant time, long receivedAt) {}
+  private record Heartbeat(long sequence, Instant time, long receivedAt) {}
 
   private final LongSupplier nanoTime;
   private long sequence;
   private Instant time = Instant.EPOCH;
   private boolean known;
 
-  private long wanted;
-  private long begun;
-  private long passed;
+  private long barriersWanted;
+  private long barriersBegun;
+  private long barriersPassed;
   private long barrierOffset;
-  private @Nullable Beat barrierBeat;
+  private @Nullable Heartbeat barrierHeartbeat;
 
-  private @Nullable Beat latest;
-  private @Nullable Beat chased;
+  private @Nullable Heartbeat latest;
+  private @Nullable Heartbeat oldestUnapplied;
   private boolean replaying;
   private boolean lagging;
 
@@ -42,22 +42,22 @@ final class FreshnessTracker {
   }
 
   synchronized long ticket() {
-    wanted = begun + 1;
-    return wanted;
+    barriersWanted = barriersBegun + 1;
+    return barriersWanted;
   }
 
   synchronized boolean hasPassed(long ticket) {
-    return passed >= ticket;
+    return barriersPassed >= ticket;
   }
 
   /** If true, the caller must now ask where the checkpoints end, and call {@link #barrierAt}. */
   synchronized boolean beginBarrier() {
-    if (begun > passed || wanted <= begun) {
+    if (barriersBegun > barriersPassed || barriersWanted <= barriersBegun) {
       return false;
     }
-    begun++;
+    barriersBegun++;
     barrierOffset = Long.MAX_VALUE;
-    barrierBeat = null;
+    barrierHeartbeat = null;
     return true;
   }
 
@@ -66,9 +66,9 @@ final class FreshnessTracker {
   }
 
   synchronized void heard(Head head, long offset) {
-    latest = new Beat(head.getSequence(), head.getTime(), nanoTime.getAsLong());
-    if (barrierBeat == null && offset >= barrierOffset) {
-      barrierBeat = latest;
+    latest = new Heartbeat(head.getSequence(), head.getTime(), nanoTime.getAsLong());
+    if (barrierHeartbeat == null && offset >= barrierOffset) {
+      barrierHeartbeat = latest;
     }
     advance();
   }
@@ -88,39 +88,39 @@ final class FreshnessTracker {
   }
 
   private void advance() {
-    if (barrierBeat != null && hasApplied(barrierBeat)) {
-      passed = begun;
+    if (barrierHeartbeat != null && hasApplied(barrierHeartbeat)) {
+      barriersPassed = barriersBegun;
     }
     if (latest != null && hasApplied(latest)) {
-      chased = null;
+      oldestUnapplied = null;
       replaying = false;
       lagging = false;
-    } else if (chased == null) {
-      chased = latest;
-    } else if (hasApplied(chased)) {
+    } else if (oldestUnapplied == null) {
+      oldestUnapplied = latest;
+    } else if (hasApplied(oldestUnapplied)) {
       replaying = false;
-      lagging = isOld(chased);
-      chased = latest;
+      lagging = isOld(oldestUnapplied);
+      oldestUnapplied = latest;
     }
   }
 
-  /** Both times are from the log. They tell apart sequence numbers that a restore used twice. */
-  private boolean hasApplied(Beat beat) {
+  /** After a restore, sequence numbers can repeat, so the log's times are compared too. */
+  private boolean hasApplied(Heartbeat beat) {
     return known && sequence >= beat.sequence() && !time.isBefore(beat.time());
   }
 
-  private boolean isOld(Beat beat) {
+  private boolean isOld(Heartbeat beat) {
     return nanoTime.getAsLong() - beat.receivedAt() > TOLERATED_LAG.toNanos();
   }
 
   /** Whether desired state may be acted on as it stands. */
   synchronized boolean isCurrent() {
-    return isCurrentOrLagging() && !lagging && (chased == null || !isOld(chased));
+    return isCurrentOrLagging() && !lagging && (oldestUnapplied == null || !isOld(oldestUnapplied));
   }
 
   /** False before the first barrier, for an unknown cluster, and while history is replayed. */
   synchronized boolean isCurrentOrLagging() {
-    return passed > 0 && known && !replaying;
+    return barriersPassed > 0 && known && !replaying;
   }
 
   synchronized boolean wasHeardWithin(Duration limit) {

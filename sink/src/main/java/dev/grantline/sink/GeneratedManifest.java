@@ -4,12 +4,13 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.DesiredGenerated;
 import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantSpec;
+import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.RoleBindingSpec;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A template's object as JSON, which serves both to create it and as a merge patch. */
+/** Builds the JSON of a template's object, which serves both to create it and to patch it. */
 final class GeneratedManifest {
   private GeneratedManifest() {}
 
@@ -33,27 +34,20 @@ final class GeneratedManifest {
             .put("namespace", entry.getNamespace());
       }
       ArrayNode to = spec.putArray("to");
-      grant
-          .getTo()
-          .forEach(
-              entry -> to.addObject().put("group", entry.getGroup()).put("kind", entry.getKind()));
-    } else if (desired.getSpec() instanceof RoleBindingSpec binding) {
+      for (GrantTo entry : grant.getTo()) {
+        to.addObject().put("group", entry.getGroup()).put("kind", entry.getKind());
+      }
+    } else if (desired.getSpec() instanceof RoleBindingSpec roleBinding) {
       String rbac = desired.getId().getGroup();
       object
           .putObject("roleRef")
           .put("apiGroup", rbac)
           .put("kind", "ClusterRole")
-          .put("name", binding.getClusterRole());
+          .put("name", roleBinding.getClusterRole());
       ArrayNode subjects = object.putArray("subjects");
-      binding
-          .getGroups()
-          .forEach(
-              group ->
-                  subjects
-                      .addObject()
-                      .put("apiGroup", rbac)
-                      .put("kind", "Group")
-                      .put("name", group));
+      for (String group : roleBinding.getGroups()) {
+        subjects.addObject().put("apiGroup", rbac).put("kind", "Group").put("name", group);
+      }
     }
     return object;
   }

@@ -1,9 +1,7 @@
 package dev.grantline.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.hash.Hashing;
 import dev.grantline.rules.Permissions;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Kind;
@@ -12,6 +10,7 @@ import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.internal.ObjectCopy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * What the grants of one namespace permit, in eight bytes for each from entry. A kind refers across
- * namespaces to one other kind only, so no reference needs a grant's other pairs.
+ * The permissions that one namespace's grants give, as hashes of eight bytes. A kind refers across
+ * namespaces to one other kind only, so a grant's other pairs of kinds are left out.
  */
 final class GrantedPermissions {
   private final long[] hashes;
@@ -33,7 +32,7 @@ final class GrantedPermissions {
   static LongStream hashesOf(ObjectState grant) {
     GrantSpec spec = (GrantSpec) requireNonNull(grant.getSpec());
     return Stream.of(Rule.values())
-        .map(rule -> ObjectTrimmer.with(grant, Map.of(), narrowed(spec, rule)))
+        .map(rule -> ObjectCopy.with(grant, Map.of(), narrowed(spec, rule)))
         .flatMap(narrow -> Permissions.of(narrow).stream())
         .mapToLong(GrantedPermissions::hash);
   }
@@ -55,6 +54,6 @@ final class GrantedPermissions {
   }
 
   private static long hash(Permission permission) {
-    return Hashing.sha256().hashString(Permissions.key(permission), UTF_8).asLong();
+    return ListedObjects.hash(Permissions.key(permission));
   }
 }

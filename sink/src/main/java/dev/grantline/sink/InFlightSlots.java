@@ -10,7 +10,7 @@ import java.util.Set;
 
 /**
  * Counts the writes in flight against the throttle. A tenant can make the lists of its namespace
- * slow, so a write that waits long for its second look gives its slot back. Its lane gets no turn
+ * slow, so a write that waits long for its confirmation gives its slot back. Its lane gets no turn
  * meanwhile, and the write takes a slot again before it is sent.
  */
 final class InFlightSlots {
@@ -49,7 +49,7 @@ final class InFlightSlots {
     return stalled.contains(lane);
   }
 
-  /** Slow writes pile up, so equal turns alone would let one namespace gather every slot. */
+  /** Whether its namespace has over half the slots, as one with slow writes soon would. */
   boolean holdsMost(Lane lane) {
     return 2 * taken.count(lane.namespace()) > taken.size();
   }
@@ -61,7 +61,7 @@ final class InFlightSlots {
     return slot;
   }
 
-  void reclaimFromSlowLooks(long now) {
+  void reclaimFromSlowConfirmations(long now) {
     for (Slot slot : List.copyOf(confirming)) {
       if (now - slot.takenAt > PATIENCE.toNanos()
           && (isStalled(slot.lane) || stalled.elementSet().size() < STALLED_LANES)) {
@@ -73,7 +73,7 @@ final class InFlightSlots {
     }
   }
 
-  /** The second look is over. If this returns false, ask again when a slot has been freed. */
+  /** Call this once the write is confirmed. If it returns false, ask again when a slot is free. */
   boolean maySend(Slot slot) {
     confirming.remove(slot);
     if (slot.givenBack) {
@@ -99,7 +99,7 @@ final class InFlightSlots {
     }
   }
 
-  /** With the writes that gave their slot back. */
+  /** This includes the writes that gave their slot back. */
   int inFlight() {
     return taken.size() + stalled.size();
   }

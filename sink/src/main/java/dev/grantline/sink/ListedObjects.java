@@ -28,10 +28,10 @@ final class ListedObjects {
 
   void add(ObjectState object) {
     String name = object.getId().getName();
-    byName.put(name, ObjectCompressor.pack(name, Codec.OBJECT.encode(ObjectTrimmer.toJudge(object))));
-    pairOf(object)
-        .ifPresent(
-            pair -> namesByPair.computeIfAbsent(hash(pair), none -> new ArrayList<>(1)).add(name));
+    byName.put(
+        name, ObjectCompressor.pack(name, Codec.OBJECT.encode(ObjectTrimmer.forRules(object))));
+    Optional<Long> pair = pairOf(object).map(ListedObjects::hash);
+    pair.ifPresent(hash -> namesByPair.computeIfAbsent(hash, none -> new ArrayList<>(1)).add(name));
   }
 
   @Nullable ObjectState object(String name) {
@@ -40,11 +40,12 @@ final class ListedObjects {
         ? null
         : unpacked
             .asMap()
-            .computeIfAbsent(name, same -> Codec.OBJECT.decode(ObjectCompressor.unpack(name, packed)));
+            .computeIfAbsent(
+                name, same -> Codec.OBJECT.decode(ObjectCompressor.unpack(name, packed)));
   }
 
-  /** The objects that stand for the {@link Match} or {@link Tenancy} with this key. */
-  List<ObjectState> standingFor(String pair) {
+  /** The objects that were generated for the {@link Match} or {@link Tenancy} with this key. */
+  List<ObjectState> generatedFor(String pair) {
     return namesByPair.getOrDefault(hash(pair), List.of()).stream()
         .map(this::object)
         .filter(Objects::nonNull)
@@ -56,7 +57,7 @@ final class ListedObjects {
     return Match.of(object).map(Match::key).or(() -> Tenancy.of(object).map(Tenancy::key));
   }
 
-  private static long hash(String key) {
+  static long hash(String key) {
     return Hashing.sha256().hashString(key, UTF_8).asLong();
   }
 }

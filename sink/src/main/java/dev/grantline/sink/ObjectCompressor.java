@@ -24,8 +24,8 @@ import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 
 /**
- * Compresses what is held about one object. That is too short to repeat itself much, so it is
- * compressed against words that most objects have, and against the key that it is filed under.
+ * Compresses the bytes that are held about one object. They are too few to repeat themselves much,
+ * so the dictionary is preset with words that most objects have, and with the object's key.
  */
 final class ObjectCompressor {
   /** A word that is missing here costs a few bytes per object, and nothing else. */
@@ -51,7 +51,8 @@ final class ObjectCompressor {
   private static final byte[] COMMON = Bytes.concat(WORDS, sampleBinding());
 
   /** Each holds 300 KiB outside the heap, so all clusters share a few. */
-  private static final List<ObjectCompressor> SHARED = Stream.generate(ObjectCompressor::new).limit(4).toList();
+  private static final List<ObjectCompressor> SHARED =
+      Stream.generate(ObjectCompressor::new).limit(4).toList();
 
   private final Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
   private final Inflater inflater = new Inflater(true);

@@ -12,6 +12,7 @@ import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.ReleaseSpec;
 import dev.grantline.schemas.avro.RoleBindingSpec;
+import dev.grantline.schemas.internal.ObjectCopy;
 import dev.grantline.schemas.internal.Unreadable;
 import java.util.List;
 import java.util.Map;
@@ -25,29 +26,27 @@ final class ObjectTrimmer {
 
   private ObjectTrimmer() {}
 
-  /** Enough to compare the object with its desired state. */
-  static ObjectState toCompare(ObjectState object) {
+  /** Keeps enough to compare the object with its desired state. */
+  static ObjectState forComparison(ObjectState object) {
     Object spec = object.getSpec();
-    if (spec instanceof ReleaseSpec) {
-      return with(object, ownLabels(object), spec);
-    }
-    return with(
-        object, ownLabels(object), spec != null && isGeneratedKind(spec) ? digest(spec) : null);
+    Object kept = spec instanceof ReleaseSpec ? spec : null;
+    return ObjectCopy.with(
+        object, ownLabels(object), spec != null && isGeneratedKind(spec) ? digest(spec) : kept);
   }
 
-  /** Equals its object's spec after {@link #toCompare(ObjectState)}, if it did before. */
-  static DesiredGenerated toCompare(DesiredGenerated desired) {
+  /** Equals its object's spec after {@link #forComparison(ObjectState)}, if it did before. */
+  static DesiredGenerated forComparison(DesiredGenerated desired) {
     return new DesiredGenerated(
         desired.getId(), desired.getLabels(), digest(desired.getSpec()), desired.getReclaims());
   }
 
-  /** Enough for the rules, where permissions are not asked of the object itself. */
-  static ObjectState toJudge(ObjectState object) {
+  /** Keeps enough for the rules, which get permissions from {@link GrantedPermissions} instead. */
+  static ObjectState forRules(ObjectState object) {
     if (Kind.TARGET.is(object.getId()) || object.getId().getNamespace().isEmpty()) {
       return object;
     }
     boolean handWritten = isGeneratedKind(object.getSpec()) && Tenancy.of(object).isEmpty();
-    return with(object, ownLabels(object), handWritten ? null : object.getSpec());
+    return ObjectCopy.with(object, ownLabels(object), handWritten ? null : object.getSpec());
   }
 
   private static boolean isGeneratedKind(@Nullable Object spec) {
@@ -60,11 +59,11 @@ final class ObjectTrimmer {
       GrantFrom hash = new GrantFrom("", "", hash(List.of(grant.getFrom(), grant.getTo())));
       return new GrantSpec(List.of(hash), List.of(), "", Map.of());
     }
-    return spec instanceof RoleBindingSpec binding
+    return spec instanceof RoleBindingSpec roleBinding
         ? new RoleBindingSpec(
-            binding.getClusterRole(),
-            List.of(hash(List.of(binding))),
-            binding.getHasOtherSubjects())
+            roleBinding.getClusterRole(),
+            List.of(hash(List.of(roleBinding))),
+            roleBinding.getHasOtherSubjects())
         : spec;
   }
 
@@ -79,19 +78,5 @@ final class ObjectTrimmer {
       labels.compute(label, (same, none) -> object.getLabels().get(label));
     }
     return labels;
-  }
-
-  static ObjectState with(ObjectState object, Map<String, String> labels, @Nullable Object spec) {
-    return new ObjectState(
-        object.getId(),
-        object.getUid(),
-        object.getGeneration(),
-        object.getResourceVersion(),
-        object.getCreated(),
-        labels,
-        object.getController(),
-        object.getTerminating(),
-        object.getReferences(),
-        spec);
   }
 }

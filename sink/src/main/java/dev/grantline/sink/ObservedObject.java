@@ -23,8 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param partial whether only Grantline's conditions are here, so that a patch must read the others
  */
 record ObservedObject(ObjectState state, JsonNode status, boolean partial) {
-  /** In characters. It is more than the longest message that Grantline writes. */
-  private static final int ROOM = 2500;
+  /** This is more than the longest message that Grantline writes. */
+  private static final int MAX_CHARS = 2500;
 
   private static final List<String> OWN_TYPES =
       List.of(
@@ -56,13 +56,14 @@ record ObservedObject(ObjectState state, JsonNode status, boolean partial) {
     if (conditions.isArray()) {
       kept.set("conditions", partial ? own(conditions) : conditions);
     }
-    return new ObservedObject(ObjectTrimmer.toCompare(Normaliser.PLAIN.normalise(kind, object)), kept, partial);
+    return new ObservedObject(
+        ObjectTrimmer.forComparison(Normaliser.PLAIN.normalise(kind, object)), kept, partial);
   }
 
   private static boolean isSmallAndFlat(JsonNode conditions) {
     long size = 0;
     for (JsonNode condition : conditions) {
-      if (!condition.isObject() || ++size > ROOM) {
+      if (!condition.isObject() || ++size > MAX_CHARS) {
         return false;
       }
       for (Map.Entry<String, JsonNode> field : condition.properties()) {
@@ -74,7 +75,7 @@ record ObservedObject(ObjectState state, JsonNode status, boolean partial) {
         size += field.getKey().length() + value.stringValue("").length() + 6;
       }
     }
-    return size <= ROOM;
+    return size <= MAX_CHARS;
   }
 
   /** The first of each of Grantline's types. */
@@ -93,7 +94,7 @@ record ObservedObject(ObjectState state, JsonNode status, boolean partial) {
     for (String field : fields) {
       JsonNode value = from.path(field);
       if (value.isString()) {
-        to.put(field, Ascii.truncate(value.stringValue(), ROOM, ""));
+        to.put(field, Ascii.truncate(value.stringValue(), MAX_CHARS, ""));
       } else if (value.isIntegralNumber()) {
         to.set(field, value);
       }

@@ -25,12 +25,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Finds and removes the conditions that only Grantline writes. Once it is gone nothing keeps them
- * true, whereas SolAr's controllers go on maintaining the others.
+ * Finds and removes the status conditions that only Grantline writes. After an uninstall nothing
+ * updates them, whereas SolAr's controllers go on maintaining the others.
  */
 public final class OwnConditions {
   private static final Map<Kind, String> TYPES =
@@ -61,7 +60,7 @@ public final class OwnConditions {
         api.list(
             Api.path(own.getKey()),
             FieldAllowList.withStatus(own.getKey()),
-            object -> look(own.getKey(), own.getValue(), object, found));
+            object -> collect(own.getKey(), own.getValue(), object, found));
       } catch (ApiFailure e) {
         // A kind that is no longer served has no objects.
         if (e.status() != ApiFailure.NOT_FOUND) {
@@ -95,7 +94,7 @@ public final class OwnConditions {
     }
   }
 
-  private static void look(Kind kind, String type, JsonNode object, List<Found> found) {
+  private static void collect(Kind kind, String type, JsonNode object, List<Found> found) {
     ObservedObject observed = ObservedObject.of(kind, object);
     ObjectId id = observed.state().getId();
     JsonNode all = observed.status().path("conditions");
@@ -104,12 +103,11 @@ public final class OwnConditions {
     if (others.size() == all.size() || TextClipper.isClipped(id.getName())) {
       return;
     }
-    ObjectNode patch = JsonNodeFactory.instance.objectNode();
-    patch.putObject("metadata").put("resourceVersion", observed.state().getResourceVersion());
-    found.add(new Found(id, type, observed.partial() ? patch : leaving(others, patch)));
+    ObjectNode patch = ClusterWriter.guardedPatch(observed.state());
+    found.add(new Found(id, type, observed.partial() ? patch : withConditions(others, patch)));
   }
 
-  private static ObjectNode leaving(List<JsonNode> others, ObjectNode patch) {
+  private static ObjectNode withConditions(List<JsonNode> others, ObjectNode patch) {
     patch
         .putObject("status")
         .set("conditions", others.isEmpty() ? patch.nullNode() : patch.arrayNode().addAll(others));
@@ -122,14 +120,7 @@ public final class OwnConditions {
     try {
       List<Future<?>> patches = new ArrayList<>();
       for (Found one : found) {
-        patches.add(
-            pool.submit(
-                () -> {
-                  if (patch(discovery, one)) {
-                    removed.accept(one);
-                  }
-                  return null;
-                }));
+        patches.add(pool.submit(() -> patch(discovery, one, removed)));
       }
       for (Future<?> patch : patches) {
         patch.get();
@@ -145,14 +136,16 @@ public final class OwnConditions {
   }
 
   /** Returns false if the object has changed or gone, or if the server is too busy. */
-  private boolean patch(Discovery discovery, Found found) throws InterruptedException {
+  private boolean patch(Discovery discovery, Found found, Consumer<Found> removed)
+      throws InterruptedException {
     try {
       JsonNode patch = found.patch();
       if (!patch.has("status")) {
         List<JsonNode> others = StoredConditions.read(api, found.object()).without(found.type());
-        patch = leaving(others, (ObjectNode) patch.deepCopy());
+        patch = withConditions(others, (ObjectNode) patch.deepCopy());
       }
       api.send("PATCH", discovery.statusPath(found.object()), patch);
+      removed.accept(found);
       return true;
     } catch (ApiFailure e) {
       switch (e.status()) {

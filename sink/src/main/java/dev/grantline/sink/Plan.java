@@ -15,7 +15,6 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.RoleBindingSpec;
 import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.kafka.Checkpoints;
@@ -31,10 +30,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes that a sink would make now. Making a plan writes nothing.
+ * A dry run of the sink: the writes that it would make now.
  *
- * @param current false if no bridge and topology vouched for the desired state, so that a sink
- *     would wait for them first
+ * @param current false if no bridge and topology showed the desired state to be fresh, so that a
+ *     sink would wait for them first
  */
 public record Plan(List<Step> steps, boolean current) {
   private static final Duration PATIENCE = Duration.ofSeconds(6);
@@ -51,57 +50,58 @@ public record Plan(List<Step> steps, boolean current) {
     Source source = api.source();
     requireFedBy(source, topics, cluster);
     Discovery.of(api).require(Sink.KINDS);
-    TrackedObjects ledger = new TrackedObjects();
+    TrackedObjects objects = new TrackedObjects();
     for (Kind kind : Sink.KINDS) {
-      list(api, kind, ledger);
+      list(api, kind, objects);
     }
-    Collector collector = new Collector(ledger, mode);
+    DesiredCollector collector = new DesiredCollector(objects, mode);
     FreshnessTracker freshness = new FreshnessTracker(System::nanoTime);
     long ticket = freshness.ticket();
-    try (DesiredStateConsumer feed =
-        new DesiredStateConsumer(topics, cluster, source, freshness, collector, topics.kafka().consumer())) {
+    try (DesiredStateConsumer consumer =
+        new DesiredStateConsumer(
+            topics, cluster, source, freshness, collector, topics.kafka().consumer())) {
       for (long since = System.nanoTime();
           !freshness.hasPassed(ticket) && System.nanoTime() - since < PATIENCE.toNanos(); ) {
-        since = feed.hasReadBacklog() ? since : System.nanoTime();
-        feed.poll(Duration.ofMillis(100));
+        since = consumer.hasReadBacklog() ? since : System.nanoTime();
+        consumer.poll(Duration.ofMillis(100));
       }
     }
-    List<Ranked> steps = new ArrayList<>();
+    List<RankedStep> steps = new ArrayList<>();
     for (Kind kind : collector.kinds) {
-      if (!Sink.KINDS.contains(kind) && !ledger.all(kind).isEmpty()) {
-        list(api, kind, ledger);
+      if (!Sink.KINDS.contains(kind) && !objects.all(kind).isEmpty()) {
+        list(api, kind, objects);
       }
-      ledger.all(kind).forEach(entry -> addSteps(entry.open(), clock.instant(), steps));
+      objects.all(kind).forEach(entry -> addSteps(entry.open(), clock.instant(), steps));
     }
     steps.sort(
-        comparing(Ranked::urgency)
+        comparing(RankedStep::urgency)
             .thenComparing(ranked -> Keys.of(ranked.step().object()))
             .thenComparing(ranked -> ranked.step().action()));
-    return new Plan(steps.stream().map(Ranked::step).toList(), freshness.hasPassed(ticket));
+    return new Plan(steps.stream().map(RankedStep::step).toList(), freshness.hasPassed(ticket));
   }
 
-  private record Ranked(ApiWrite.Urgency urgency, Step step) {}
+  private record RankedStep(ApiWrite.Urgency urgency, Step step) {}
 
-  private static void addSteps(TrackedObject.Contents contents, Instant now, List<Ranked> steps) {
+  private static void addSteps(
+      TrackedObject.Contents contents, Instant now, List<RankedStep> steps) {
     for (Aspect aspect : TrackedObject.ASPECTS) {
       Desired desired = contents.desired(aspect);
       ApiWrite write =
           desired == null ? null : WritePlanner.decide(desired.getBody(), contents.observed(), now);
       if (write != null) {
-        steps.add(new Ranked(write.urgency(), step(write)));
+        steps.add(new RankedStep(write.urgency(), step(write)));
       }
     }
   }
 
-  private static void list(Api api, Kind kind, TrackedObjects ledger) throws InterruptedException {
+  private static void list(Api api, Kind kind, TrackedObjects objects) throws InterruptedException {
     api.list(
         Api.path(kind),
         FieldAllowList.withStatus(kind),
-        object ->
-            ledger
-                .entry(kind, Normaliser.idOf(kind, object))
-                .open()
-                .observe(ObservedObject.of(kind, object)));
+        object -> {
+          TrackedObject tracked = objects.entry(kind, Normaliser.idOf(kind, object));
+          tracked.open().observe(ObservedObject.of(kind, object));
+        });
   }
 
   private static void requireFedBy(Source source, Topics topics, String cluster) {
@@ -156,13 +156,13 @@ public record Plan(List<Step> steps, boolean current) {
     return new Step(write.id(), "delete", why, WriteMode.ALL);
   }
 
-  private static final class Collector implements DesiredStateConsumer.Listener {
-    private final TrackedObjects ledger;
+  private static final class DesiredCollector implements DesiredStateConsumer.Listener {
+    private final TrackedObjects objects;
     private final WriteMode mode;
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
 
-    Collector(TrackedObjects ledger, WriteMode mode) {
-      this.ledger = ledger;
+    DesiredCollector(TrackedObjects objects, WriteMode mode) {
+      this.objects = objects;
       this.mode = mode;
     }
 
@@ -171,15 +171,10 @@ public record Plan(List<Step> steps, boolean current) {
       Kind kind = Kind.of(object).orElse(null);
       if (kind != null && mode.allows(aspect)) {
         kinds.add(kind);
-        TrackedObject entry = ledger.entry(kind, object);
+        TrackedObject entry = objects.entry(kind, object);
         entry.open().desire(aspect, next);
-        ledger.dropIfEmpty(entry);
+        objects.dropIfEmpty(entry);
       }
-    }
-
-    @Override
-    public void revoked(Revocation revocation, Instant time) {
-      // Events are no part of a plan.
     }
   }
 }

@@ -45,7 +45,7 @@ final class RecentReadCache<T> {
     try {
       return values.get(key, read);
     } catch (ExecutionException | UncheckedExecutionException e) {
-      // Wrapped, so that a 404 here is not taken for an answer to the write.
+      // The failure is wrapped, so that a 404 from a list is not taken for an answer to the write.
       throw new Problem("It could not be confirmed. " + Throwables.getRootCause(e).getMessage(), e);
     }
   }

@@ -6,27 +6,27 @@ import dev.grantline.schemas.Aspect;
 import java.time.Duration;
 import java.util.Set;
 
-/** The history of trying to make one aspect of one object as desired. */
+/** Tracks the attempts and back-off in making one object's status or presence as desired. */
 final class ReconcileTask {
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(200), Duration.ofSeconds(10));
   private static final Backoff REPAIRS = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
 
-  /** Too large, and invalid. The same write to the same version will fail again. */
-  private static final Set<Integer> HOPELESS = Set.of(413, 422);
+  /** After "too large" or "invalid", the same write to the same version will fail again. */
+  private static final Set<Integer> PERMANENT_ERRORS = Set.of(413, 422);
 
-  /** Longer than a watch can be silent before it breaks. */
-  private static final Duration ECHO = Duration.ofSeconds(15);
+  /** The wait for a watch to show a write. A watch that is silent for this long has broken. */
+  private static final Duration WATCH_TIMEOUT = Duration.ofSeconds(15);
 
   private final TrackedObject entry;
   private final Aspect aspect;
   private long since;
   private boolean inFlight;
-  private boolean desireMoved;
-  private boolean hopeless;
+  private boolean desiredChanged;
+  private boolean failedPermanently;
   private boolean met;
-  private boolean awaitsEcho;
-  private long echoDeadline;
+  private boolean awaitsWatch;
+  private long watchDeadline;
   private long notBefore;
   private long ticket;
   private int failures;
@@ -47,8 +47,8 @@ final class ReconcileTask {
     return aspect;
   }
 
-  long echoDeadline() {
-    return echoDeadline;
+  long watchDeadline() {
+    return watchDeadline;
   }
 
   long notBefore() {
@@ -77,12 +77,12 @@ final class ReconcileTask {
   }
 
   /** Whether what is desired has changed since the write in flight was decided. */
-  boolean hasDesireMoved() {
-    return desireMoved;
+  boolean hasDesiredChanged() {
+    return desiredChanged;
   }
 
-  void desireChanged(long now, boolean sameRepair) {
-    desireMoved = true;
+  void onDesiredChanged(long now, boolean sameRepair) {
+    desiredChanged = true;
     if (sameRepair) {
       return;
     }
@@ -95,18 +95,18 @@ final class ReconcileTask {
   }
 
   /** The watch showed a new version of the object. */
-  void objectChanged(long now) {
-    awaitsEcho = false;
+  void onObjectChanged(long now) {
+    awaitsWatch = false;
     long soon = now + RETRIES.longest().toNanos();
-    if (hopeless && notBefore - soon > 0) {
+    if (failedPermanently && notBefore - soon > 0) {
       notBefore = soon;
     }
-    hopeless = false;
+    failedPermanently = false;
   }
 
   /** Whether the watch has yet to show the version that a write made or ran into. */
-  boolean awaitsEcho(long now) {
-    return awaitsEcho && now - echoDeadline < 0;
+  boolean awaitsWatch(long now) {
+    return awaitsWatch && now - watchDeadline < 0;
   }
 
   /** The object is as desired. */
@@ -131,23 +131,23 @@ final class ReconcileTask {
   }
 
   boolean isDue(FreshnessTracker freshness, long now) {
-    return !awaitsEcho(now) && now - notBefore >= 0 && freshness.hasPassed(ticket);
+    return !awaitsWatch(now) && now - notBefore >= 0 && freshness.hasPassed(ticket);
   }
 
   void sent(long now) {
     inFlight = true;
-    desireMoved = false;
-    awaitsEcho = true;
-    echoDeadline = now + ECHO.toNanos();
+    desiredChanged = false;
+    awaitsWatch = true;
+    watchDeadline = now + WATCH_TIMEOUT.toNanos();
   }
 
   /** What was desired may have changed while the write was in flight. */
   void written() {
     inFlight = false;
-    met |= !desireMoved;
+    met |= !desiredChanged;
   }
 
-  /** The rest waits for newer knowledge, as does a repair of the part that was written. */
+  /** The rest of the write, and any repair of this part, waits for fresher desired state. */
   void writtenInPart(FreshnessTracker freshness) {
     inFlight = false;
     ticket = freshness.ticket();
@@ -156,19 +156,20 @@ final class ReconcileTask {
   /** Nothing was sent, and nothing failed. */
   void abandoned(long now) {
     inFlight = false;
-    awaitsEcho = false;
+    awaitsWatch = false;
     since = now;
   }
 
-  /** The object had moved on. The watch will show how. */
-  void overtaken() {
+  /** The object had changed or gone, so the next attempt waits for the watch to show that. */
+  void conflicted() {
     inFlight = false;
   }
 
   void failed(RuntimeException failure, long now) {
     inFlight = false;
-    awaitsEcho = false;
-    hopeless = failure instanceof ApiFailure refusal && HOPELESS.contains(refusal.status());
-    notBefore = now + (hopeless ? REPAIRS : RETRIES).after(++failures, failure).toNanos();
+    awaitsWatch = false;
+    failedPermanently =
+        failure instanceof ApiFailure rejection && PERMANENT_ERRORS.contains(rejection.status());
+    notBefore = now + (failedPermanently ? REPAIRS : RETRIES).after(++failures, failure).toNanos();
   }
 }

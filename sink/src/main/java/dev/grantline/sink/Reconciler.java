@@ -30,11 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reconciler {
   /** The steps of a write. Each blocks, and throws if the write is not made. */
-  interface Cluster {
-    void confirm(ApiWrite write, long neededSince);
-
-    /** Takes the place of {@link #confirm} while the topology lags. */
-    void confirmRefusal(ApiWrite write, long neededSince);
+  interface WriteSteps {
+    /** While the topology is lagging, a refusal needs confirming too. */
+    void confirm(ApiWrite write, long neededSince, boolean lagging);
 
     void send(ApiWrite write) throws InterruptedException;
   }
@@ -54,39 +52,39 @@ final class Reconciler {
       long neededSince,
       Instant desiredAt) {}
 
-  /** The reason for a write did not last while it waited for a slot. */
+  /** Thrown when a write is no longer called for after it waited for a slot. */
   private static final class Outdated extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
   /** How often an unconfirmed refusal is tried again while the topology lags. */
-  private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
+  private static final Duration RECONFIRM_AFTER = Duration.ofSeconds(2);
 
   private final FreshnessTracker freshness;
-  private final Cluster cluster;
+  private final WriteSteps steps;
   private final InFlightSlots slots;
   private final SinkMeters meters;
   private final InstantSource clock;
   private final LongSupplier nanoTime;
   private final Executor threads;
-  private final TrackedObjects ledger = new TrackedObjects();
+  private final TrackedObjects objects = new TrackedObjects();
   private final FairWriteQueue<ReconcileTask> due = new FairWriteQueue<>();
   private final DeadlineQueue<ReconcileTask> paused = new DeadlineQueue<>();
-  private final DeadlineQueue<ReconcileTask> ticketed = new DeadlineQueue<>();
+  private final DeadlineQueue<ReconcileTask> awaitingFreshness = new DeadlineQueue<>();
   private final DeadlineQueue<ReconcileTask> unconfirmed = new DeadlineQueue<>();
   private final Set<Kind> watched = EnumSet.copyOf(Sink.KINDS);
   private boolean stopped;
 
   Reconciler(
       FreshnessTracker freshness,
-      Cluster cluster,
+      WriteSteps steps,
       WriteThrottle throttle,
       SinkMeters meters,
       InstantSource clock,
       LongSupplier nanoTime,
       Executor threads) {
     this.freshness = freshness;
-    this.cluster = cluster;
+    this.steps = steps;
     this.slots = new InFlightSlots(throttle);
     this.meters = meters;
     this.clock = clock;
@@ -95,7 +93,7 @@ final class Reconciler {
   }
 
   synchronized void observe(ObjectId id, @Nullable ObservedObject object) {
-    TrackedObject entry = ledger.entry(Kind.of(id).orElseThrow(), id);
+    TrackedObject entry = objects.entry(Kind.of(id).orElseThrow(), id);
     TrackedObject.Contents contents = entry.open();
     contents.observe(object);
     changed(entry, contents);
@@ -105,13 +103,13 @@ final class Reconciler {
   /** All objects of a kind that is watched only when there is need have now been observed. */
   synchronized void beginWatching(Kind kind) {
     watched.add(kind);
-    ledger.all(kind).forEach(entry -> changed(entry, entry.open()));
+    objects.all(kind).forEach(entry -> changed(entry, entry.open()));
   }
 
   /** Forgets what was observed of such a kind. */
   synchronized void endWatching(Kind kind) {
     watched.remove(kind);
-    for (TrackedObject entry : ledger.all(kind)) {
+    for (TrackedObject entry : objects.all(kind)) {
       TrackedObject.Contents contents = entry.open();
       contents.observe(null);
       changed(entry, contents);
@@ -122,8 +120,8 @@ final class Reconciler {
     for (Aspect aspect : TrackedObject.ASPECTS) {
       long now = nanoTime.getAsLong();
       ReconcileTask task = entry.task(aspect, now);
-      task.objectChanged(now);
-      consider(task, contents);
+      task.onObjectChanged(now);
+      schedule(task, contents);
     }
   }
 
@@ -133,15 +131,15 @@ final class Reconciler {
       return;
     }
     long now = nanoTime.getAsLong();
-    TrackedObject entry = ledger.entry(kind, id);
+    TrackedObject entry = objects.entry(kind, id);
     TrackedObject.Contents contents = entry.open();
     ReconcileTask task = entry.task(aspect, now);
-    task.desireChanged(now, isSameRepair(contents, aspect, desired));
+    task.onDesiredChanged(now, isSameRepair(contents, aspect, desired));
     contents.desire(aspect, desired);
-    consider(task, contents);
+    schedule(task, contents);
   }
 
-  /** Else a writer that keeps stripping the labels would be fought with no back-off. */
+  /** Such a desired state keeps its back-off, in case a writer strips the labels over and over. */
   private static boolean isSameRepair(
       TrackedObject.Contents contents, Aspect aspect, @Nullable Desired next) {
     if (next == null || !(next.getBody() instanceof DesiredGenerated after)) {
@@ -153,18 +151,18 @@ final class Reconciler {
         && Generated.reclaiming(before, after.getReclaims()).equals(after);
   }
 
-  /** Call after new desired state, and often enough to end waits. */
+  /** Starts the writes that are due. Call it after each poll, since it also ends timed waits. */
   synchronized void tick() {
     long now = nanoTime.getAsLong();
     boolean current = freshness.isCurrent();
     for (List<ReconcileTask> over :
         List.of(
             paused.take(time -> now - time >= 0),
-            ticketed.take(freshness::hasPassed),
+            awaitingFreshness.take(freshness::hasPassed),
             unconfirmed.take(time -> current || now - time >= 0))) {
-      over.forEach(task -> consider(task, task.entry().open()));
+      over.forEach(task -> schedule(task, task.entry().open()));
     }
-    slots.reclaimFromSlowLooks(now);
+    slots.reclaimFromSlowConfirmations(now);
     notifyAll();
     dispatch();
   }
@@ -176,7 +174,11 @@ final class Reconciler {
 
   /** Differences that are not yet written. */
   synchronized int unwritten() {
-    return due.size() + paused.size() + ticketed.size() + unconfirmed.size() + slots.inFlight();
+    return due.size()
+        + paused.size()
+        + awaitingFreshness.size()
+        + unconfirmed.size()
+        + slots.inFlight();
   }
 
   synchronized boolean isIdle() {
@@ -184,28 +186,28 @@ final class Reconciler {
   }
 
   synchronized Optional<String> uidOf(ObjectId id) {
-    return Optional.ofNullable(ledger.find(id))
+    return Optional.ofNullable(objects.find(id))
         .map(entry -> entry.open().observed())
         .map(object -> object.state().getUid());
   }
 
   /** Puts a task where it now belongs: in the queue, among those waiting, or at rest. */
-  private void consider(ReconcileTask task, TrackedObject.Contents contents) {
+  private void schedule(ReconcileTask task, TrackedObject.Contents contents) {
     if (task.isInFlight()) {
       return;
     }
     long now = nanoTime.getAsLong();
     Desired desired = contents.desired(task.aspect());
     paused.remove(task);
-    ticketed.remove(task);
+    awaitingFreshness.remove(task);
     unconfirmed.remove(task);
-    // Unseen is not absent.
+    // An object of a kind that is not being watched may exist, so it must not be created.
     if (desired == null || !watched.contains(task.entry().kind())) {
       rest(task);
       return;
     }
-    if (task.awaitsEcho(now)) {
-      paused.add(task, task.echoDeadline());
+    if (task.awaitsWatch(now)) {
+      paused.add(task, task.watchDeadline());
       return;
     }
     ApiWrite write = WritePlanner.decide(desired.getBody(), contents.observed(), clock.instant());
@@ -225,14 +227,14 @@ final class Reconciler {
     if (now - task.notBefore() < 0) {
       paused.add(task, task.notBefore());
     } else {
-      ticketed.add(task, task.ticket());
+      awaitingFreshness.add(task, task.ticket());
     }
   }
 
   private void rest(ReconcileTask task) {
     due.remove(task);
     task.entry().rest(task);
-    ledger.dropIfEmpty(task.entry());
+    objects.dropIfEmpty(task.entry());
   }
 
   private void dispatch() {
@@ -251,11 +253,13 @@ final class Reconciler {
     TrackedObject.Contents contents = task.entry().open();
     Desired desired = requireNonNull(contents.desired(task.aspect()));
     ObservedObject observed = contents.observed();
-    ApiWrite whole = requireNonNull(WritePlanner.decide(desired.getBody(), observed, clock.instant()));
-    ApiWrite write = lagging ? WritePlanner.confirmablePart(whole, observed, clock.instant()) : whole;
+    ApiWrite whole =
+        requireNonNull(WritePlanner.decide(desired.getBody(), observed, clock.instant()));
+    ApiWrite write =
+        lagging ? WritePlanner.confirmablePart(whole, observed, clock.instant()) : whole;
     long now = nanoTime.getAsLong();
     if (write == null) {
-      unconfirmed.add(task, now + LOOK_AGAIN.toNanos());
+      unconfirmed.add(task, now + RECONFIRM_AFTER.toNanos());
       return;
     }
     task.sent(now);
@@ -269,12 +273,12 @@ final class Reconciler {
 
   private @Nullable RuntimeException run(Attempt attempt) {
     try {
-      confirm(attempt);
+      steps.confirm(attempt.write(), attempt.neededSince(), attempt.lagging());
       if (hadToAwaitTurn(attempt)) {
-        confirm(attempt);
+        steps.confirm(attempt.write(), attempt.neededSince(), attempt.lagging());
       }
       if (!isStopped()) {
-        cluster.send(attempt.write());
+        steps.send(attempt.write());
       }
       return null;
     } catch (RuntimeException e) {
@@ -282,14 +286,6 @@ final class Reconciler {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return new Problem("interrupted", e);
-    }
-  }
-
-  private void confirm(Attempt attempt) {
-    if (attempt.lagging()) {
-      cluster.confirmRefusal(attempt.write(), attempt.neededSince());
-    } else {
-      cluster.confirm(attempt.write(), attempt.neededSince());
     }
   }
 
@@ -301,7 +297,7 @@ final class Reconciler {
       waited = true;
     }
     boolean fresh = attempt.lagging() ? freshness.isCurrentOrLagging() : freshness.isCurrent();
-    if (waited && (stopped || !fresh || attempt.task().hasDesireMoved())) {
+    if (waited && (stopped || !fresh || attempt.task().hasDesiredChanged())) {
       throw new Outdated();
     }
     return waited;
@@ -330,23 +326,23 @@ final class Reconciler {
       meters.written(task.isRepair(), Duration.between(attempt.desiredAt(), clock.instant()));
     } else if (expected || failure instanceof Outdated) {
       task.abandoned(now);
-    } else if (isOvertaken(attempt.write(), failure)) {
-      task.overtaken();
+    } else if (isConflict(attempt.write(), failure)) {
+      task.conflicted();
     } else {
       task.failed(failure, now);
       meters.failed(attempt.write(), failure);
     }
-    if (expected && !task.hasDesireMoved()) {
-      unconfirmed.add(task, now + LOOK_AGAIN.toNanos());
+    if (expected && !task.hasDesiredChanged()) {
+      unconfirmed.add(task, now + RECONFIRM_AFTER.toNanos());
     } else {
-      consider(task, task.entry().open());
+      schedule(task, task.entry().open());
     }
     dispatch();
   }
 
-  private static boolean isOvertaken(ApiWrite write, RuntimeException failure) {
-    return failure instanceof ApiFailure refusal
-        && (refusal.status() == ApiFailure.CONFLICT
-            || (refusal.status() == ApiFailure.NOT_FOUND && !write.creates()));
+  private static boolean isConflict(ApiWrite write, RuntimeException failure) {
+    return failure instanceof ApiFailure rejection
+        && (rejection.status() == ApiFailure.CONFLICT
+            || (rejection.status() == ApiFailure.NOT_FOUND && !write.creates()));
   }
 }

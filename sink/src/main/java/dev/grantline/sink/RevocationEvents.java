@@ -22,16 +22,17 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Leaves Kubernetes Events for a revocation: one on the grant, and one on each of a few affected
- * objects. They are a courtesy, written one at a time and only while no other write is due.
+ * objects. They are only informative, so they are written one at a time and only while no other
+ * write is due.
  */
 final class RevocationEvents implements AutoCloseable {
   private static final Logger logger = LoggerFactory.getLogger(RevocationEvents.class);
-  private static final int OBJECTS = 10;
+  private static final int MAX_OBJECTS = 10;
   private static final int BACKLOG = 100;
   private static final Duration PAUSE = Duration.ofMillis(50);
 
-  /** An API server keeps Events for an hour. After that, one could not be told from a new one. */
-  private static final Duration NEWS = Duration.ofMinutes(50);
+  /** Events expire after an hour, so an older revocation would be announced a second time. */
+  private static final Duration MAX_AGE = Duration.ofMinutes(50);
 
   private record Notice(Revocation revocation, Instant time) {}
 
@@ -41,9 +42,10 @@ final class RevocationEvents implements AutoCloseable {
   private final InstantSource clock;
   private final BlockingQueue<Notice> notices = new ArrayBlockingQueue<>(BACKLOG);
   private final Thread thread = Threads.named("events").newThread(this::run);
-  private boolean complained;
+  private boolean warned;
 
-  RevocationEvents(Api api, Reconciler reconciler, FreshnessTracker freshness, InstantSource clock) {
+  RevocationEvents(
+      Api api, Reconciler reconciler, FreshnessTracker freshness, InstantSource clock) {
     this.api = api;
     this.reconciler = reconciler;
     this.freshness = freshness;
@@ -53,7 +55,7 @@ final class RevocationEvents implements AutoCloseable {
 
   /** Never blocks. With a full backlog, the oldest revocation goes without Events. */
   void add(Revocation revocation, Instant time) {
-    while (time.isAfter(clock.instant().minus(NEWS))
+    while (time.isAfter(clock.instant().minus(MAX_AGE))
         && !notices.offer(new Notice(revocation, time))) {
       notices.poll();
     }
@@ -66,7 +68,7 @@ final class RevocationEvents implements AutoCloseable {
         try {
           announce(notice);
         } catch (RuntimeException e) {
-          complain(e);
+          warnOnce(e);
         }
       }
     } catch (InterruptedException e) {
@@ -74,10 +76,11 @@ final class RevocationEvents implements AutoCloseable {
     }
   }
 
-  private void complain(RuntimeException failure) {
-    logger.atLevel(complained ? Level.DEBUG : Level.WARN)
+  private void warnOnce(RuntimeException failure) {
+    logger
+        .atLevel(warned ? Level.DEBUG : Level.WARN)
         .log("Cannot leave an Event. {}", failure.getMessage());
-    complained = true;
+    warned = true;
   }
 
   private void announce(Notice notice) throws InterruptedException {
@@ -93,7 +96,7 @@ final class RevocationEvents implements AutoCloseable {
                 Names.describe(grant),
                 revocation.getCause().getAction() == Action.DELETED ? "deleted" : "changed");
     int index = 0;
-    for (ObjectId object : Iterables.limit(revocation.getSample(), OBJECTS)) {
+    for (ObjectId object : Iterables.limit(revocation.getSample(), MAX_OBJECTS)) {
       post(
           notice,
           ++index,
@@ -101,7 +104,7 @@ final class RevocationEvents implements AutoCloseable {
           reconciler.uidOf(object).orElse(""),
           what + ", which revoked this object's access");
     }
-    // Last, since it marks the revocation as announced.
+    // The grant's Event comes last, since it marks the revocation as announced.
     long affected = revocation.getAffected().values().stream().mapToLong(Long::longValue).sum();
     post(
         notice,
@@ -154,8 +157,8 @@ final class RevocationEvents implements AutoCloseable {
     } catch (ApiFailure e) {
       // It is there already, or its namespace is gone.
       if (e.status() != ApiFailure.CONFLICT && e.status() != ApiFailure.NOT_FOUND) {
-        // One tenant's namespace may refuse Events, as under a quota. The others still get theirs.
-        complain(e);
+        // One tenant's namespace may reject Events, as under a quota. The others still get theirs.
+        warnOnce(e);
       }
     }
   }

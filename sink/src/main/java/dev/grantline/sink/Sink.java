@@ -24,11 +24,10 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** Enforces desired state on one cluster. After any break it starts over from new lists. */
+/** Writes desired state to one cluster. After any failure it starts over from new lists. */
 public final class Sink implements ClusterLoop.Role {
   public static final int DEFAULT_MAX_IN_FLIGHT = 64;
 
@@ -83,16 +82,14 @@ public final class Sink implements ClusterLoop.Role {
     List<Rbac.Need> needs = new ArrayList<>(Rbac.Need.toWatch(KINDS));
     needs.add(new Rbac.Need("list", Kind.GROUP, Kind.REFERENCE_GRANT.plural()));
     if (mode != WriteMode.NONE) {
-      KINDS.forEach(
-          kind ->
-              needs.add(
-                  new Rbac.Need(
-                      "patch", Kind.GROUP, kind.plural() + (kind.isBinding() ? "" : "/status"))));
+      for (Kind kind : KINDS) {
+        String resource = kind.plural() + (kind.isBinding() ? "" : "/status");
+        needs.add(new Rbac.Need("patch", Kind.GROUP, resource));
+      }
     }
     if (mode == WriteMode.ALL) {
-      Stream.of("create", "delete")
-          .forEach(
-              verb -> needs.add(new Rbac.Need(verb, Kind.GROUP, Kind.RELEASE_BINDING.plural())));
+      needs.add(new Rbac.Need("create", Kind.GROUP, Kind.RELEASE_BINDING.plural()));
+      needs.add(new Rbac.Need("delete", Kind.GROUP, Kind.RELEASE_BINDING.plural()));
     }
     return needs;
   }
@@ -114,11 +111,11 @@ public final class Sink implements ClusterLoop.Role {
             clock,
             System::nanoTime,
             Threads.SHARED);
-    WatchEventForwarder observer = new WatchEventForwarder(reconciler, reconciler::stop);
-    try (Watches watches = observer.watch(api, KINDS);
+    WatchEventForwarder forwarder = new WatchEventForwarder(reconciler, reconciler::stop);
+    try (Watches watches = forwarder.watch(api, KINDS);
         RevocationEvents events = new RevocationEvents(api, reconciler, freshness, clock);
         TemplateWatches templates = new TemplateWatches(cluster, api, reconciler);
-        DesiredStateConsumer feed =
+        DesiredStateConsumer consumer =
             new DesiredStateConsumer(
                 topics,
                 cluster,
@@ -130,14 +127,14 @@ public final class Sink implements ClusterLoop.Role {
       long first = freshness.ticket();
       long began = System.nanoTime();
       while (true) {
-        feed.poll(TICK);
-        observer.requireUnbroken();
+        consumer.poll(TICK);
+        forwarder.requireUnbroken();
         health.requireMandate();
         reconciler.tick();
         reads.sweep();
         meters.unwritten(reconciler.unwritten());
         if (reports.tryAcquire()) {
-          feed.report(new SinkReport(reconciler.unwritten(), clock.instant()));
+          consumer.report(new SinkReport(reconciler.unwritten(), clock.instant()));
         }
         if (freshness.hasPassed(first)
             || System.nanoTime() - began > SILENCE.multipliedBy(3).toNanos()) {

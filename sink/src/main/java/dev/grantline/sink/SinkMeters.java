@@ -10,11 +10,12 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What one cluster's sink reports. */
+/** The metrics of one cluster's sink, and its warnings about writes that fail. */
 final class SinkMeters {
   private static final Logger logger = LoggerFactory.getLogger(SinkMeters.class);
 
@@ -30,26 +31,17 @@ final class SinkMeters {
   SinkMeters(String cluster, MeterRegistry registry) {
     this.cluster = cluster;
     Tags tags = Tags.of("cluster", cluster);
-    writes =
-        Counter.builder("grantline.sink.writes")
-            .description("Writes that the API server accepted")
-            .tags(tags)
-            .register(registry);
+    BiFunction<String, String, Counter> counter =
+        (name, help) -> Counter.builder(name).description(help).tags(tags).register(registry);
+    writes = counter.apply("grantline.sink.writes", "Writes that the API server accepted");
     failures =
-        Counter.builder("grantline.sink.failures")
-            .description("Writes that failed and will be tried again")
-            .tags(tags)
-            .register(registry);
+        counter.apply("grantline.sink.failures", "Writes that failed and will be tried again");
     unconfirmed =
-        Counter.builder("grantline.sink.unconfirmed")
-            .description("Writes held back because a consistent read contradicted the log")
-            .tags(tags)
-            .register(registry);
+        counter.apply(
+            "grantline.sink.unconfirmed",
+            "Writes held back because a consistent read contradicted the log");
     disagreements =
-        Counter.builder("grantline.sink.disagreements")
-            .description("Changes by another writer that were undone")
-            .tags(tags)
-            .register(registry);
+        counter.apply("grantline.sink.disagreements", "Changes by another writer that were undone");
     latency =
         Timer.builder("grantline.enforcement")
             .description("From observing a change to writing its effect")

@@ -8,17 +8,19 @@ import dev.grantline.rules.Conditions;
 import dev.grantline.rules.Reason;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.DesiredStatus;
+import dev.grantline.sink.ApiWrite.Urgency;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Builds the patch from an object's status to a desired one, keeping all that is others'. */
+/** Builds the patch from an object's status to a desired one, keeping others' conditions. */
 final class StatusPatchBuilder {
   private static final String TRANSITION = "lastTransitionTime";
   private static final String GENERATION = "observedGeneration";
@@ -29,7 +31,7 @@ final class StatusPatchBuilder {
   private final List<JsonNode> conditions = new ArrayList<>();
   private final List<JsonNode> changed = new ArrayList<>();
   private final List<String> changes = new ArrayList<>();
-  private ApiWrite.Urgency urgency = ApiWrite.Urgency.FOLLOW_UP;
+  private Urgency urgency = Urgency.FOLLOW_UP;
   private boolean liftsRefusal;
 
   StatusPatchBuilder(ObservedObject observed, Instant now) {
@@ -47,22 +49,20 @@ final class StatusPatchBuilder {
     String uniqueName = desired.getEffectiveUniqueName();
     if (uniqueName != null && !uniqueName.equals(text(observed.status(), "effectiveUniqueName"))) {
       patch.put("effectiveUniqueName", uniqueName.isEmpty() ? null : uniqueName);
-      note("effectiveUniqueName=" + uniqueName, ApiWrite.Urgency.OTHER);
+      note("effectiveUniqueName=" + uniqueName, Urgency.OTHER);
     }
     Long matched = desired.getMatchedTargets();
     if (matched != null && matched != observed.status().path("matchedTargets").longValue(0)) {
       // As SolAr does, leave a zero out.
       patch.put("matchedTargets", matched == 0 ? null : matched);
-      note("matchedTargets=" + matched, ApiWrite.Urgency.OTHER);
+      note("matchedTargets=" + matched, Urgency.OTHER);
     }
-    new TreeMap<>(desired.getCounts())
-        .forEach(
-            (field, count) -> {
-              if (count != observed.status().path(field).longValue(-1)) {
-                patch.put(field, count);
-                note(field + "=" + count, ApiWrite.Urgency.OTHER);
-              }
-            });
+    for (Map.Entry<String, Long> count : new TreeMap<>(desired.getCounts()).entrySet()) {
+      if (count.getValue() != observed.status().path(count.getKey()).longValue(-1)) {
+        patch.put(count.getKey(), count.getValue());
+        note(count.getKey() + "=" + count.getValue(), Urgency.OTHER);
+      }
+    }
     return changes.isEmpty()
         ? null
         : new ApiWrite.SetStatus(
@@ -91,13 +91,18 @@ final class StatusPatchBuilder {
     if (same || (index >= 0 && !Conditions.mayReplace(desired, presentReason))) {
       return;
     }
+    boolean keepsTime = sameStatus && present.hasNonNull(TRANSITION);
     ObjectNode condition =
-        render(
-            desired,
-            generation,
-            sameStatus && present.hasNonNull(TRANSITION)
-                ? text(present, TRANSITION)
-                : timestamp(now));
+        patch
+            .objectNode()
+            .put("type", desired.getType())
+            .put("status", status)
+            .put("reason", desired.getReason())
+            .put("message", desired.getMessage())
+            .put(TRANSITION, keepsTime ? text(present, TRANSITION) : timestamp(now));
+    if (generation != 0) {
+      condition.put(GENERATION, generation);
+    }
     changed.add(condition);
     if (index < 0) {
       conditions.add(condition);
@@ -111,35 +116,23 @@ final class StatusPatchBuilder {
         !Reason.NOT_GRANTED.is(desired.getReason()) && Reason.NOT_GRANTED.is(presentReason);
   }
 
-  private void note(String change, ApiWrite.Urgency how) {
+  private void note(String change, Urgency how) {
     changes.add(change);
     urgency = Comparators.min(urgency, how);
   }
 
-  private static ApiWrite.Urgency urgencyOf(Condition desired, boolean isNew) {
+  private static Urgency urgencyOf(Condition desired, boolean isNew) {
     if (Reason.NOT_GRANTED.is(desired.getReason())) {
-      return ApiWrite.Urgency.REFUSAL;
+      return Urgency.REFUSAL;
     }
     // A Target shows the loss of a bound Release's grant only in this way.
     if (Reason.MISSING_DEPENDENCIES.is(desired.getReason()) && !isNew) {
-      return ApiWrite.Urgency.REFUSAL;
+      return Urgency.REFUSAL;
     }
     boolean reportsBinding =
         desired.getType().equals(Conditions.RELEASES_RENDERED)
             || (isNew && desired.getType().equals(Conditions.TARGET_RESOLVED));
-    return reportsBinding ? ApiWrite.Urgency.FOLLOW_UP : ApiWrite.Urgency.OTHER;
-  }
-
-  private static ObjectNode render(Condition desired, long generation, String transition) {
-    ObjectNode condition =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("type", desired.getType())
-            .put("status", desired.getStatus() ? "True" : "False")
-            .put("reason", desired.getReason())
-            .put("message", desired.getMessage())
-            .put(TRANSITION, transition);
-    return generation == 0 ? condition : condition.put(GENERATION, generation);
+    return reportsBinding ? Urgency.FOLLOW_UP : Urgency.OTHER;
   }
 
   static String timestamp(Instant time) {

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
  * The conditions of one object, read afresh and left unparsed, so that a patch can carry them back
- * whatever they hold. The patch's resourceVersion refuses them if they are of another version.
+ * whatever they hold. If they are of another version, the patch's resourceVersion makes it fail.
  */
 record StoredConditions(List<JsonNode> verbatim) {
   private static final JsonProjection OBJECT =

@@ -57,13 +57,14 @@ final class TemplateWatches implements AutoCloseable {
   }
 
   private void watchUntilBroken(Kind kind) throws InterruptedException {
-    WatchEventForwarder observer = new WatchEventForwarder(reconciler, () -> reconciler.endWatching(kind));
+    WatchEventForwarder forwarder =
+        new WatchEventForwarder(reconciler, () -> reconciler.endWatching(kind));
     // A list that failed half way has left some objects behind.
     reconciler.endWatching(kind);
-    try (Watches watches = observer.watch(api, List.of(kind))) {
+    try (Watches watches = forwarder.watch(api, List.of(kind))) {
       reconciler.beginWatching(kind);
       watches.release();
-      observer.awaitBreak();
+      forwarder.awaitBreak();
     }
   }
 

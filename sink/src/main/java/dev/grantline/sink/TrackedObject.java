@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is observed and what is desired of one object. There may be a million of these, so both are
- * compressed together: they mostly say the same. A {@link ReconcileTask} is kept only while it is needed.
+ * compressed together, since they mostly say the same. A {@link ReconcileTask} is kept only while
+ * it is needed.
  */
 final class TrackedObject {
   /** What can be desired of an object. */
@@ -23,7 +24,7 @@ final class TrackedObject {
 
   private static final byte[] ABSENT = new byte[0];
 
-  // The parts, after one for each aspect.
+  // Indexes of the compressed parts. The first two hold the desired state of each aspect.
   private static final int STATE = 2;
   private static final int WHOLE_STATUS = 3;
   private static final int PARTIAL_STATUS = 4;
@@ -55,7 +56,7 @@ final class TrackedObject {
     return packed.length == 0 && status == null && presence == null;
   }
 
-  /** Makes one if the aspect was at rest. */
+  /** The aspect's task, which is made if there is none. */
   ReconcileTask task(Aspect aspect, long now) {
     ReconcileTask task = aspect == Aspect.STATUS ? status : presence;
     if (task == null) {
@@ -99,7 +100,8 @@ final class TrackedObject {
 
     private Contents() {
       Arrays.fill(parts, ABSENT);
-      ByteBuffer all = ByteBuffer.wrap(packed.length == 0 ? ABSENT : ObjectCompressor.unpack(key, packed));
+      ByteBuffer all =
+          ByteBuffer.wrap(packed.length == 0 ? ABSENT : ObjectCompressor.unpack(key, packed));
       for (int part = 0; all.hasRemaining(); part++) {
         parts[part] = new byte[all.getInt()];
         all.get(parts[part]);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Has an entry for each object of a cluster that is observed or desired. */
+/** The objects of one cluster that the sink has observed or has a desired state for. */
 final class TrackedObjects {
   private final Map<Kind, Map<String, TrackedObject>> entries = new EnumMap<>(Kind.class);
 

@@ -12,7 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Shows a reconciler what some watches see, until they break. */
+/** Passes the objects from some lists and watches to a reconciler, until a watch breaks. */
 final class WatchEventForwarder implements Watches.Listener {
   private final Reconciler reconciler;
   private final Runnable stopWriting;
@@ -35,7 +35,8 @@ final class WatchEventForwarder implements Watches.Listener {
 
   @Override
   public void changed(Kind kind, JsonNode object, boolean deleted) {
-    reconciler.observe(Normaliser.idOf(kind, object), deleted ? null : ObservedObject.of(kind, object));
+    reconciler.observe(
+        Normaliser.idOf(kind, object), deleted ? null : ObservedObject.of(kind, object));
   }
 
   @Override

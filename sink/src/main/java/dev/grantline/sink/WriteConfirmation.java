@@ -22,7 +22,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.RemovalReason;
-import dev.grantline.sink.ConsistentReads.Live;
+import dev.grantline.sink.ConsistentReads.LiveView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,9 +33,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deleting undeploys and reopening exposes, and a watch can be behind without showing it. So such a
- * write is made only if the rules, asked again over consistent reads, desire the very same. The
- * object itself need not be read, since the write carries its resourceVersion.
+ * Confirms a risky write just before it is sent. A wrong deletion undeploys, a wrongly lifted
+ * refusal exposes, and a watch can be behind without showing it. So such a write is made only if
+ * the rules, run again over consistent reads, desire the very same. The object itself need not be
+ * read, since the write carries its resourceVersion.
  */
 final class WriteConfirmation {
   /** The cluster does not bear out what the log says. Usually the log is about to catch up. */
@@ -102,7 +103,7 @@ final class WriteConfirmation {
   }
 
   /** A verdict's first condition is the one about the reference. No counter bears on it. */
-  private static boolean mayLift(ApiWrite.SetStatus write, Live live) {
+  private static boolean mayLift(ApiWrite.SetStatus write, LiveView live) {
     Link link = reference(write);
     Kind to = Kind.of(link.to()).orElseThrow();
     if (!link.isPermitted(live)) {
@@ -150,7 +151,7 @@ final class WriteConfirmation {
         live -> {
           ListedObjects bindings = live.list(Kind.RELEASE_BINDING, match.profile().getNamespace());
           return byObject(
-              Matches.judge(match, bindings.standingFor(match.key()), live, uid -> othersDeleted));
+              Matches.judge(match, bindings.generatedFor(match.key()), live, uid -> othersDeleted));
         });
   }
 
@@ -189,7 +190,7 @@ final class WriteConfirmation {
           List<ObjectState> objects = new ArrayList<>();
           if (beside != null) {
             ListedObjects near = live.list(Kind.of(beside).orElseThrow(), beside.getNamespace());
-            objects.addAll(near.standingFor(tenancy.key()));
+            objects.addAll(near.generatedFor(tenancy.key()));
             Optional.ofNullable(near.object(beside.getName()))
                 .filter(object -> object.getUid().equals(reclaimed))
                 .ifPresent(objects::add);
@@ -218,7 +219,7 @@ final class WriteConfirmation {
     return desired;
   }
 
-  /** Spares the lists of objects that cannot change the answer. */
+  /** Hides the objects that cannot change the answer, so that they need not be listed. */
   private static View only(Predicate<ObjectId> matters, View view) {
     return new View() {
       @Override

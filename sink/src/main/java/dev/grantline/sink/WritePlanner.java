@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Compares one desired state with one object. Pure. */
+/** Decides which write, if any, would bring an object to its desired state. It does no I/O. */
 final class WritePlanner {
   private WritePlanner() {}
 
@@ -31,7 +31,7 @@ final class WritePlanner {
     }
     if (desired instanceof DesiredStatus status) {
       return status.getUid().equals(object.getUid())
-          && (isBinding(object)
+          && (Kind.of(object.getId()).orElseThrow().isBinding()
               ? status.getReferences().equals(object.getReferences())
               : status.getGeneration() == object.getGeneration());
     }
@@ -57,7 +57,7 @@ final class WritePlanner {
     }
     ObjectState object = observed.state();
     if (desired instanceof DesiredGenerated generated) {
-      return Generated.isAs(object, ObjectTrimmer.toCompare(generated))
+      return Generated.isAs(object, ObjectTrimmer.forComparison(generated))
           ? null
           : new ApiWrite.Generate(generated, object);
     }
@@ -72,10 +72,12 @@ final class WritePlanner {
   }
 
   /**
-   * The part of a refusal that consistent reads can confirm, or null if there is none. Of a status
-   * that is only its NotGranted, since the rest may depend on counts that only the topology has.
+   * The part of a refusal that consistent reads can confirm, or null if there is none. For a
+   * status, that part is its NotGranted conditions, since the rest may depend on counts that only
+   * the topology has.
    */
-  static @Nullable ApiWrite confirmablePart(ApiWrite refusal, @Nullable ObservedObject observed, Instant now) {
+  static @Nullable ApiWrite confirmablePart(
+      ApiWrite refusal, @Nullable ObservedObject observed, Instant now) {
     if (!(refusal instanceof ApiWrite.SetStatus whole)) {
       return refusal;
     }
@@ -96,9 +98,5 @@ final class WritePlanner {
     return part instanceof ApiWrite.SetStatus status && status.changes().equals(whole.changes())
         ? whole
         : part;
-  }
-
-  private static boolean isBinding(ObjectState object) {
-    return Kind.of(object.getId()).orElseThrow().isBinding();
   }
 }

@@ -37,8 +37,9 @@ class ClusterWriterTest {
   @BeforeEach
   void start(@TempDir Path directory) throws IOException, InterruptedException {
     server = new ScriptedServer(directory);
-    WriteConfirmation look = new WriteConfirmation(new ConsistentReads(server.api, () -> 0));
-    writer = new ClusterWriter(server.api, Discovery.of(server.api), look, throttle);
+    WriteConfirmation confirmation =
+        new WriteConfirmation(new ConsistentReads(server.api, () -> 0));
+    writer = new ClusterWriter(server.api, Discovery.of(server.api), confirmation, throttle);
   }
 
   @AfterEach
@@ -65,10 +66,11 @@ class ClusterWriterTest {
   }
 
   @Test
-  void aWriteIsPutToTheSecondLook() {
+  void aWriteIsConfirmedFirst() {
     ApiWrite delete = new ApiWrite.Delete(observed(BINDING, "").state(), RemovalReason.DUPLICATE);
 
-    assertThatThrownBy(() -> writer.confirm(delete, 0)).isInstanceOf(WriteConfirmation.Contradicted.class);
+    assertThatThrownBy(() -> writer.confirm(delete, 0, false))
+        .isInstanceOf(WriteConfirmation.Contradicted.class);
   }
 
   @Test
@@ -108,7 +110,7 @@ class ClusterWriterTest {
   @Test
   void onlyABusyServerSlowsOtherWrites() {
     for (int status : List.of(413, 422, 500, 429)) {
-      server.refusals.put(Kind.RELEASE_BINDING, status);
+      server.errors.put(Kind.RELEASE_BINDING, status);
 
       assertThatThrownBy(() -> writer.send(refusal(observed(BINDING, ""))))
           .isInstanceOf(ApiFailure.class);
@@ -127,6 +129,7 @@ class ClusterWriterTest {
   }
 
   private static ApiWrite refusal(ObservedObject object) {
-    return WritePlanner.decide(SampleObjects.status(object.state(), REFUSED, null), object, Instant.EPOCH);
+    return WritePlanner.decide(
+        SampleObjects.status(object.state(), REFUSED, null), object, Instant.EPOCH);
   }
 }

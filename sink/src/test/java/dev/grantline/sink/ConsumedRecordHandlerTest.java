@@ -25,13 +25,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsumedRecordHandlerTest implements DesiredStateConsumer.Listener {
   private final FreshnessTracker freshness = new FreshnessTracker(() -> 0);
-  private final ConsumedRecordHandler records = new ConsumedRecordHandler("hub", new Source("ours"), freshness, this);
+  private final ConsumedRecordHandler records =
+      new ConsumedRecordHandler("hub", new Source("ours"), freshness, this);
   private final List<Object> heard = new ArrayList<>();
 
   @ParameterizedTest
   @NullSource
   @ValueSource(strings = "theirs")
-  void aLogThatIsFedByFilesOrAnotherClusterIsRefused(String uid) {
+  void aLogThatIsFedByFilesOrAnotherClusterIsRejected(String uid) {
     assertThatThrownBy(() -> records.readCheckpoint(head(uid, false)))
         .hasMessageContaining("not fed by this cluster");
   }

@@ -13,7 +13,8 @@ class ReconcileTaskTest {
 
   private final FakePipeline pipeline = new FakePipeline();
   private final FreshnessTracker freshness = pipeline.freshness;
-  private final ReconcileTask task = new ReconcileTask(new TrackedObject(Kind.RELEASE, "a/app/"), Aspect.STATUS, 0);
+  private final ReconcileTask task =
+      new ReconcileTask(new TrackedObject(Kind.RELEASE, "a/app/"), Aspect.STATUS, 0);
 
   @Test
   void aNewDesireIsDueAtOnce() {
@@ -26,11 +27,11 @@ class ReconcileTaskTest {
   @Test
   void aWriteIsNotRepeatedUntilTheWatchShowsItOrMustHaveBroken() {
     task.sent(0);
-    task.overtaken();
+    task.conflicted();
     assertThat(task.isDue(freshness, SECOND)).isFalse();
     assertThat(task.isDue(freshness, 60 * SECOND)).isTrue();
 
-    task.objectChanged(0);
+    task.onObjectChanged(0);
     assertThat(task.isDue(freshness, SECOND)).isTrue();
   }
 
@@ -54,14 +55,14 @@ class ReconcileTaskTest {
     assertThat(task.isDue(freshness, 3 * SECOND)).isFalse();
     assertThat(task.isDue(freshness, 4 * SECOND)).isTrue();
 
-    task.desireChanged(0, false);
+    task.onDesiredChanged(0, false);
     assertThat(task.isDue(freshness, 0)).isTrue();
   }
 
   @Test
   void aDesireThatChangedDuringAWriteIsNoRepair() {
     task.sent(0);
-    task.desireChanged(0, false);
+    task.onDesiredChanged(0, false);
     task.written();
 
     task.unmet(freshness, 0);

@@ -28,12 +28,13 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Runs each write when the test says, on a clock that the test moves. */
-class ReconcilerTest implements Reconciler.Cluster {
+class ReconcilerTest implements Reconciler.WriteSteps {
   private static final ObjectId APP = Kind.RELEASE.id("a", "app");
   private static final ObjectId GRANT = Kind.REFERENCE_GRANT.id("a", "g");
   private static final String GRANT_FIELDS =
       "metadata: {labels: {'%s': 't', '%s': 'a'}}, %s"
-          .formatted(Names.TEMPLATE, Names.TENANT, SampleObjects.grant(Kind.PROFILE, "b", Kind.TARGET));
+          .formatted(
+              Names.TEMPLATE, Names.TENANT, SampleObjects.grant(Kind.PROFILE, "b", Kind.TARGET));
   private static final String REFUSED =
       "status: {conditions: [{type: 'T', status: 'False', reason: 'NotGranted', message: '', observedGeneration: 1}]}";
 
@@ -278,7 +279,7 @@ class ReconcilerTest implements Reconciler.Cluster {
   }
 
   @Test
-  void slowSecondLooksOfOneNamespaceGiveWayToAnothersRefusal() {
+  void slowConfirmationsOfOneNamespaceGiveWayToAnothersRefusal() {
     catchUp();
     List.of("a1", "a2", "a3").forEach(name -> want(Kind.RELEASE.id("a", name), "NotGranted"));
     reconciler.tick();
@@ -307,15 +308,8 @@ class ReconcilerTest implements Reconciler.Cluster {
   }
 
   @Override
-  public void confirm(ApiWrite write, long neededSince) {
-    if (contradicted.contains(write.id().getName())) {
-      throw new WriteConfirmation.Contradicted();
-    }
-  }
-
-  @Override
-  public void confirmRefusal(ApiWrite write, long neededSince) {
-    if (stillGranted.contains(write.id().getName())) {
+  public void confirm(ApiWrite write, long neededSince, boolean lagging) {
+    if ((lagging ? stillGranted : contradicted).contains(write.id().getName())) {
       throw new WriteConfirmation.Contradicted();
     }
   }
@@ -353,7 +347,7 @@ class ReconcilerTest implements Reconciler.Cluster {
     return all;
   }
 
-  /** The write to "app" loses the only slot to "b1" during a slow second look. */
+  /** The write to "app" loses the only slot to "b1" during a slow confirmation. */
   private List<String> sentAfterWaitingForASlot(Runnable meanwhile) throws InterruptedException {
     reconciler = withSlots(1);
     catchUp();

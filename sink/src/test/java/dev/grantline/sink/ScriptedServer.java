@@ -25,9 +25,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class ScriptedServer implements AutoCloseable {
   final Api api;
   final Map<ObjectId, String> objects = new ConcurrentHashMap<>();
-  final Map<Kind, Integer> refusals = new ConcurrentHashMap<>();
+  final Map<Kind, Integer> errors = new ConcurrentHashMap<>();
   final List<String> lists = new CopyOnWriteArrayList<>();
   final List<String> writes = new CopyOnWriteArrayList<>();
+  volatile Runnable duringList = () -> {};
+
   private final HttpServer server;
 
   ScriptedServer(Path directory) throws IOException {
@@ -57,14 +59,15 @@ final class ScriptedServer implements AutoCloseable {
     String body = "{}";
     if (call.getRequestMethod().equals("GET")) {
       lists.add(path);
+      duringList.run();
       body = list(path, requireNonNullElse(call.getRequestURI().getQuery(), ""));
     } else {
       writes.add(
           call.getRequestMethod() + " " + new String(call.getRequestBody().readAllBytes(), UTF_8));
     }
     int status =
-        refusals.entrySet().stream()
-            .filter(refusal -> path.contains("/" + refusal.getKey().plural()))
+        errors.entrySet().stream()
+            .filter(error -> path.contains("/" + error.getKey().plural()))
             .map(Map.Entry::getValue)
             .findAny()
             .orElse(200);

@@ -64,7 +64,7 @@ class WriteConfirmationTest {
 
   private long now;
   private final ConsistentReads reads = new ConsistentReads(server.api, () -> now);
-  private final WriteConfirmation look = new WriteConfirmation(reads);
+  private final WriteConfirmation confirmation = new WriteConfirmation(reads);
 
   @BeforeAll
   static void start(@TempDir Path directory) throws IOException {
@@ -79,7 +79,7 @@ class WriteConfirmationTest {
   @BeforeEach
   void aProfileMatchesATargetOfAnotherNamespace() {
     server.objects.clear();
-    server.refusals.clear();
+    server.errors.clear();
     server.lists.clear();
     server.put(
         PROFILE, "spec: {releaseRef: {name: 'app'}, targetSelector: {matchLabels: {a: 'b'}}}");
@@ -197,13 +197,14 @@ class WriteConfirmationTest {
     ObservedObject binding = observed(BINDING, binding("all", "app"));
     Condition refused = new Condition("TargetResolved", false, "NotGranted", "");
     ApiWrite refusal =
-        WritePlanner.decide(SampleObjects.status(binding.state(), refused, null), binding, Instant.EPOCH);
-    look.confirmRefusal(refusal, ++now);
+        WritePlanner.decide(
+            SampleObjects.status(binding.state(), refused, null), binding, Instant.EPOCH);
+    confirmation.confirmRefusal(refusal, ++now);
 
     server.put(GRANT, grant(Kind.RELEASE_BINDING, "a", Kind.TARGET));
     assertThat(holds(refusal)).isTrue();
     assertThat(server.lists).hasSize(1);
-    assertThatThrownBy(() -> look.confirmRefusal(refusal, ++now))
+    assertThatThrownBy(() -> confirmation.confirmRefusal(refusal, ++now))
         .isInstanceOf(WriteConfirmation.Contradicted.class);
   }
 
@@ -224,7 +225,7 @@ class WriteConfirmationTest {
 
   @Test
   void aSinkWithOnlyTheRightsThatItAsksForConfirmsTheGrant() {
-    server.refusals.put(Kind.COMPONENT_VERSION, 403);
+    server.errors.put(Kind.COMPONENT_VERSION, 403);
     assertThat(holds(lift())).isFalse();
 
     server.put(GRANT, grant(Kind.RELEASE, "a", Kind.COMPONENT_VERSION));
@@ -271,36 +272,36 @@ class WriteConfirmationTest {
         IntStream.range(0, 500).mapToObj(i -> Kind.TARGET.id("hub", "t" + i)).toList();
     targets.forEach(target -> server.put(target, "metadata: {labels: {a: 'b'}}"));
 
-    targets.forEach(target -> look.confirm(create(target), 0));
+    targets.forEach(target -> confirmation.confirm(create(target), 0));
 
     assertThat(server.lists).hasSize(4).doesNotHaveDuplicates();
   }
 
   @Test
   void aListVouchesOnlyForWritesThatWereNeededBeforeItBegan() {
-    look.confirm(create(TARGET), 0);
+    confirmation.confirm(create(TARGET), 0);
     server.objects.remove(GRANT);
-    look.confirm(create(TARGET), 0);
+    confirmation.confirm(create(TARGET), 0);
 
     now = 1;
-    assertThatThrownBy(() -> look.confirm(create(TARGET), 1))
+    assertThatThrownBy(() -> confirmation.confirm(create(TARGET), 1))
         .isInstanceOf(WriteConfirmation.Contradicted.class);
   }
 
   @Test
   void aListVouchesOnlyForAWhile() {
-    look.confirm(create(TARGET), 0);
+    confirmation.confirm(create(TARGET), 0);
     server.objects.remove(GRANT);
 
     now = Duration.ofSeconds(3).toNanos();
-    assertThatThrownBy(() -> look.confirm(create(TARGET), 0))
+    assertThatThrownBy(() -> confirmation.confirm(create(TARGET), 0))
         .isInstanceOf(WriteConfirmation.Contradicted.class);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {403, 404})
   void aFailedListIsNeitherEmptyNorAnAnswerToTheWrite(int status) {
-    server.refusals.put(Kind.TARGET, status);
+    server.errors.put(Kind.TARGET, status);
 
     assertThatThrownBy(() -> holds(delete(BINDING, binding("all", "app"), TARGET_GONE)))
         .isNotInstanceOf(ApiFailure.class)
@@ -310,7 +311,7 @@ class WriteConfirmationTest {
   /** Over new lists. */
   private boolean holds(ApiWrite write) {
     try {
-      look.confirm(write, ++now);
+      confirmation.confirm(write, ++now);
       return true;
     } catch (WriteConfirmation.Contradicted e) {
       return false;

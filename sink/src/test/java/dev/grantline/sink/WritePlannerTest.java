@@ -63,7 +63,7 @@ class WritePlannerTest {
   }
 
   @Test
-  void liftingARefusalIsMarkedForASecondLook() {
+  void liftingARefusalIsMarkedForConfirmation() {
     assertThat(patch(observed(Kind.RELEASE, STORED_REFUSAL), RESOLVED).liftsRefusal()).isTrue();
     assertThat(patch(observed(Kind.RELEASE, ""), RESOLVED).liftsRefusal()).isFalse();
   }
@@ -89,7 +89,9 @@ class WritePlannerTest {
         new DesiredStatus(profile.getId(), "uid", 3L, List.of(), List.of(), null, 0L, Map.of());
 
     assertThat(WritePlanner.decide(none, new ObservedObject(profile, json("{}")), NOW)).isNull();
-    assertThat(WritePlanner.decide(none, new ObservedObject(profile, json("{'matchedTargets': 2}")), NOW))
+    assertThat(
+            WritePlanner.decide(
+                none, new ObservedObject(profile, json("{'matchedTargets': 2}")), NOW))
         .isInstanceOfSatisfying(
             ApiWrite.SetStatus.class,
             write -> assertThat(write.status().toString()).isEqualTo("{\"matchedTargets\":null}"));
@@ -105,7 +107,8 @@ class WritePlannerTest {
   void skipsAnotherUidAnotherGenerationAndATerminatingObject(String metadata) {
     DesiredStatus desired = status(observed(Kind.RELEASE, ""), REFUSED);
 
-    assertThat(WritePlanner.decide(desired, observed(Kind.RELEASE, metadata, "east", ""), NOW)).isNull();
+    assertThat(WritePlanner.decide(desired, observed(Kind.RELEASE, metadata, "east", ""), NOW))
+        .isNull();
   }
 
   @Test
@@ -122,12 +125,14 @@ class WritePlannerTest {
             null,
             Map.of());
 
-    assertThat(((ApiWrite.SetStatus) WritePlanner.decide(desired, binding, NOW)).status().toString())
+    assertThat(
+            ((ApiWrite.SetStatus) WritePlanner.decide(desired, binding, NOW)).status().toString())
         .contains("NotGranted")
         .doesNotContain("observedGeneration");
 
     assertThat(
-            WritePlanner.decide(desired, observed(Kind.RELEASE_BINDING, "'uid': 'uid'", "west", ""), NOW))
+            WritePlanner.decide(
+                desired, observed(Kind.RELEASE_BINDING, "'uid': 'uid'", "west", ""), NOW))
         .isNull();
   }
 
@@ -138,7 +143,8 @@ class WritePlannerTest {
         new DesiredBinding(BINDING, profile, Kind.TARGET.id("a", "east"), "next");
     ObservedObject present = observed(Kind.RELEASE_BINDING, "");
 
-    assertThat(WritePlanner.decide(desired, null, NOW)).isEqualTo(new ApiWrite.CreateBinding(desired));
+    assertThat(WritePlanner.decide(desired, null, NOW))
+        .isEqualTo(new ApiWrite.CreateBinding(desired));
     assertThat(WritePlanner.decide(desired, present, NOW)).isNull();
 
     String owner =
@@ -200,7 +206,8 @@ class WritePlannerTest {
     return observed(kind, "'uid': 'uid', 'generation': 3", "east", conditions);
   }
 
-  private static ObservedObject observed(Kind kind, String metadata, String target, String conditions) {
+  private static ObservedObject observed(
+      Kind kind, String metadata, String target, String conditions) {
     return ObservedObject.of(
         kind,
         json(

@@ -23,7 +23,7 @@ import org.apache.kafka.common.KafkaException;
  * a set, so neither their order nor a copy matters, and no transaction is needed.
  */
 public final class ActorWriter implements AutoCloseable {
-  /** Few enough to be delivered in time, since a record's patience runs while it queues. */
+  /** A record's delivery timeout runs while it is queued, so only this many are sent at once. */
   private static final int IN_FLIGHT = 5000;
 
   private final Topics topics;

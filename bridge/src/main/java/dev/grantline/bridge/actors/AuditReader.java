@@ -21,8 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Collects one cluster's changes to grants from audit events. It holds one event at a time, since
- * an audit log can be of any size, and most of it is about other things.
+ * Collects one cluster's changes to grants from Kubernetes audit events. It holds one event at a
+ * time, since there can be any number, and most are about other things.
  */
 public final class AuditReader {
   private static final String API_VERSION = "audit.k8s.io/v1";
@@ -46,7 +46,7 @@ public final class AuditReader {
     }
   }
 
-  /** Reads an audit log: "-" is standard input, and a name that ends in .gz is compressed. */
+  /** Reads a file of events: "-" is standard input, and a name that ends in .gz is compressed. */
   public void readLog(Path file) {
     readLog(file, System.in);
   }
@@ -83,7 +83,7 @@ public final class AuditReader {
     return all;
   }
 
-  /** Returns how many Events and EventLists stood side by side. */
+  /** Returns how many top-level Events and EventLists were read. */
   private long read(String source, InputStream in, boolean mayBeGrowing) {
     long documents = 0;
     long line = 1;
@@ -167,7 +167,7 @@ public final class AuditReader {
         cause);
   }
 
-  /** A parser's errors do not tell text that was cut short from text that is wrong. */
+  /** Notes the end of input, since a parser's errors do not tell cut-off text from wrong text. */
   private static final class EndAwareStream extends FilterInputStream {
     private boolean atEnd;
 

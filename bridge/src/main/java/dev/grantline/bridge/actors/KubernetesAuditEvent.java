@@ -34,7 +34,7 @@ record KubernetesAuditEvent(JsonNode json) {
         && !isDryRun();
   }
 
-  /** An API server always says who, where and when. */
+  /** Whether it has a user, a namespace and times, as every event from an API server does. */
   boolean isComplete() {
     return !text("/user/username").isEmpty()
         && !text("/objectRef/namespace").isEmpty()
@@ -85,7 +85,9 @@ record KubernetesAuditEvent(JsonNode json) {
         metadata.path("generation").asLong(0));
   }
 
-  /** A removal answers with a Status, and a PUT succeeds only with the right uid or none. */
+  /**
+   * A deletion's Status has the uid. A PUT's uid is right if it has one, or it would have failed.
+   */
   private String uidWithoutResponse() {
     if (isDelete()) {
       return json.at("/responseObject/details/uid")
@@ -96,7 +98,7 @@ record KubernetesAuditEvent(JsonNode json) {
 
   private Effect effect(String name, String version) {
     if (isDelete()) {
-      return name.isEmpty() && asks("labelSelector", "fieldSelector", "limit", "continue")
+      return name.isEmpty() && hasQueryValue("labelSelector", "fieldSelector", "limit", "continue")
           ? Effect.PERHAPS_DELETED
           : Effect.DELETED;
     }
@@ -107,7 +109,7 @@ record KubernetesAuditEvent(JsonNode json) {
     return unchanged || isPatchOfMetadata() ? Effect.METADATA_WRITTEN : Effect.SPEC_WRITTEN;
   }
 
-  /** A server-side apply, which names its kind, takes away whatever it leaves out. */
+  /** A patch with a kind is a server-side apply, which removes the spec fields that it omits. */
   private boolean isPatchOfMetadata() {
     JsonNode patch = json.path("requestObject");
     if (!verb().equals("patch")) {
@@ -129,15 +131,15 @@ record KubernetesAuditEvent(JsonNode json) {
     return verb().equals("create") || json.at("/responseStatus/code").asInt(0) == 201;
   }
 
-  /** A delete with a body ignores its query, so the query must not hide it. */
+  /** The server ignores the query of a delete with a body, so only the body counts then. */
   private boolean isDryRun() {
     return (isDelete() && json.hasNonNull("requestObject"))
         ? !json.at("/requestObject/dryRun").isEmpty()
-        : asks("dryRun");
+        : hasQueryValue("dryRun");
   }
 
   /** Whether the query gives a value to any of some parameters. */
-  private boolean asks(String... parameters) {
+  private boolean hasQueryValue(String... parameters) {
     String uri = text("/requestURI");
     return Splitter.on('&')
         .splitToStream(uri.substring(uri.indexOf('?') + 1))

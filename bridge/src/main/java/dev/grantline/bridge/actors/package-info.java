@@ -1,4 +1,4 @@
-/** From an API server's audit events to the actors topic. */
+/** From Kubernetes audit events, which say who changed a grant, to the actors topic. */
 @NullMarked
 package dev.grantline.bridge.actors;
 

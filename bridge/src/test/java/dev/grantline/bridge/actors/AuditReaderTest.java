@@ -169,7 +169,7 @@ class AuditReaderTest {
   }
 
   @Test
-  void whatIsNoAuditLogIsRefusedByLineAndNotQuoted() throws IOException {
+  void whatIsNoAuditLogIsRejectedByLineAndNotQuoted() throws IOException {
     byte[] whole = gzip(event("") + "\n" + event(""));
 
     assertThatThrownBy(() -> log("audit.log", (event("") + "\nhunter2\n").getBytes(UTF_8)))

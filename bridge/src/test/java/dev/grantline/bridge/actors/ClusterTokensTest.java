@@ -46,7 +46,7 @@ class ClusterTokensTest {
     "hub=\"hunter2\", Write each one bare",
     "hub=hunter2;edge=hunter2, have the same audit token"
   })
-  void aBadFileIsRefusedWithoutQuotingAToken(String lines, String cause) {
+  void aBadFileIsRejectedWithoutQuotingAToken(String lines, String cause) {
     assertThatThrownBy(() -> of(lines.replace(';', '\n')))
         .hasMessageContaining(cause)
         .hasMessageNotContaining("hunter2");

@@ -26,7 +26,7 @@ public final class Unreadable {
   public static ObjectState mark(ObjectState object, String reason) {
     Map<String, String> labels = new TreeMap<>(object.getLabels());
     labels.put(LABEL, reason);
-    return with(object, labels, inert(object.getSpec(), reason));
+    return ObjectCopy.with(object, labels, inert(object.getSpec(), reason));
   }
 
   /** Why the object could not be understood, if it could not. */
@@ -35,22 +35,7 @@ public final class Unreadable {
   }
 
   static ObjectState withoutContent(ObjectState object, String reason) {
-    return with(object, Map.of(), inert(object.getSpec(), reason));
-  }
-
-  private static ObjectState with(
-      ObjectState object, Map<String, String> labels, @Nullable Object spec) {
-    return new ObjectState(
-        object.getId(),
-        object.getUid(),
-        object.getGeneration(),
-        object.getResourceVersion(),
-        object.getCreated(),
-        labels,
-        object.getController(),
-        object.getTerminating(),
-        object.getReferences(),
-        spec);
+    return ObjectCopy.with(object, Map.of(), inert(object.getSpec(), reason));
   }
 
   private static @Nullable Object inert(@Nullable Object spec, String reason) {
