@@ -23,7 +23,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Answers by walking through every moment of a life. It knows neither the rules nor the trail. */
+/**
+ * Answers by walking through every moment of a random history. It knows neither the rules nor the
+ * trail.
+ */
 final class BruteForceAnswers {
   /** A permission. */
   record Pair(End from, End to) {
@@ -55,13 +58,13 @@ final class BruteForceAnswers {
 
   private record Bond(ObjectId binding, ObjectId release, boolean local) {}
 
-  private final RandomClusterHistory life;
+  private final RandomClusterHistory clusterHistory;
   private final List<Moment> moments;
   private final Window window;
 
-  BruteForceAnswers(RandomClusterHistory life, Window window) {
-    this.life = life;
-    this.moments = life.moments;
+  BruteForceAnswers(RandomClusterHistory clusterHistory, Window window) {
+    this.clusterHistory = clusterHistory;
+    this.moments = clusterHistory.moments;
     this.window = window;
   }
 
@@ -70,7 +73,7 @@ final class BruteForceAnswers {
         .map(
             run ->
                 new Access(
-                    life.cluster,
+                    clusterHistory.cluster,
                     End.of(run.what().from()),
                     End.of(run.what().to()),
                     run.since(),
@@ -84,7 +87,7 @@ final class BruteForceAnswers {
         .map(
             run ->
                 new Access(
-                    life.cluster,
+                    clusterHistory.cluster,
                     run.what().from(),
                     run.what().to(),
                     run.since(),
@@ -95,15 +98,17 @@ final class BruteForceAnswers {
 
   Stream<Unused> unused() {
     List<Access> ever =
-        new BruteForceAnswers(life, Window.between(null, null, window.now())).access().toList();
+        new BruteForceAnswers(clusterHistory, Window.between(null, null, window.now()))
+            .access()
+            .toList();
     List<Access> asked = access().toList();
-    return new BruteForceAnswers(life, Window.at(null, window.now()))
+    return new BruteForceAnswers(clusterHistory, Window.at(null, window.now()))
         .permissions()
         .filter(open -> uses(asked, open).findAny().isEmpty())
         .map(
             open ->
                 new Unused(
-                    life.cluster,
+                    clusterHistory.cluster,
                     open.from(),
                     open.to(),
                     open.since(),
@@ -182,7 +187,8 @@ final class BruteForceAnswers {
         window.since() != null ? window.since() : window.isInstant() ? window.now() : began;
     Instant to = window.until() != null ? window.until() : window.now();
     boolean endsBeforeLog = window.since() == null && !to.isAfter(began);
-    boolean blind = from.isBefore(began) || endsBeforeLog || to.isAfter(life.last().time());
+    boolean blind =
+        from.isBefore(began) || endsBeforeLog || to.isAfter(clusterHistory.last().time());
     for (int i = 1; i < moments.size(); i++) {
       Moment moment = moments.get(i);
       Instant heard = moments.get(i - 1).time();
@@ -279,7 +285,7 @@ final class BruteForceAnswers {
       String type, End from, ObjectId target, String binding, Run<?> run, List<String> grants) {
     return new Reach(
         type,
-        life.cluster,
+        clusterHistory.cluster,
         from,
         End.of(target),
         binding,
@@ -291,7 +297,7 @@ final class BruteForceAnswers {
 
   private Change change(Moment at, String change, Standing.Access access, Moment covered) {
     return new Change(
-        life.cluster,
+        clusterHistory.cluster,
         at.time(),
         at.sequence(),
         change,

@@ -35,8 +35,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Random questions about two sites' random lives, with overlapping grants, re-created objects, gaps
- * and holes. {@code -Dseeds=N} tries more.
+ * Random questions about two sites' random histories, with overlapping grants, re-created objects,
+ * gaps and holes. {@code -Dseeds=N} tries more.
  */
 class QueriesPropertyTest {
   private static final Instant NOW = Log.START.plusSeconds(86_400);
@@ -45,7 +45,7 @@ class QueriesPropertyTest {
       List.of(Kind.TARGET, Kind.RELEASE, Kind.REGISTRY, Kind.PROFILE, Kind.RELEASE_BINDING);
 
   private Random random;
-  private List<RandomClusterHistory> lives;
+  private List<RandomClusterHistory> histories;
   private Queries queries;
 
   static LongStream seeds() {
@@ -56,14 +56,14 @@ class QueriesPropertyTest {
   @MethodSource("seeds")
   void everyQueryAgreesWithBruteForce(long seed, @TempDir Path directory) {
     random = new Random(seed);
-    lives =
+    histories =
         List.of(
             new RandomClusterHistory("east", seed, 100, 1),
             new RandomClusterHistory("west", ~seed, 100, 4));
     long answered =
         new ExportFixture(directory)
             .askOfLives(
-                lives,
+                histories,
                 opened -> {
                   queries = opened;
                   return LongStream.range(0, 30).map(round -> askEverything()).sum();
@@ -79,7 +79,7 @@ class QueriesPropertyTest {
     events(filter.clusters(), range);
     reach(filter, range);
     unused(filter);
-    explain(pick(lives), instant);
+    explain(pick(histories), instant);
     permissions(filter, range);
     permissions(filter, instant);
     return access(filter, range) + access(filter, instant);
@@ -151,7 +151,7 @@ class QueriesPropertyTest {
         .map(item -> item.cluster() + item.sequence())
         .containsExactlyInAnyOrderElementsOf(
             chosen(filter)
-                .flatMap(life -> life.entries.stream())
+                .flatMap(clusterHistory -> clusterHistory.entries.stream())
                 .map(entry -> entry.logged().event())
                 .filter(
                     event -> window.since() == null || !event.getTime().isBefore(window.since()))
@@ -161,14 +161,14 @@ class QueriesPropertyTest {
   }
 
   private void reach(Filter any, Window window) {
-    RandomClusterHistory life = pick(lives);
-    Filter filter = new Filter(List.of(life.cluster), null, null, null, any.grant());
+    RandomClusterHistory clusterHistory = pick(histories);
+    Filter filter = new Filter(List.of(clusterHistory.cluster), null, null, null, any.grant());
     ObjectId target = Kind.TARGET.id(pick(RandomClusterHistory.NAMESPACES), pick(NAMES));
     Answer<Reach> answer = Reach.to(target, filter, window, queries);
     assertThat(answer.items())
         .as("reach %s %s %s", target, filter, window)
         .containsExactlyInAnyOrderElementsOf(
-            new BruteForceAnswers(life, window)
+            new BruteForceAnswers(clusterHistory, window)
                 .reach(target)
                 .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
                 .toList());
@@ -176,10 +176,10 @@ class QueriesPropertyTest {
     gaps(answer, filter, window, false);
   }
 
-  private void explain(RandomClusterHistory life, Window window) {
-    Filter filter = new Filter(List.of(life.cluster), null, null, null, null);
-    List<Moment> then = new BruteForceAnswers(life, window).asked();
-    for (ObjectState object : pick(life.moments).objects()) {
+  private void explain(RandomClusterHistory clusterHistory, Window window) {
+    Filter filter = new Filter(List.of(clusterHistory.cluster), null, null, null, null);
+    List<Moment> then = new BruteForceAnswers(clusterHistory, window).asked();
+    for (ObjectState object : pick(clusterHistory.moments).objects()) {
       ObjectId id = object.getId();
       Explanation told =
           Iterables.getOnlyElement(Explanation.of(id, filter, window, queries).items());
@@ -219,19 +219,24 @@ class QueriesPropertyTest {
         .as("gaps %s %s: %s", filter, window, answer.gaps())
         .containsExactlyInAnyOrderElementsOf(
             chosen(filter)
-                .filter(life -> new BruteForceAnswers(life, window).isBlind(artifacts))
-                .map(life -> life.cluster)
+                .filter(
+                    clusterHistory ->
+                        new BruteForceAnswers(clusterHistory, window).isBlind(artifacts))
+                .map(clusterHistory -> clusterHistory.cluster)
                 .toList());
   }
 
   private <T> Stream<T> expected(
       Filter filter, Window window, Function<BruteForceAnswers, Stream<T>> ask) {
-    return chosen(filter).flatMap(life -> ask.apply(new BruteForceAnswers(life, window)));
+    return chosen(filter)
+        .flatMap(clusterHistory -> ask.apply(new BruteForceAnswers(clusterHistory, window)));
   }
 
   private Stream<RandomClusterHistory> chosen(Filter filter) {
-    return lives.stream()
-        .filter(life -> filter.clusters().isEmpty() || filter.clusters().contains(life.cluster));
+    return histories.stream()
+        .filter(
+            clusterHistory ->
+                filter.clusters().isEmpty() || filter.clusters().contains(clusterHistory.cluster));
   }
 
   private static boolean admits(Filter filter, End from, End to, List<String> grants) {
@@ -251,7 +256,7 @@ class QueriesPropertyTest {
 
   private Filter filter() {
     return new Filter(
-        Stream.ofNullable(rarely(pick(lives).cluster)).toList(),
+        Stream.ofNullable(rarely(pick(histories).cluster)).toList(),
         rarely(pick(RandomClusterHistory.NAMESPACES)),
         rarely(pick(ENDS)),
         rarely(pick(NAMES)),
@@ -268,15 +273,19 @@ class QueriesPropertyTest {
   private Instant start() {
     Instant time = time();
     boolean shared =
-        lives.stream()
+        histories.stream()
             .anyMatch(
-                life -> life.moments.stream().filter(at -> at.time().equals(time)).count() > 1);
+                clusterHistory ->
+                    clusterHistory.moments.stream().filter(at -> at.time().equals(time)).count()
+                        > 1);
     return shared ? time.plusMillis(1) : time;
   }
 
   /** On, beside or well before some step, which may be in a gap or before the log. */
   private Instant time() {
-    return pick(pick(lives).moments).time().plusMillis(pick(List.of(0, 0, 1, -1, -2500, -60_000)));
+    return pick(pick(histories).moments)
+        .time()
+        .plusMillis(pick(List.of(0, 0, 1, -1, -2500, -60_000)));
   }
 
   private <T> T maybe(T value) {

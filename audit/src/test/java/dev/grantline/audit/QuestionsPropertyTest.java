@@ -36,7 +36,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the API adds to the queries, over two sites' random lives: sight, pages and summaries. */
+/**
+ * What the API adds to the queries, over two sites' random histories: sight, pages and summaries.
+ */
 class QuestionsPropertyTest {
   private static final Instant NOW = Log.START.plusSeconds(86_400);
   private static final Sight TENANT = new Sight(false, Set.of(), Map.of("east", Set.of("a")));
@@ -47,22 +49,22 @@ class QuestionsPropertyTest {
   @ParameterizedTest
   @ValueSource(longs = {0, 1})
   void answersAgreeWithEachOther(long seed, @TempDir Path directory) {
-    List<RandomClusterHistory> lives =
+    List<RandomClusterHistory> histories =
         List.of(
             new RandomClusterHistory("east", seed, 150, 4),
             new RandomClusterHistory("west", ~seed, 150, 4));
     int hidden =
         new ExportFixture(directory)
             .askOfLives(
-                lives,
+                histories,
                 queries -> {
                   everything = queries;
                   tenant = new Queries(queries.sql(), TENANT);
-                  List<RandomClusterHistory.Moment> moments = lives.get(0).moments;
+                  List<RandomClusterHistory.Moment> moments = histories.get(0).moments;
                   for (int i = 0; i < moments.size(); i += 15) {
                     at(moments.get(i).time(), moments);
                   }
-                  overTime(lives.get(0).last().time());
+                  overTime(histories.get(0).last().time());
                   return sameButHidden(
                       Question.HISTORY,
                       terms(),

@@ -114,15 +114,13 @@ public final class Verifier {
       for (TopicPartition partition : topics.allPartitions(Topic.EVENTS)) {
         Map<TopicPartition, Long> trailEnd =
             Maps.filterKeys(trailEnds, other -> other.partition() == partition.partition());
-        ReplayPass pass =
-            verifier
-            .new ReplayPass(
-                new StoredTrailReader(
-                    ahead.of(
-                        access.records(Map.of(), trailEnd),
-                        record -> Codec.TRAIL.tryDecode(record.value())),
-                    verifier::isChosen,
-                    verifier.findings::add));
+        var trail =
+            ahead.of(
+                access.records(Map.of(), trailEnd),
+                record -> Codec.TRAIL.tryDecode(record.value()));
+        StoredTrail stored =
+            new StoredTrailReader(trail, verifier::isChosen, verifier.findings::add);
+        ReplayPass pass = verifier.new ReplayPass(stored);
         long evaluated = applied.getOrDefault(partition, 0L);
         ahead
             .of(
@@ -148,23 +146,18 @@ public final class Verifier {
   }
 
   private Verification result() {
-    heads.values().stream()
-        .filter(head -> isChosen(head.getCluster()) && !items.containsKey(head.getCluster()))
-        .forEach(
-            head ->
-                report(
-                    head.getCluster(),
-                    new Checks(new HashChainCheck(scope.since(), unseen), null)));
+    for (Head head : heads.values()) {
+      if (isChosen(head.getCluster()) && !items.containsKey(head.getCluster())) {
+        report(head.getCluster(), new Checks(new HashChainCheck(scope.since(), unseen), null));
+      }
+    }
     Names.requireKnownClusters(scope.clusters(), Sets.union(items.keySet(), heads.keySet()));
-    noted.stream()
-        .filter(unseen::contains)
-        .forEach(
-            hash ->
-                findings.add(
-                    "No chain%s has the head %s. The log was cut short or rewritten since it was noted."
-                        .formatted(
-                            scope.clusters().isEmpty() ? "" : " that --cluster names",
-                            Hashes.hex(hash))));
+    for (Hash hash : Sets.intersection(noted, unseen)) {
+      findings.add(
+          "No chain%s has the head %s. The log was cut short or rewritten since it was noted."
+              .formatted(
+                  scope.clusters().isEmpty() ? "" : " that --cluster names", Hashes.hex(hash)));
+    }
     if (unreadable > 0) {
       notes.add("Records that are no events, and were passed over: " + unreadable);
     }

@@ -76,7 +76,7 @@ final class ObjectExplainer {
       default ->
           state.referrers(id).forEach(referrer -> follow(referrer, Kind.of(id).orElseThrow(), 0));
     }
-    Remedies remedies = new Remedies(state, missing, visible);
+    GrantSuggestions remedies = new GrantSuggestions(state, missing, visible);
     nearMisses.addAll(remedies.nearMisses());
     return new Explanation(
         cluster,

@@ -47,7 +47,7 @@ public final class ExportModel implements Model {
   private void load(Sql sql, Meter meter) {
     Collection<Head> heads = ExportFile.heads(files).values();
     long total = heads.stream().mapToLong(Head::getSequence).sum();
-    LogIndex log = new LogIndex(sql);
+    LogIndexer log = new LogIndexer(sql);
     TrailIndexer index = new TrailIndexer(sql);
     AtomicLong places = new AtomicLong();
 

@@ -74,7 +74,7 @@ public final class KafkaModel implements Model {
               Uninterruptibles.sleepUninterruptibly(POLL);
               readHeads(sql, meter);
             }
-            LogIndex log = new LogIndex(sql);
+            LogIndexer log = new LogIndexer(sql);
             read(
                 sql,
                 offsets.ends(topics.allPartitions(Topic.EVENTS)),
@@ -111,7 +111,7 @@ public final class KafkaModel implements Model {
         sql,
         offsets.stableEnds(topics.allPartitions(Topic.CHECKPOINTS)),
         meter,
-        () -> heads.values().forEach(new LogIndex(sql)::add),
+        () -> heads.values().forEach(new LogIndexer(sql)::add),
         record -> Optional.ofNullable(Checkpoints.headIn(record)),
         (head, record) -> heads.put(head.getCluster(), head));
   }
@@ -184,13 +184,8 @@ public final class KafkaModel implements Model {
     Runnable save =
         () -> {
           flush.run();
-          next.forEach(
-              (partition, offset) ->
-                  sql.update(
-                      "REPLACE INTO followed VALUES (?, ?, ?)",
-                      partition.topic(),
-                      partition.partition(),
-                      offset));
+          String replace = "REPLACE INTO followed VALUES (?, ?, ?)";
+          next.forEach((part, at) -> sql.update(replace, part.topic(), part.partition(), at));
         };
     long done = 0;
     long records = 0;

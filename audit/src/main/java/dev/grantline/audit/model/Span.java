@@ -40,17 +40,14 @@ public record Span(Position since, Position until) {
   /** Joins the spans that overlap or meet. */
   public static List<Span> union(Stream<Span> spans) {
     Deque<Span> joined = new ArrayDeque<>();
-    spans
-        .sorted(comparing(Span::since))
-        .forEach(
-            span -> {
-              Span last = joined.peekLast();
-              if (last == null || last.until.compareTo(span.since) < 0) {
-                joined.add(span);
-              } else if (last.until.compareTo(span.until) < 0) {
-                joined.add(new Span(joined.removeLast().since, span.until));
-              }
-            });
+    for (Span span : spans.sorted(comparing(Span::since)).toList()) {
+      Span last = joined.peekLast();
+      if (last == null || last.until.compareTo(span.since) < 0) {
+        joined.add(span);
+      } else if (last.until.compareTo(span.until) < 0) {
+        joined.add(new Span(joined.removeLast().since, span.until));
+      }
+    }
     return List.copyOf(joined);
   }
 }

@@ -2,6 +2,8 @@ package dev.grantline.audit.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.grantline.rules.Permissions;
 import dev.grantline.rules.View;
 import dev.grantline.schemas.Codec;
@@ -10,7 +12,6 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ public final class State implements View {
   private final Sql sql;
   private final String cluster;
   private final Position at;
-  private final Map<String, Map<Permission, List<String>>> grantsByNamespace = new HashMap<>();
+  private final Map<String, ListMultimap<Permission, String>> grantsByNamespace = new HashMap<>();
 
   public State(Sql sql, String cluster, Position at) {
     this.sql = sql;
@@ -86,7 +87,7 @@ public final class State implements View {
   public List<String> grantsCovering(Permission permission) {
     return grantsByNamespace
         .computeIfAbsent(permission.getNamespace(), this::index)
-        .getOrDefault(permission, List.of());
+        .get(permission);
   }
 
   public List<ObjectState> all(Kind kind) {
@@ -112,17 +113,12 @@ public final class State implements View {
         to.getNamespace());
   }
 
-  private Map<Permission, List<String>> index(String namespace) {
-    Map<Permission, List<String>> grants = new HashMap<>();
+  private ListMultimap<Permission, String> index(String namespace) {
+    ImmutableListMultimap.Builder<Permission, String> grants = ImmutableListMultimap.builder();
     for (ObjectState grant : all(Kind.REFERENCE_GRANT, namespace)) {
-      Permissions.of(grant)
-          .forEach(
-              permission ->
-                  grants
-                      .computeIfAbsent(permission, none -> new ArrayList<>())
-                      .add(grant.getId().getName()));
+      Permissions.of(grant).forEach(permission -> grants.put(permission, grant.getId().getName()));
     }
-    return grants;
+    return grants.build();
   }
 
   private List<ObjectState> where(String condition, Object... values) {

@@ -43,7 +43,12 @@ final class CoveringGrants {
   }
 
   /** The time for which one grant covered one permission. */
-  record GrantSpan(String grant, @Nullable String template, Span span) {}
+  record GrantSpan(String grant, @Nullable String template, Span span) {
+    static GrantSpan read(Sql.Row row) {
+      String template = row.has("template") ? row.text("template") : null;
+      return new GrantSpan(row.text("grant_name"), template, Span.read(row));
+    }
+  }
 
   private final Sql sql;
   private final Map<PermissionKey, List<GrantSpan>> loaded = new HashMap<>();
@@ -91,11 +96,7 @@ final class CoveringGrants {
         permission,
         key ->
             sql.list(
-                row ->
-                    new GrantSpan(
-                        row.text("grant_name"),
-                        row.has("template") ? row.text("template") : null,
-                        Span.read(row)),
+                GrantSpan::read,
                 "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND to_kind = ? AND from_ns = ? AND from_kind = ?",
                 key.cluster(),
                 key.to().namespace(),

@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import dev.grantline.audit.actors.Attribution;
 import dev.grantline.audit.model.Position;
-import dev.grantline.audit.model.Span;
 import dev.grantline.audit.query.CoveringGrants.GrantSpan;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.schemas.Kind;
@@ -40,15 +39,9 @@ public final class Decisions {
 
   /** The last change to what a grant permits. */
   public Decision of(ObjectId grant) {
+    String sql = "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND grant_name = ?";
     List<GrantSpan> covers =
-        queries
-            .sql()
-            .list(
-                row -> new GrantSpan(grant.getName(), null, Span.read(row)),
-                "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND grant_name = ?",
-                cluster,
-                grant.getNamespace(),
-                grant.getName());
+        queries.sql().list(GrantSpan::read, sql, cluster, grant.getNamespace(), grant.getName());
     return decision(
         grant.getNamespace(),
         Stream.concat(openings(covers), closings(covers))

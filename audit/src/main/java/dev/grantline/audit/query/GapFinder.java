@@ -86,18 +86,16 @@ record GapFinder(Sql sql, Window window) {
 
   /** Overlapping gaps become one, under the reason of the one that was found first. */
   private static List<BlindSpot> join(List<BlindSpot> gaps) {
-    List<Span> joined = Span.union(gaps.stream().map(GapFinder::span));
-    return joined.stream()
-        .map(
-            span -> {
-              BlindSpot first =
-                  gaps.stream()
-                      .filter(gap -> span(gap).intersect(span).isPresent())
-                      .findFirst()
-                      .orElseThrow();
-              return new BlindSpot(first.cluster(), span.began(), span.ended(), first.reason());
-            })
-        .toList();
+    List<BlindSpot> joined = new ArrayList<>();
+    for (Span whole : Span.union(gaps.stream().map(GapFinder::span))) {
+      BlindSpot first =
+          gaps.stream()
+              .filter(gap -> span(gap).intersect(whole).isPresent())
+              .findFirst()
+              .orElseThrow();
+      joined.add(new BlindSpot(first.cluster(), whole.began(), whole.ended(), first.reason()));
+    }
+    return joined;
   }
 
   private static Span span(BlindSpot gap) {

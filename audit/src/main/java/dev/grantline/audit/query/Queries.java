@@ -74,14 +74,9 @@ public final class Queries {
     }
     WhereClause where =
         where(filter, false).and("since <= ? AND until >= ?", window.last(), window.first());
+    String select = "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns FROM cover";
     List<Access> items =
-        where
-            .list(
-                sql,
-                "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns FROM cover",
-                "",
-                PermissionKey::read)
-            .stream()
+        where.list(sql, select, "", PermissionKey::read).stream()
             .flatMap(
                 key ->
                     covers.spans(key).stream()

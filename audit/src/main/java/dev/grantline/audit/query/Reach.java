@@ -10,6 +10,7 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.ObjectState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -116,27 +117,23 @@ public record Reach(
       String cluster, ObjectId target, Window window, Queries queries) {
     record Binding(Link toTarget, ObjectId release) {}
     Map<Binding, List<Span>> versions = new LinkedHashMap<>();
-    queries
-        .sql()
-        .list(
-            row -> Map.entry(State.read(row), Span.read(row)),
-            """
-            SELECT value, since, since_seq, until, until_seq FROM version v JOIN event ON event.id = v.event
-            WHERE v.cluster = ? AND to_kind = ? AND to_name = ? AND to_ns = ? AND v.kind = ? ORDER BY v.event""",
-            cluster,
-            target.getKind(),
-            target.getName(),
-            target.getNamespace(),
-            Kind.RELEASE_BINDING.toString())
-        .forEach(
-            version ->
-                versions
-                    .computeIfAbsent(
-                        new Binding(
-                            Link.of(version.getKey(), Kind.TARGET),
-                            Link.of(version.getKey(), Kind.RELEASE).to()),
-                        none -> new ArrayList<>())
-                    .add(version.getValue()));
+    String sql =
+        """
+        SELECT value, since, since_seq, until, until_seq FROM version v JOIN event ON event.id = v.event
+        WHERE v.cluster = ? AND to_kind = ? AND to_name = ? AND to_ns = ? AND v.kind = ? ORDER BY v.event""";
+    Object[] values = {
+      cluster,
+      target.getKind(),
+      target.getName(),
+      target.getNamespace(),
+      Kind.RELEASE_BINDING.toString()
+    };
+    for (var row : queries.sql().list(r -> Map.entry(State.read(r), Span.read(r)), sql, values)) {
+      ObjectState object = row.getKey();
+      Binding binding =
+          new Binding(Link.of(object, Kind.TARGET), Link.of(object, Kind.RELEASE).to());
+      versions.computeIfAbsent(binding, none -> new ArrayList<>()).add(row.getValue());
+    }
     List<Reach> items = new ArrayList<>();
     versions.forEach(
         (binding, spans) -> {

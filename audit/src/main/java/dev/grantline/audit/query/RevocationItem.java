@@ -56,6 +56,9 @@ public record RevocationItem(
     Revocation revocation = (Revocation) record.getBody();
     Position at = Position.of(record.getTime(), record.getSequence());
     Attribution by = queries.actors().behind(record.getCluster(), revocation.getCause(), at);
+    WhereClause ended = queries.where(filter, true).and("revocation = ?", revocation.getId());
+    String count =
+        "SELECT count(*) AS count FROM change CROSS JOIN access ON access.id = change.access";
     return new RevocationItem(
         revocation.getId(),
         record.getCluster(),
@@ -64,14 +67,6 @@ public record RevocationItem(
         HistoryItem.describe(queries.sight().shown(record.getCluster(), revocation.getCause())),
         by.actor(),
         by.hint(),
-        queries
-            .where(filter, true)
-            .and("revocation = ?", revocation.getId())
-            .list(
-                queries.sql(),
-                "SELECT count(*) AS count FROM change CROSS JOIN access ON access.id = change.access",
-                "",
-                row -> row.number("count"))
-            .get(0));
+        ended.list(queries.sql(), count, "", row -> row.number("count")).get(0));
   }
 }

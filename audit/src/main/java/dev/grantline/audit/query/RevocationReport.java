@@ -90,14 +90,8 @@ public record RevocationReport(
           "The trail has revocation %s, but the log lacks its grant. Run `grantline audit verify`."
               .formatted(id));
     }
-    List<HistoryItem> affected =
-        queries
-            .changes(
-                Filter.NONE,
-                queries.where(Filter.NONE, true).and("revocation = ?", revocation.getId()),
-                "+time",
-                Page.ALL)
-            .list();
+    WhereClause ended = queries.where(Filter.NONE, true).and("revocation = ?", revocation.getId());
+    List<HistoryItem> affected = queries.changes(Filter.NONE, ended, "+time", Page.ALL).list();
     Sight sight = queries.sight();
     Attribution by = queries.actors().behind(cluster, revocation.getCause(), at);
     Cause cause = sight.shown(cluster, revocation.getCause());

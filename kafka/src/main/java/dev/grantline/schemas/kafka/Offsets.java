@@ -89,13 +89,8 @@ public final class Offsets implements AutoCloseable {
 
   private Map<TopicPartition, Long> ends(
       Collection<TopicPartition> partitions, IsolationLevel level) {
-    var ends =
-        await(
-            admin
-                .listOffsets(
-                    Maps.toMap(partitions, partition -> OffsetSpec.latest()),
-                    new ListOffsetsOptions(level))
-                .all());
+    Map<TopicPartition, OffsetSpec> latest = Maps.toMap(partitions, any -> OffsetSpec.latest());
+    var ends = await(admin.listOffsets(latest, new ListOffsetsOptions(level)).all());
     return Map.copyOf(Maps.transformValues(ends, end -> end.offset()));
   }
 

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -103,11 +104,8 @@ public final class AuditApi implements AutoCloseable {
     }
     try {
       Source atStart = source;
-      route
-          .handler()
-          .handle(
-              new ApiRequest(
-                  http, route.parameters(), signIn, model, () -> Objects.equals(atStart, source)));
+      BooleanSupplier sameTopics = () -> Objects.equals(atStart, source);
+      route.handler().handle(new ApiRequest(http, route.parameters(), signIn, model, sameTopics));
     } finally {
       room.release();
     }

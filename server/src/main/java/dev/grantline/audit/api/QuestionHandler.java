@@ -91,17 +91,12 @@ final class QuestionHandler<T> {
   /** Reads from the cursor on, and moves it. It is null after the last page. */
   private Answer<T> nextPage(Sight sight, int limit) {
     PageCursor from = cursor;
+    Window asked = from == null ? window : window.endingAt(Instant.ofEpochMilli(from.end()));
+    Page page = new Page(limit, from == null ? null : from.after());
     return request.read(
         sight,
         queries -> {
-          Answer<T> answer =
-              question
-                  .asking()
-                  .ask(
-                      queries,
-                      terms,
-                      from == null ? window : window.endingAt(Instant.ofEpochMilli(from.end())),
-                      new Page(limit, from == null ? null : from.after()));
+          Answer<T> answer = question.asking().ask(queries, terms, asked, page);
           if (answer.next() == null) {
             cursor = null;
           } else if (from != null) {

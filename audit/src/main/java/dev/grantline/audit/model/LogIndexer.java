@@ -3,7 +3,6 @@ package dev.grantline.audit.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.rules.Link;
@@ -37,7 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Keeps the log's records, the span of each version of each object, and the actors. */
-final class LogIndex {
+final class LogIndexer {
   private static final long OPEN = Long.MAX_VALUE;
 
   private final Sql sql;
@@ -46,7 +45,7 @@ final class LogIndex {
   private final Set<String> clustersWithParts;
   private long lastRow;
 
-  LogIndex(Sql sql) {
+  LogIndexer(Sql sql) {
     this.sql = sql;
     this.clustersWithParts =
         new HashSet<>(sql.list(row -> row.text("cluster"), "SELECT cluster FROM part"));
@@ -155,7 +154,7 @@ final class LogIndex {
         !page.isEmpty();
         page = appliedRecords(cluster, after)) {
       page.forEach(record -> change(Codec.EVENT.decode(record.getValue()), record.getKey(), at));
-      after = Iterables.getLast(page).getKey();
+      after = page.get(page.size() - 1).getKey();
     }
   }
 

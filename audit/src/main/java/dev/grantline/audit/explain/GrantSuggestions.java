@@ -2,6 +2,8 @@ package dev.grantline.audit.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import dev.grantline.audit.model.State;
 import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.NearMisses;
@@ -10,22 +12,19 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** For permissions that are missing: the grants that nearly give them, and those that would. */
-final class Remedies {
+/** Suggests grants for the permissions that are missing, and finds grants that nearly fit. */
+final class GrantSuggestions {
   private final State state;
   private final Set<Permission> missing;
   private final Predicate<String> visible;
   private final MisplacedGrants misplaced;
 
-  Remedies(State state, Set<Permission> missing, Predicate<String> visible) {
+  GrantSuggestions(State state, Set<Permission> missing, Predicate<String> visible) {
     this.visible = visible;
     this.state = state;
     this.missing = missing;
@@ -54,22 +53,13 @@ final class Remedies {
 
   /** One grant per pair of namespaces and referenced kind, so that nothing else is opened. */
   @Nullable String fix() {
-    Map<List<String>, List<Permission>> groups = new LinkedHashMap<>();
-    missing.stream()
-        .filter(permission -> Names.isNamespace(permission.getNamespace()))
-        .forEach(
-            permission ->
-                groups
-                    .computeIfAbsent(
-                        List.of(
-                            permission.getNamespace(),
-                            permission.getFrom().getNamespace(),
-                            permission.getTo().getKind()),
-                        none -> new ArrayList<>())
-                    .add(permission));
-    return groups.isEmpty()
-        ? null
-        : groups.values().stream().map(this::grant).collect(joining("---\n"));
+    Set<Permission> fixable = Sets.filter(missing, one -> Names.isNamespace(one.getNamespace()));
+    var groups = Multimaps.asMap(Multimaps.index(fixable, GrantSuggestions::grantKey)).values();
+    return groups.isEmpty() ? null : groups.stream().map(this::grant).collect(joining("---\n"));
+  }
+
+  private static List<String> grantKey(Permission one) {
+    return List.of(one.getNamespace(), one.getFrom().getNamespace(), one.getTo().getKind());
   }
 
   private String grant(List<Permission> permissions) {
