@@ -25,32 +25,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Does a change alter who can reach what, and is the result still valid? */
+/** Checks a change in a git repository: whether it alters access, and whether it is valid. */
 public final class Gate {
   private Gate() {}
 
   /**
-   * Compares the head with its merge base. What has landed on the base since is not this change.
+   * Compares the proposed version with the merge base, so that later commits on the base branch do
+   * not count as part of the change.
    *
-   * @param head null for the working tree
-   * @param inventory what both sides are laid over, if anything
+   * @param proposed null for the working tree
+   * @param inventory the live objects to which both versions are applied, if any
    */
   public static Report check(
       String base,
-      @Nullable String head,
+      @Nullable String proposed,
       List<Path> paths,
       Options options,
       @Nullable Inventory inventory) {
     try (Repository repository = new Repository(paths.get(0), options.programs())) {
-      String revision = requireNonNullElse(head, "HEAD");
+      String revision = requireNonNullElse(proposed, "HEAD");
       Report.Sides sides =
           new Report.Sides(
-              repository.mergeBase(base, revision), repository.commit(revision), head == null);
+              repository.mergeBase(base, revision), repository.commit(revision), proposed == null);
       Tree before = repository.tree(sides.base());
-      Tree after = head == null ? repository.workingTree() : repository.tree(sides.head());
+      Tree after = proposed == null ? repository.workingTree() : repository.tree(sides.head());
       Set<String> inScope = new TreeSet<>();
       for (Path typed : paths) {
         String path = repository.pathOf(typed);
@@ -62,32 +64,29 @@ public final class Gate {
         inScope.add(path);
       }
 
-      List<NotCovered> gaps = new ArrayList<>();
-      List<Reading> atHead = new ArrayList<>();
-      Settings settings = settings(before, after, gaps, atHead);
+      List<NotCovered> notCovered = new ArrayList<>();
+      List<Reading> atProposed = new ArrayList<>();
+      Settings settings = settings(before, after, notCovered, atProposed);
       Survey.Terms terms =
           options.terms(new Scope(inScope, List.of(""), false), settings, repository);
       Survey.Result survey = Survey.ofChange(before, after, terms);
-      atHead.addAll(survey.head());
-      gaps.addAll(survey.gaps());
+      atProposed.addAll(survey.head());
+      notCovered.addAll(survey.gaps());
+      Assessment.Fleet fleet = options.fleet(settings, inventory);
+      FieldLines lines = new FieldLines(after::read);
       Report report =
-          Assessment.ofChange(
-              sides,
-              survey.base(),
-              atHead,
-              gaps,
-              options.fleet(settings, inventory),
-              new FieldLines(after::read));
+          Assessment.ofChange(sides, survey.base(), atProposed, notCovered, fleet, lines);
 
       List<NotCovered> all = new ArrayList<>(report.notCovered());
-      if (inventory == null && report.findings().stream().anyMatch(Gate::losesAnIdlePermission)) {
-        survey.beyondScope().get().map(Gate::beyondScope).ifPresent(gap -> all.add(0, gap));
+      if (inventory == null
+          && report.findings().stream().anyMatch(Gate::revokesOnlyUnusedPermissions)) {
+        survey.beyondScope().get().ifPresent(file -> all.add(0, beyondScope(file)));
       }
       return options.judge(report.withNotCovered(changedFirst(all, before, after)), settings);
     }
   }
 
-  private static boolean losesAnIdlePermission(Finding finding) {
+  private static boolean revokesOnlyUnusedPermissions(Finding finding) {
     return finding.type() == FindingType.ACCESS_REVOKED && !finding.blocks();
   }
 
@@ -98,39 +97,38 @@ public final class Gate {
             .formatted(file));
   }
 
-  /** Lists are capped, and a repository's standing gaps must not push out those of the change. */
-  private static List<NotCovered> changedFirst(List<NotCovered> gaps, Tree base, Tree head) {
-    Map<Boolean, List<NotCovered>> standing =
-        gaps.stream()
-            .collect(
-                partitioningBy(
-                    gap -> gap.place() != null && base.agreesWith(head, gap.place().file())));
-    return Stream.of(false, true).map(standing::get).flatMap(List::stream).toList();
+  /** Puts what concerns changed files first, because reports cut long lists short. */
+  private static List<NotCovered> changedFirst(
+      List<NotCovered> notCovered, Tree base, Tree proposed) {
+    Predicate<NotCovered> unchanged =
+        each -> each.place() != null && base.agreesWith(proposed, each.place().file());
+    Map<Boolean, List<NotCovered>> parts = notCovered.stream().collect(partitioningBy(unchanged));
+    return Stream.of(false, true).map(parts::get).flatMap(List::stream).toList();
   }
 
-  /** Those of the base, so that a change cannot switch off its own check. */
+  /** Reads the settings from the base, so that a change cannot switch off its own check. */
   private static Settings settings(
-      Tree base, Tree head, List<NotCovered> gaps, List<Reading> atHead) {
+      Tree base, Tree proposed, List<NotCovered> notCovered, List<Reading> atProposed) {
     Place place = new Place(Settings.FILE, 0);
     Settings settings;
     try {
       settings = Settings.of(base);
     } catch (ManifestProblem broken) {
-      // To refuse would also refuse the change that mends them.
-      Settings.of(head);
-      gaps.add(new NotCovered(place.inBase(), broken.reason() + ". No settings were used."));
+      // To fail here would also block the change that mends the settings.
+      Settings.of(proposed);
+      notCovered.add(new NotCovered(place.inBase(), broken.reason() + ". No settings were used."));
       return Settings.NONE;
     }
     try {
-      Settings.of(head);
-      if (!Settings.documents(base).equals(Settings.documents(head))) {
-        gaps.add(
+      Settings.of(proposed);
+      if (!Settings.documents(base).equals(Settings.documents(proposed))) {
+        notCovered.add(
             new NotCovered(
                 place,
                 "has changed, but settings are read from the merge base; these apply once they are merged"));
       }
     } catch (ManifestProblem broken) {
-      atHead.add(Reading.unreadable(broken));
+      atProposed.add(Reading.unreadable(broken));
     }
     return settings;
   }

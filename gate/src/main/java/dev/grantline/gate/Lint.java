@@ -11,6 +11,7 @@ import dev.grantline.gate.source.Scope;
 import dev.grantline.gate.source.Settings;
 import dev.grantline.gate.source.Survey;
 import dev.grantline.gate.tree.Workspace;
+import dev.grantline.kube.manifest.Manifest;
 import dev.grantline.kube.manifest.ManifestFiles;
 import dev.grantline.kube.manifest.ManifestProblem;
 import dev.grantline.kube.manifest.Manifests;
@@ -27,16 +28,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The gate's checks on one revision, and those that only an author cares about. It needs no git.
- */
+/** Runs the gate's checks on one revision, and those that only an author needs. It needs no git. */
 public final class Lint {
   private final Options options;
   private final @Nullable Workspace workspace;
   private final Settings settings;
   private final Map<String, byte[]> streams = new HashMap<>();
   private final List<Reading> readings = new ArrayList<>();
-  private final List<NotCovered> gaps = new ArrayList<>();
+  private final List<NotCovered> notCovered = new ArrayList<>();
 
   private Lint(List<Path> onDisk, Options options) {
     this.options = options;
@@ -60,15 +59,12 @@ public final class Lint {
 
   private void readFiles() {
     if (workspace != null) {
-      Scope scope =
-          new Scope(
-              new TreeSet<>(workspace.paths()),
-              workspace.isProject() ? List.of("") : workspace.paths(),
-              true);
+      List<String> searched = workspace.isProject() ? List.of("") : workspace.paths();
+      Scope scope = new Scope(new TreeSet<>(workspace.paths()), searched, true);
       Survey.Result survey =
           Survey.ofRevision(workspace.tree(), options.terms(scope, settings, null));
       readings.addAll(survey.head());
-      gaps.addAll(survey.gaps());
+      notCovered.addAll(survey.gaps());
     }
   }
 
@@ -78,11 +74,8 @@ public final class Lint {
     try (InputStream in = standard ? stdin : Files.newInputStream(stream)) {
       byte[] content = in.readNBytes(Manifests.MAX_BYTES + 1);
       streams.put(name, content);
-      readings.add(
-          Reading.loose(
-              name,
-              options.namespace(settings),
-              Manifests.parse(name, new ByteArrayInputStream(content))));
+      List<Manifest> manifests = Manifests.parse(name, new ByteArrayInputStream(content));
+      readings.add(Reading.loose(name, options.namespace(settings), manifests));
     } catch (IOException e) {
       throw ManifestFiles.unreadable(name, e);
     } catch (ManifestProblem e) {
@@ -91,17 +84,19 @@ public final class Lint {
   }
 
   private Report report() {
-    FieldLines lines =
-        new FieldLines(
-            file ->
-                streams.containsKey(file)
-                    ? streams.get(file)
-                    : requireNonNull(workspace).tree().read(file));
+    Report report =
+        Assessment.ofRevision(
+            readings, notCovered, options.fleet(settings, null), new FieldLines(this::read));
     return options
-        .judge(
-            Assessment.ofRevision(readings, gaps, options.fleet(settings, null), lines), settings)
+        .judge(report, settings)
         .withFilesNamed(
             file -> workspace == null || streams.containsKey(file) ? file : workspace.shown(file));
+  }
+
+  private byte[] read(String file) {
+    return streams.containsKey(file)
+        ? streams.get(file)
+        : requireNonNull(workspace).tree().read(file);
   }
 
   private static boolean isStream(Path path) {

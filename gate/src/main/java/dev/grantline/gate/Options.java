@@ -24,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the command line says, for {@link Gate} and {@link Lint} alike.
+ * The command-line options that {@link Gate} and {@link Lint} share.
  *
  * @param namespace for objects whose source names none
  * @param clusters the ones to check; empty for all
@@ -47,12 +47,9 @@ public record Options(
   }
 
   Survey.Terms terms(Scope scope, Settings settings, @Nullable Repository repository) {
-    return new Survey.Terms(
-        scope,
-        settings,
-        new Origins(settings, repository),
-        new Renderer(programs, fetch),
-        namespace(settings));
+    Origins origins = new Origins(settings, repository);
+    Renderer renderer = new Renderer(programs, fetch);
+    return new Survey.Terms(scope, settings, origins, renderer, namespace(settings));
   }
 
   @Nullable String namespace(Settings settings) {

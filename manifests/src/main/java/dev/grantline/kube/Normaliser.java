@@ -29,9 +29,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * Copies the allow-listed fields of an object. It never fails: a field of the wrong shape reads as
- * absent, as far as that cannot widen access, and a very long text is clipped. If either changes
- * what an object is or refers to, the object is marked as {@link Unreadable}.
+ * Turns an object's JSON into an {@link ObjectState}, keeping only the allow-listed fields. It
+ * never fails: a field of the wrong shape reads as absent, as far as that cannot widen access, and
+ * a very long text is clipped. If either changes what an object is or refers to, the object is
+ * marked as {@link Unreadable}.
  *
  * <p>A field that is read here needs an entry in {@link
  * dev.grantline.kube.internal.FieldAllowList}.
@@ -104,7 +105,7 @@ public record Normaliser(Set<String> grantAnnotations) {
       case PROFILE -> new ProfileSpec(SelectorField.read(spec.path("targetSelector")));
       case RELEASE -> new ReleaseSpec(clipped(spec, "uniqueName"));
       case REGISTRY -> new RegistrySpec(spec.hasNonNull("solarSecretRef"));
-      case GRANT_TEMPLATE -> TemplateField.read(spec);
+      case GRANT_TEMPLATE -> GrantTemplateReader.read(spec);
       case ROLE_BINDING ->
           object.path("metadata").path("labels").has(Names.TEMPLATE) ? roleBinding(object) : null;
       default -> null;

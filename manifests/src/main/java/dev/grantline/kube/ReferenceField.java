@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Where a kind writes one of its references.
+ * The field of a spec in which a kind writes one of its references.
  *
  * @param flatNamespace the field beside it in which SolAr up to v0.3.0-rc2 wrote the namespace
  */

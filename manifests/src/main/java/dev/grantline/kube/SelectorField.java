@@ -5,9 +5,10 @@ import static dev.grantline.kube.Normaliser.isAbsent;
 import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.schemas.avro.Requirement;
 import dev.grantline.schemas.avro.Selector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -38,25 +39,22 @@ public final class SelectorField {
       return malformed(
           "matchExpressions must be a list, and each entry's values a list of strings");
     }
-    Stream<Requirement> equalities =
-        labels.propertyNames().stream()
-            .sorted()
-            .map(
-                key ->
-                    new Requirement(
-                        TextClipper.clip(key), "In", List.of(Normaliser.clipped(labels, key))));
-    Stream<Requirement> others =
-        Normaliser.items(expressions)
-            .map(
-                term ->
-                    new Requirement(
-                        Normaliser.clipped(term, "key"),
-                        Normaliser.clipped(term, "operator"),
-                        Normaliser.items(term.path("values"))
-                            .map(JsonNode::stringValue)
-                            .map(TextClipper::clip)
-                            .toList()));
-    return new Selector(Stream.concat(equalities, others).toList(), null);
+    List<Requirement> terms = new ArrayList<>();
+    for (String key : new TreeSet<>(labels.propertyNames())) {
+      String value = Normaliser.clipped(labels, key);
+      terms.add(new Requirement(TextClipper.clip(key), "In", List.of(value)));
+    }
+    for (JsonNode term : expressions) {
+      List<String> values =
+          Normaliser.items(term.path("values"))
+              .map(JsonNode::stringValue)
+              .map(TextClipper::clip)
+              .toList();
+      terms.add(
+          new Requirement(
+              Normaliser.clipped(term, "key"), Normaliser.clipped(term, "operator"), values));
+    }
+    return new Selector(List.copyOf(terms), null);
   }
 
   private static boolean hasTextValues(JsonNode term) {

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** A small file that a flag names, in UTF-8 or as its byte-order mark says. */
+/** Reads a small file that a flag names, in UTF-8 or as its byte-order mark says. */
 public final class TextFile {
   private TextFile() {}
 

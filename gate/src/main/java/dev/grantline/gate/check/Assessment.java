@@ -3,6 +3,7 @@ package dev.grantline.gate.check;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
+import dev.grantline.gate.check.ClusterAssignment.ClusterSources;
 import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.NotCovered;
@@ -24,10 +25,13 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Judges the readings of two sides, cluster by cluster. One revision alone has an empty base. */
+/**
+ * Turns the manifests that were read into a report, cluster by cluster. A single revision is judged
+ * against an empty base.
+ */
 public final class Assessment {
   /**
-   * What is known of the clusters.
+   * What the flags, the settings and the log say about the clusters.
    *
    * @param home the cluster of sources that name none
    * @param only the clusters to check; empty for all
@@ -41,41 +45,44 @@ public final class Assessment {
 
   private final Fleet fleet;
   private final FieldLines lines;
-  private final boolean lints;
+  private final boolean linting;
   private final List<Finding> findings = new ArrayList<>();
   private final List<NotCovered> notCovered = new ArrayList<>();
   private int checked;
 
-  private Assessment(Fleet fleet, FieldLines lines, boolean lints) {
+  private Assessment(Fleet fleet, FieldLines lines, boolean linting) {
     this.fleet = fleet;
     this.lines = lines;
-    this.lints = lints;
+    this.linting = linting;
   }
 
   public static Report ofChange(
       Report.Sides sides,
       List<Reading> base,
-      List<Reading> head,
-      List<NotCovered> gaps,
+      List<Reading> proposed,
+      List<NotCovered> unread,
       Fleet fleet,
       FieldLines lines) {
-    return new Assessment(fleet, lines, false).report(sides, base, head, gaps);
+    return new Assessment(fleet, lines, false).report(sides, base, proposed, unread);
   }
 
   public static Report ofRevision(
-      List<Reading> readings, List<NotCovered> gaps, Fleet fleet, FieldLines lines) {
-    return new Assessment(fleet, lines, true).report(null, List.of(), readings, gaps);
+      List<Reading> readings, List<NotCovered> unread, Fleet fleet, FieldLines lines) {
+    return new Assessment(fleet, lines, true).report(null, List.of(), readings, unread);
   }
 
   private Report report(
-      Report.@Nullable Sides sides, List<Reading> base, List<Reading> head, List<NotCovered> gaps) {
-    Breakage breakage = new Breakage(base, head);
-    findings.addAll(breakage.findings());
-    notCovered.addAll(breakage.notCovered());
-    notCovered.addAll(gaps);
-    Batch.Maker batches = new Batch.Maker();
-    Placement placement = new Placement(batches.of(base), batches.of(breakage.head()), fleet);
-    if (placement.sites().isEmpty() && findings.isEmpty()) {
+      Report.@Nullable Sides sides,
+      List<Reading> base,
+      List<Reading> proposed,
+      List<NotCovered> unread) {
+    List<Reading> effective = UnreadableSources.judge(base, proposed, findings, notCovered);
+    notCovered.addAll(unread);
+    SourceObjects.Validator validator = new SourceObjects.Validator();
+    ClusterAssignment assignment =
+        new ClusterAssignment(
+            validator.validate(base), validator.validate(effective), fleet, notCovered);
+    if (assignment.groups().isEmpty() && findings.isEmpty()) {
       throw new Problem(
           "Found no object of %s%s, so nothing was checked. %s"
               .formatted(
@@ -83,65 +90,61 @@ public final class Assessment {
                   sides == null ? "" : " on either side",
                   notCovered.isEmpty() ? "Check the paths." : "Not covered: " + notCovered.get(0)));
     }
-    notCovered.addAll(placement.notCovered());
-    placement.sites().forEach(site -> assess(site, base, breakage.head()));
+
+    assignment.groups().forEach(group -> assess(group, base, effective));
     notCovered.sort(NotCovered.ORDER);
     return new Report(sides, checked, findings, notCovered, List.of());
   }
 
-  private void assess(Placement.Site site, List<Reading> atBase, List<Reading> atHead) {
+  private void assess(ClusterSources group, List<Reading> atBase, List<Reading> atProposed) {
     Inventory inventory = fleet.inventory();
-    Spelling kept =
-        fleet
-            .spelling
-            .apply(site.cluster())
-            .or(() -> inventory == null ? Optional.empty() : inventory.spelling(site.cluster()))
-            .orElse(null);
-    Side before = new Side(site.base(), kept);
-    Side after = new Side(site.head(), kept);
+    String cluster = group.cluster();
+    Spelling kept = fleet.spelling.apply(cluster).orElse(null);
+    if (kept == null && inventory != null) {
+      kept = inventory.spelling(cluster).orElse(null);
+    }
+    AppliedManifests before = new AppliedManifests(group.base(), kept);
+    AppliedManifests after = new AppliedManifests(group.proposed(), kept);
     checked += after.checked();
     notCovered.addAll(after.notCovered());
     notCovered.addAll(after.copiesLostSince(before));
-    Maps.difference(before.doubts(), after.doubts())
+    Maps.difference(before.uncheckable(), after.uncheckable())
         .entriesOnlyOnLeft()
-        .forEach(
-            (doubt, place) ->
-                notCovered.add(new NotCovered(place.inBase(), "removed, but " + doubt)));
-    after
-        .flaws()
-        .forEach(
-            (flaw, spot) -> {
-              Place place = lines.of(spot.object(), spot.field());
-              if (before.flaws().containsKey(flaw)) {
-                String cause = "invalid on both sides: " + flaw;
-                notCovered.add(
-                    new NotCovered(place, (cause + " " + String.join(" ", spot.notes())).strip()));
-              } else {
-                findings.add(
-                    Finding.of(FindingType.INVALID, site.label(), place, flaw)
-                        .withAdvice(spot.notes(), ""));
-              }
-            });
+        .forEach((why, at) -> notCovered.add(new NotCovered(at.inBase(), "removed, but " + why)));
+    for (var entry : after.flaws().entrySet()) {
+      String flaw = entry.getKey();
+      List<String> notes = entry.getValue().notes();
+      Place place = lines.of(entry.getValue().object(), entry.getValue().field());
+      if (before.flaws().containsKey(flaw)) {
+        String cause = "invalid on both sides: " + flaw + " " + String.join(" ", notes);
+        notCovered.add(new NotCovered(place, cause.strip()));
+      } else {
+        findings.add(
+            Finding.of(FindingType.INVALID, group.label(), place, flaw).withAdvice(notes, ""));
+      }
+    }
 
     Map<ObjectId, ObjectState> objects = new HashMap<>();
-    boolean live = inventory != null && load(inventory, site.cluster(), objects);
-    Expansion expansion = new Expansion(objects);
-    World base =
-        expansion.apply(
-            Namespaces.declaredIn(atBase, site.cluster()), before.applyTo(objects, Side.NONE));
-    World head =
-        expansion.apply(
-            Namespaces.declaredIn(atHead, site.cluster()), after.applyTo(objects, before));
-    notCovered.addAll(expansion.notCovered());
-    Comparison comparison = new Comparison(site.label(), base, head, live);
-    findings.addAll(comparison.findings(!lints));
+    boolean live = inventory != null && loadInventory(inventory, cluster, objects);
+    GrantTemplateExpander expander = new GrantTemplateExpander(objects);
+    ClusterState base =
+        expander.apply(
+            ClusterNamespaces.declaredIn(atBase, cluster),
+            before.applyTo(objects, AppliedManifests.NONE));
+    ClusterState proposed =
+        expander.apply(
+            ClusterNamespaces.declaredIn(atProposed, cluster), after.applyTo(objects, before));
+    notCovered.addAll(expander.notCovered());
+    AccessComparison comparison = new AccessComparison(group.label(), base, proposed, live);
+    findings.addAll(comparison.findings(!linting));
     notCovered.addAll(comparison.notCovered());
-    if (lints) {
-      findings.addAll(new Lints(site.label(), head).findings(kept != null));
+    if (linting) {
+      findings.addAll(new LintChecks(group.label(), proposed).findings(kept != null));
     }
   }
 
-  private boolean load(Inventory inventory, String cluster, Map<ObjectId, ObjectState> objects) {
+  private boolean loadInventory(
+      Inventory inventory, String cluster, Map<ObjectId, ObjectState> objects) {
     List<ObjectState> held = inventory.clusters().get(cluster);
     if (held == null) {
       String known =
@@ -156,13 +159,11 @@ public final class Assessment {
                       Settings.FILE)));
       return false;
     }
-    Optional.ofNullable(inventory.doubts().get(cluster))
-        .ifPresent(
-            doubt ->
-                notCovered.add(
-                    new NotCovered(
-                        null,
-                        "The inventory of cluster %s is stale: %s".formatted(cluster, doubt))));
+    String staleness = inventory.doubts().get(cluster);
+    if (staleness != null) {
+      String cause = "The inventory of cluster %s is stale: %s".formatted(cluster, staleness);
+      notCovered.add(new NotCovered(null, cause));
+    }
     held.forEach(object -> objects.put(object.getId(), object));
     return true;
   }

@@ -24,7 +24,7 @@ public final class FieldLines {
     this.files = files;
   }
 
-  /** As close to the field as the file comes: a patch or a template may have put it there. */
+  /** The field's line, or its nearest parent's if a patch or a template added the field. */
   Place of(Place object, String pointer) {
     Outline node = objects.computeIfAbsent(object.file(), this::objectsIn).get(object.line());
     int line = object.line();

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the fleet holds now.
+ * The objects that each cluster holds now, according to the log.
  *
  * @param doubts by cluster, why its objects may be out of date
  */

@@ -32,7 +32,7 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The rewrite of some files. Each is parsed again, and must hold exactly the objects it should. */
+/** Plans the rewrite of files to the nested spelling. Each result is parsed again to check it. */
 public final class Migration {
   private static final Pattern FLAT_KEY =
       Pattern.compile("\\b(componentVersion|renderRegistry)Namespace\\b");
@@ -126,55 +126,37 @@ public final class Migration {
       if (!before.contains("{{")) {
         throw e;
       }
-      leaveEach(
-          file,
-          before,
-          Pattern.compile("(?m)^[ \"]*+" + keys.pattern() + "\"?:"),
-          "is in a template");
+      Pattern inTemplate = Pattern.compile("(?m)^[ \"]*+" + keys.pattern() + "\"?:");
+      leaveEach(file, before, inTemplate, "is in a template");
       return;
     }
     List<JsonNode> expected =
-        objects.stream()
-            .map(manifest -> manifest.object().deepCopy())
-            .map(JsonNode.class::cast)
-            .toList();
+        objects.stream().<JsonNode>map(manifest -> manifest.object().deepCopy()).toList();
     int references = expected.stream().mapToInt(Migration::respell).sum();
     String after = before;
     if (references > 0) {
-      after = Respelling.of(file, before);
+      after = ReferenceRewriter.of(file, before);
       if (!holds(file, after.getBytes(encoding), expected)) {
         throw new ManifestProblem(
             file,
             0,
             "cannot be rewritten without changing something else, most likely through a shared anchor; move the namespaces by hand");
       }
-      rewrites.add(
-          new Rewrite(
-              workspace.shown(file),
-              TreePaths.onDisk(workspace.root(), file),
-              references,
-              before,
-              after,
-              encoding));
+      Path onDisk = TreePaths.onDisk(workspace.root(), file);
+      rewrites.add(new Rewrite(workspace.shown(file), onDisk, references, before, after, encoding));
     }
     if (objects.stream()
         .allMatch(
             manifest -> manifest.kind().matches("Kustomization|Component|Application(Set)?"))) {
-      leaveEach(
-          file,
-          after,
-          Pattern.compile("(/spec/|spec\\.|(?m)^ ++)" + keys.pattern()),
-          "may be in a patch");
+      Pattern inPatch = Pattern.compile("(/spec/|spec\\.|(?m)^ ++)" + keys.pattern());
+      leaveEach(file, after, inPatch, "may be in a patch");
     }
   }
 
   /** Changes an object as its text should change, and says how many references that took. */
   private static int respell(JsonNode object) {
-    Kind kind =
-        Kind.find(
-                Normaliser.groupOf(object.path("apiVersion").asString()),
-                object.path("kind").asString())
-            .orElse(null);
+    String group = Normaliser.groupOf(object.path("apiVersion").asString());
+    Kind kind = Kind.find(group, object.path("kind").asString()).orElse(null);
     int moved = 0;
     if (kind != null && object.path("spec") instanceof ObjectNode spec) {
       for (ReferenceField field : ReferenceField.of(kind)) {

@@ -85,13 +85,13 @@ public record Repair(String cluster, ObjectId object, ObjectId to, String patch,
                 "--patch",
                 patch)
             .map(Names::inert)
-            .map(
-                word ->
-                    SHELL_WORD.matcher(word).matches()
-                        ? word
-                        : "'" + word.replace("'", "'\\''") + "'")
+            .map(Repair::quoted)
             .collect(joining(" "));
     return certain ? command : "# " + command;
+  }
+
+  private static String quoted(String word) {
+    return SHELL_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   private static Spelling spelling(ObjectState object, ReferenceField field) {

@@ -169,27 +169,26 @@ public final class Chart implements Rendering {
       if (tree.exists(list)) {
         metadata(list)
             .path("dependencies")
-            .forEach(dependency -> depend(inChart, list, dependency));
+            .forEach(dependency -> addDependency(inChart, list, dependency));
       }
     }
   }
 
-  private void depend(String inChart, String list, JsonNode dependency) {
+  private void addDependency(String inChart, String list, JsonNode dependency) {
     String repository = dependency.path("repository").stringValue("");
     if (!repository.startsWith(LOCAL)) {
       hasRemoteDependency |= !repository.isEmpty();
       return;
     }
     String from =
-        TreePaths.follow(TreePaths.parent(list), repository.substring(LOCAL.length()))
-            .filter(path -> isIn(tree, path))
-            .orElseThrow(
-                () ->
-                    new ManifestProblem(
-                        list,
-                        0,
-                        "depends on %s, which is no chart in the repository; correct the path"
-                            .formatted(repository)));
+        TreePaths.follow(TreePaths.parent(list), repository.substring(LOCAL.length())).orElse(null);
+    if (from == null || !isIn(tree, from)) {
+      throw new ManifestProblem(
+          list,
+          0,
+          "depends on %s, which is no chart in the repository; correct the path"
+              .formatted(repository));
+    }
     dependencies.add(from);
     if (dependencies.size() > MAX_DEPENDENCIES) {
       throw new ManifestProblem(
@@ -232,7 +231,7 @@ public final class Chart implements Rendering {
           kindLines.computeIfAbsent(
               List.of(template, kind),
               unseen -> linesOf(kind, new String(tree.read(template), UTF_8)));
-      // The last one may stand in a loop.
+      // Extra objects of a kind come from a loop, so they share the last line.
       int line = ahead.size() > 1 ? ahead.pop() : requireNonNullElse(ahead.peek(), 1);
       placed.add(new Manifest(manifest.object(), template, line));
     }

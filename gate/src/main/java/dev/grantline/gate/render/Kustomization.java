@@ -113,17 +113,12 @@ public final class Kustomization implements Rendering {
       throw remotes.get(0);
     }
     String path = "./" + TreePaths.child("tree", directory);
-    List<String> command =
-        renderer
-            .program("kustomize")
-            .map(program -> List.of(program, "build", path))
-            .or(
-                () ->
-                    renderer.program("kubectl").map(program -> List.of(program, "kustomize", path)))
-            .orElseThrow(
-                () ->
-                    new NotRenderable(
-                        file, 0, "neither kustomize nor kubectl is on PATH; install one"));
+    Optional<String> kustomize = renderer.program("kustomize");
+    String program = kustomize.or(() -> renderer.program("kubectl")).orElse(null);
+    if (program == null) {
+      throw new NotRenderable(file, 0, "neither kustomize nor kubectl is on PATH; install one");
+    }
+    List<String> command = List.of(program, kustomize.isPresent() ? "build" : "kustomize", path);
     Renderer.Job job = new Renderer.Job(file);
     inputs.forEach(input -> job.put("tree/" + input, tree.read(input)));
     ObjectNode traced = settings.deepCopy();
@@ -132,7 +127,8 @@ public final class Kustomization implements Rendering {
     return renderer.run(
         job,
         List.of(command),
-        output -> new Provenance(tree, file, inputs).placed(Renderer.objectsIn(output, file)));
+        output ->
+            new KustomizeOriginTracer(tree, file, inputs).placed(Renderer.objectsIn(output, file)));
   }
 
   private ObjectNode settingsIn(String path) {
@@ -141,7 +137,7 @@ public final class Kustomization implements Rendering {
     if (!documents.isEmpty() && documents.get(0) instanceof ObjectNode first) {
       return first;
     }
-    obstacles.add(new ManifestProblem(path, 0, "is not a kustomization; list its resources"));
+    broken(path, "is not a kustomization; list its resources");
     return JsonNodeFactory.instance.objectNode();
   }
 
@@ -155,36 +151,30 @@ public final class Kustomization implements Rendering {
   }
 
   private void trace(String at, String home, JsonNode node) {
-    for (JsonNode entry : under(node, BASES)) {
+    for (JsonNode entry : valuesUnder(node, BASES)) {
       find(at, home, entry.stringValue("")).ifPresent(path -> include(at, path));
     }
-    for (JsonNode entry : under(node, FILES)) {
+    for (JsonNode entry : valuesUnder(node, FILES)) {
       String text = entry.stringValue("");
       // An entry may be a patch written out, and that of a generator "key=file".
       if (!text.strip().contains("\n") && !text.startsWith("{")) {
-        find(
-                at,
-                home,
-                REMOTE.matcher(text).matches() ? text : text.substring(text.indexOf('=') + 1))
-            .ifPresent(inputs::add);
+        String path = REMOTE.matcher(text).matches() ? text : text.substring(text.indexOf('=') + 1);
+        find(at, home, path).ifPresent(inputs::add);
       } else if (text.regionMatches(true, 0, "http", 0, 4)) {
         find(at, home, text);
       }
     }
-    for (JsonNode entry : under(node, NESTED)) {
+    for (JsonNode entry : valuesUnder(node, NESTED)) {
       if (entry.isObject()) {
         trace(at, home, entry);
       } else if (entry.isString()) {
         find(at, home, entry.stringValue()).ifPresent(inputs::add);
       }
     }
-    under(node, PLUGINS).forEach(entry -> tracePlugin(at, home, entry.stringValue("")));
-    if (!under(node, List.of("helmCharts", "helmChartInflationGenerator")).isEmpty()) {
-      obstacles.add(
-          new NotRenderable(
-              at,
-              0,
-              "inflates Helm charts, which takes a plugin; make the chart a source of its own"));
+    valuesUnder(node, PLUGINS).forEach(entry -> tracePlugin(at, home, entry.stringValue("")));
+    if (!valuesUnder(node, List.of("helmCharts", "helmChartInflationGenerator")).isEmpty()) {
+      unsupported(
+          at, "inflates Helm charts, which takes a plugin; make the chart a source of its own");
     }
   }
 
@@ -198,9 +188,7 @@ public final class Kustomization implements Rendering {
         return;
       }
       if (tree.isDirectory(path)) {
-        obstacles.add(
-            new NotRenderable(
-                at, 0, "builds its plugins' settings from a directory; list their files instead"));
+        unsupported(at, "builds its plugins' settings from a directory; list their files instead");
         return;
       }
       inputs.add(path);
@@ -209,12 +197,10 @@ public final class Kustomization implements Rendering {
     for (JsonNode plugin : plugins) {
       if (plugin.path("apiVersion").asString("").equals("builtin")
           && !plugin.has("items")
-          && under(plugin, PLUGINS).isEmpty()) {
+          && valuesUnder(plugin, PLUGINS).isEmpty()) {
         trace(at, home, plugin);
       } else {
-        obstacles.add(
-            new NotRenderable(
-                at, 0, "uses a plugin, and plugins are never run; commit what it renders"));
+        unsupported(at, "uses a plugin, and plugins are never run; commit what it renders");
       }
     }
   }
@@ -223,16 +209,12 @@ public final class Kustomization implements Rendering {
     if (!tree.isDirectory(path)) {
       inputs.add(path);
     } else if (included.add(path)) {
-      fileIn(tree, path)
-          .ifPresentOrElse(
-              base -> trace(base, path, settingsIn(base)),
-              () ->
-                  obstacles.add(
-                      new ManifestProblem(
-                          at,
-                          0,
-                          "names the directory %s, which has no kustomization; add one"
-                              .formatted(path))));
+      String base = fileIn(tree, path).orElse(null);
+      if (base == null) {
+        broken(at, "names the directory " + path + ", which has no kustomization; add one");
+      } else {
+        trace(base, path, settingsIn(base));
+      }
     }
   }
 
@@ -250,18 +232,22 @@ public final class Kustomization implements Rendering {
         TreePaths.follow(home, entry)
             .filter(found -> !REMOTE.matcher(entry).matches() && tree.exists(found));
     if (path.isEmpty()) {
-      obstacles.add(
-          new ManifestProblem(
-              at,
-              0,
-              "names %s, which is not in the repository; add it, or remove the entry"
-                  .formatted(entry)));
+      broken(
+          at, "names " + entry + ", which is not in the repository; add it, or remove the entry");
     }
     return path;
   }
 
+  private void broken(String at, String reason) {
+    obstacles.add(new ManifestProblem(at, 0, reason));
+  }
+
+  private void unsupported(String at, String reason) {
+    obstacles.add(new NotRenderable(at, 0, reason));
+  }
+
   /** Kustomize reads keys in any case. A list stands for its items. */
-  private static List<JsonNode> under(JsonNode node, List<String> keys) {
+  private static List<JsonNode> valuesUnder(JsonNode node, List<String> keys) {
     return node.propertyStream()
         .filter(field -> keys.stream().anyMatch(field.getKey()::equalsIgnoreCase))
         .map(Map.Entry::getValue)

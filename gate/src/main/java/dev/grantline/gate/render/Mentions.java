@@ -7,7 +7,7 @@ import dev.grantline.kube.manifest.ManifestProblem;
 import dev.grantline.schemas.Kind;
 import java.util.regex.Pattern;
 
-/** What a file's text is about, for files that cannot be parsed, or need not be. */
+/** Guesses from a file's raw text whether it holds SolAr or Argo CD objects, without parsing it. */
 public final class Mentions {
   private static final Pattern OBJECT = Pattern.compile("(?m)(^|\")(apiVersion|kind)\"?:");
 

@@ -30,7 +30,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Parses and renders, once for equal inputs. Most of a change's two sides are equal. */
+/**
+ * Parses files and runs helm and kustomize, with a cache, since most inputs are in both versions.
+ */
 public final class Renderer {
   /** What a tool is given: its arguments refer to these files, and nothing else is there. */
   static final class Job {
@@ -79,7 +81,7 @@ public final class Renderer {
   public List<Manifest> parse(Tree tree, String path) {
     byte[] content = tree.read(path);
     String file = tree.resolve(path);
-    return once(
+    return cached(
         hash(List.of(), Map.of(file, content)),
         () -> Manifests.parse(file, new ByteArrayInputStream(content)));
   }
@@ -88,7 +90,7 @@ public final class Renderer {
    * Runs commands in turn, in a directory that holds the job's files, and reads the last output.
    */
   List<Manifest> run(Job job, List<List<String>> commands, Function<byte[], List<Manifest>> read) {
-    return once(
+    return cached(
         hash(commands, job.files),
         () -> {
           try {
@@ -112,7 +114,7 @@ public final class Renderer {
         });
   }
 
-  /** What a tool printed, as objects. The output is no file, so its lines would only mislead. */
+  /** Parses what a tool printed. An error has no line, since the user cannot open that output. */
   static List<Manifest> objectsIn(byte[] output, String subject) {
     try {
       return Manifests.parse(subject, new ByteArrayInputStream(output));
@@ -132,18 +134,11 @@ public final class Renderer {
   private byte[] run(Job job, List<String> arguments, Path scratch) {
     ProcessBuilder command = new ProcessBuilder(arguments).directory(scratch.toFile());
     String nothing = scratch.resolve("nothing").toString();
-    command
-        .environment()
-        .putAll(
-            Map.of(
-                "GIT_ALLOW_PROTOCOL",
-                fetches ? "https:ssh" : "none",
-                "GIT_TERMINAL_PROMPT",
-                "0",
-                "HELM_PLUGINS",
-                nothing,
-                "KUBECONFIG",
-                nothing));
+    Map<String, String> environment = command.environment();
+    environment.put("GIT_ALLOW_PROTOCOL", fetches ? "https:ssh" : "none");
+    environment.put("GIT_TERMINAL_PROMPT", "0");
+    environment.put("HELM_PLUGINS", nothing);
+    environment.put("KUBECONFIG", nothing);
     Programs.Outcome outcome;
     try {
       outcome = programs.run(command);
@@ -151,22 +146,16 @@ public final class Renderer {
       throw new ManifestProblem(job.subject, 0, String.valueOf(e.getMessage()));
     }
     if (outcome.status() != 0) {
+      String tool = TreePaths.name(arguments.get(0));
+      String errors =
+          outcome.complaint().replace(scratch + "/tree/", "").replace(scratch.toString(), ".");
       throw new ManifestProblem(
-          job.subject,
-          0,
-          "%s fails with status %d: %s"
-              .formatted(
-                  TreePaths.name(arguments.get(0)),
-                  outcome.status(),
-                  outcome
-                      .complaint()
-                      .replace(scratch + "/tree/", "")
-                      .replace(scratch.toString(), ".")));
+          job.subject, 0, "%s fails with status %d: %s".formatted(tool, outcome.status(), errors));
     }
     return outcome.output();
   }
 
-  private List<Manifest> once(HashCode inputs, Supplier<List<Manifest>> work) {
+  private List<Manifest> cached(HashCode inputs, Supplier<List<Manifest>> work) {
     Result result =
         results.computeIfAbsent(
             inputs,

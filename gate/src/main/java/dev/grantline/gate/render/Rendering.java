@@ -4,7 +4,7 @@ import dev.grantline.kube.manifest.Manifest;
 import java.util.List;
 import java.util.Set;
 
-/** One way to make manifests out of some files of a tree. */
+/** A chart or a kustomization: files of a tree from which a tool makes manifests. */
 public interface Rendering {
   /** The files that decide the result. Known even if rendering fails. */
   Set<String> inputs();

@@ -69,7 +69,7 @@ public record Finding(
     return standing == Standing.BLOCKS;
   }
 
-  /** Covers every row, so that allowing a change does not allow what a later push adds to it. */
+  /** The id for --allow. It hashes every row, so it does not allow what a later push adds. */
   public String id() {
     Hasher hash = Hashing.sha256().newHasher().putString(Keys.of(cluster, message), UTF_8);
     rows.forEach(row -> hash.putString(row.ends() + "\n", UTF_8));

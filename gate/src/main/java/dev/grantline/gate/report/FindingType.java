@@ -28,16 +28,13 @@ public enum FindingType {
   }
 
   public static FindingType require(String typed) {
-    return Stream.of(values())
-        .filter(type -> type.text.equalsIgnoreCase(typed.strip()))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new Problem(
-                    "\"%s\" is not a type of finding. The types are %s."
-                        .formatted(
-                            typed,
-                            Stream.of(values()).map(String::valueOf).collect(joining(", ")))));
+    for (FindingType type : values()) {
+      if (type.text.equalsIgnoreCase(typed.strip())) {
+        return type;
+      }
+    }
+    String types = Stream.of(values()).map(String::valueOf).collect(joining(", "));
+    throw new Problem("\"%s\" is not a type of finding. The types are %s.".formatted(typed, types));
   }
 
   boolean blocks() {

@@ -13,7 +13,7 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 
-/** A report for programs. It holds every finding. */
+/** Writes a report as JSON, with every finding. */
 public final class JsonReport {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
@@ -55,9 +55,9 @@ public final class JsonReport {
     objects(
         "notCovered",
         report.notCovered(),
-        gap -> {
-          place(gap.place());
-          json.writeStringProperty("cause", gap.cause());
+        uncovered -> {
+          place(uncovered.place());
+          json.writeStringProperty("cause", uncovered.cause());
         });
     texts("notes", report.notes());
     json.writeEndObject();

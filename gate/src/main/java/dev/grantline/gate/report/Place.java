@@ -8,10 +8,10 @@ import java.util.Comparator;
 import java.util.function.UnaryOperator;
 
 /**
- * Where something is written.
+ * A file and line in a report.
  *
  * @param line 0 for a whole file or directory
- * @param atBase whether it is a place in the merge base, because the head has it no more
+ * @param atBase whether it is a place in the merge base, since the change removes it
  */
 public record Place(String file, int line, boolean atBase) implements Comparable<Place> {
   private static final Comparator<Place> ORDER =

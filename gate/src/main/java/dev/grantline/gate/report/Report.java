@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ public record Report(
   /**
    * The two commits.
    *
-   * @param workingTree whether the head is the working tree on top of its commit
+   * @param workingTree whether the proposed version is the working tree on top of its commit
    */
   public record Sides(String base, String head, boolean workingTree) {}
 
@@ -53,19 +52,16 @@ public record Report(
         judged.add(blocks ? finding.as(Finding.Standing.BLOCKS) : finding);
       }
     }
-    Stream<String> idle =
-        unused.stream()
-            .map(
-                id ->
-                    "--allow "
-                        + id
-                        + " matches no finding. An id changes with what its finding affects.");
-    return new Report(
-        sides, objects, judged, notCovered, Stream.concat(notes.stream(), idle).toList());
+    List<String> allNotes = new ArrayList<>(notes);
+    for (String id : unused) {
+      allNotes.add(
+          "--allow " + id + " matches no finding. An id changes with what its finding affects.");
+    }
+    return new Report(sides, objects, judged, notCovered, allNotes);
   }
 
-  public Report withNotCovered(List<NotCovered> gaps) {
-    return new Report(sides, objects, findings, gaps, notes);
+  public Report withNotCovered(List<NotCovered> others) {
+    return new Report(sides, objects, findings, others, notes);
   }
 
   public Report withFilesNamed(UnaryOperator<String> name) {
@@ -73,13 +69,7 @@ public record Report(
         sides,
         objects,
         findings.stream().map(finding -> finding.at(finding.place().renamed(name))).toList(),
-        notCovered.stream()
-            .map(
-                gap ->
-                    gap.place() == null
-                        ? gap
-                        : new NotCovered(gap.place().renamed(name), gap.cause()))
-            .toList(),
+        notCovered.stream().map(each -> each.withFileNamed(name)).toList(),
         notes);
   }
 
@@ -106,31 +96,18 @@ public record Report(
     table.add(List.of("id", "type", "blocks", "cluster", "place", "message", "row"));
     for (Finding finding : findings) {
       String id = finding.id();
+      String type = finding.type().toString();
+      String blocks = String.valueOf(finding.blocks());
+      String place = finding.place().toString();
       for (Object row : finding.rows().isEmpty() ? List.of("") : finding.rows()) {
         table.add(
-            Stream.of(
-                    id,
-                    finding.type(),
-                    finding.blocks(),
-                    finding.cluster(),
-                    finding.place(),
-                    finding.message(),
-                    row)
-                .map(String::valueOf)
-                .toList());
+            List.of(id, type, blocks, finding.cluster(), place, finding.message(), row.toString()));
       }
     }
-    notCovered.forEach(
-        gap ->
-            table.add(
-                List.of(
-                    "",
-                    "NotCovered",
-                    "false",
-                    "",
-                    Objects.toString(gap.place(), ""),
-                    gap.cause(),
-                    "")));
+    for (NotCovered each : notCovered) {
+      String place = Objects.toString(each.place(), "");
+      table.add(List.of("", "NotCovered", "false", "", place, each.cause(), ""));
+    }
     return table;
   }
 

@@ -9,7 +9,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import java.util.Comparator;
 
-/** One reference that a finding is about, or a permission, whose ends have no names. */
+/** One line of a finding: a reference, or a permission, whose two ends have no names. */
 public record Row(ObjectId from, ObjectId to, String note) {
   public static final Comparator<ObjectId> BY_NAME =
       comparing(ObjectId::getKind)

@@ -3,9 +3,9 @@ package dev.grantline.gate.report;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A report for people. */
+/** Formats a report for a terminal, or as Markdown for a pull request. */
 public final class TextReport {
-  /** GitHub refuses a comment of more than 65,536 characters. */
+  /** GitHub rejects a comment of more than 65,536 characters. */
   private static final int LONGEST_COMMENT = 60_000;
 
   private static final Pattern BACKTICKS = Pattern.compile("`+");
@@ -13,12 +13,12 @@ public final class TextReport {
   private TextReport() {}
 
   public static String terminal(Report report) {
-    Digest digest = Digest.of(report);
-    StringBuilder text = new StringBuilder(digest.verdict() + "\n");
-    if (!digest.sides().isEmpty()) {
-      text.append(digest.sides()).append('\n');
+    AbridgedReport abridged = AbridgedReport.of(report);
+    StringBuilder text = new StringBuilder(abridged.verdict() + "\n");
+    if (!abridged.sides().isEmpty()) {
+      text.append(abridged.sides()).append('\n');
     }
-    for (Digest.Section section : digest.sections()) {
+    for (AbridgedReport.Section section : abridged.sections()) {
       text.append('\n').append(section.title()).append('\n');
       section.lines().forEach(line -> text.append("  ").append(line).append('\n'));
       section.fix().forEach(line -> text.append("    ").append(line).append('\n'));
@@ -28,19 +28,15 @@ public final class TextReport {
 
   /** Whatever users wrote stands in a code block, where it is no markup, mention or command. */
   public static String markdown(Report report) {
-    Digest digest = Digest.of(report);
-    StringBuilder text = new StringBuilder("### " + digest.verdict() + "\n");
-    if (!digest.sides().isEmpty()) {
-      text.append('\n').append(digest.sides()).append('\n');
+    AbridgedReport abridged = AbridgedReport.of(report);
+    StringBuilder text = new StringBuilder("### " + abridged.verdict() + "\n");
+    if (!abridged.sides().isEmpty()) {
+      text.append('\n').append(abridged.sides()).append('\n');
     }
-    int left = digest.sections().size();
-    for (Digest.Section section : digest.sections()) {
-      String next =
-          "\n**"
-              + section.title()
-              + "**\n"
-              + fenced("text", section.lines())
-              + fenced("yaml", section.fix());
+    int left = abridged.sections().size();
+    for (AbridgedReport.Section section : abridged.sections()) {
+      String blocks = fenced("text", section.lines()) + fenced("yaml", section.fix());
+      String next = "\n**" + section.title() + "**\n" + blocks;
       if (text.length() + next.length() > LONGEST_COMMENT) {
         return text
             + "\n**%s left out for length; -o json lists all**\n"

@@ -36,15 +36,12 @@ public record Destination(
       return Optional.empty();
     }
     String server = server(secret(object, "server"));
-    String name = secret(object, "name");
-    return Optional.of(
-            new Destination(
-                name.isEmpty() ? server : name,
-                server,
-                labels,
-                texts(object.at("/metadata/annotations")),
-                null))
-        .filter(cluster -> !cluster.name.isEmpty());
+    String given = secret(object, "name");
+    String name = given.isEmpty() ? server : given;
+    Map<String, String> annotations = texts(object.at("/metadata/annotations"));
+    return name.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Destination(name, server, labels, annotations, null));
   }
 
   /** A URL as it is compared. */
@@ -52,7 +49,7 @@ public record Destination(
     return CharMatcher.is('/').trimTrailingFrom(url);
   }
 
-  /** This, with what only an entry of the settings says of the same cluster. */
+  /** This cluster, completed with what its entry in the settings adds. */
   Destination over(Destination entry) {
     Map<String, String> both = new TreeMap<>(entry.labels);
     both.putAll(labels);
@@ -60,7 +57,7 @@ public record Destination(
         name, server.isEmpty() ? entry.server : server, both, annotations, entry.spelling);
   }
 
-  /** A cluster that is known by name alone answers to it as a server too. */
+  /** The server, or the name if no server is known. */
   String address() {
     return server.isEmpty() ? name : server;
   }

@@ -37,7 +37,7 @@ public final class Origins {
     this.repository = repository;
   }
 
-  /** A fork or a mirror has another URL, but the same name and the same paths. */
+  /** A fork or mirror has another URL, so the same name counts too if the path exists here. */
   boolean isOwn(String url, boolean hasPath) {
     String other = canonical(url);
     return own.contains(other)
@@ -46,19 +46,21 @@ public final class Origins {
                 || own.stream().map(TreePaths::name).anyMatch(TreePaths.name(other)::equals)));
   }
 
-  /** A branch stands for the side being read. Empty for a tag or commit that the clone lacks. */
-  Optional<Tree> at(String revision, Tree side) {
+  /**
+   * A revision's files. Any branch means the version being read. Empty for a missing tag or commit.
+   */
+  Optional<Tree> at(String revision, Tree version) {
     if (repository == null || revision.isEmpty() || revision.equals("HEAD")) {
-      return Optional.of(side);
+      return Optional.of(version);
     }
     Optional<Tree> pinned = repository.pinned(revision);
     return pinned.isPresent()
             || (PIN.matcher(revision).matches() && !repository.hasBranch(revision))
         ? pinned
-        : Optional.of(side);
+        : Optional.of(version);
   }
 
-  /** The same for https and ssh, and without credentials, so that it may be shown. */
+  /** A URL in one form for https and ssh, and without credentials, so that it may be shown. */
   static String canonical(String url) {
     Matcher hosted = HOSTED.matcher(url.strip());
     return Ascii.toLowerCase(

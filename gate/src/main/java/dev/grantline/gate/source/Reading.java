@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one file, kustomization or chart yielded on one side.
+ * The manifests read from one file, kustomization or chart, or the failure to read them.
  *
  * @param namespace for objects that name none
  * @param rendered whether a tool made it
@@ -22,13 +22,13 @@ public record Reading(
     @Nullable Failure failure) {
 
   /**
-   * The same on both sides of a change.
+   * Identifies a reading, so that it can be found in both versions.
    *
    * @param source what declares it; empty if nothing does
    * @param cluster empty if nothing names one
    */
   public record Key(String source, String cluster, String path) {
-    /** Whether this stands for all that another does. */
+    /** Whether another key has the same source and cluster, and a path within this one. */
     public boolean includes(Key other) {
       return source.equals(other.source)
           && cluster.equals(other.cluster)
@@ -37,7 +37,7 @@ public record Reading(
   }
 
   /**
-   * Why there is nothing to read.
+   * Why a source could not be read.
    *
    * @param mistake whether it needs mending even if it never worked: it is neither unrelated, nor
    *     merely beyond what can be rendered here

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a run is about.
+ * The paths that a run checks, and those in which it looks for sources.
  *
  * @param paths the sources that touch these are checked
  * @param searched where Applications and kustomizations are looked for
@@ -16,7 +16,7 @@ public record Scope(Set<String> paths, List<String> searched, boolean namedFiles
     return TreePaths.nearest(path, paths).isPresent();
   }
 
-  /** The same, unless it lies in a hidden directory that was not asked for by name. */
+  /** Whether a path is in scope, and not in a hidden directory below the path that was named. */
   public boolean shows(String path) {
     return TreePaths.nearest(path, paths)
         .map(named -> "/" + TreePaths.parent(TreePaths.below(path, named)))

@@ -46,6 +46,17 @@ public record Settings(
   public static final Settings NONE =
       new Settings(null, null, null, Set.of(), path -> false, List.of(), List.of(), List.of());
 
+  private static final List<String> KEYS =
+      List.of(
+          "cluster",
+          "namespace",
+          "spelling",
+          "block",
+          "exclude",
+          "repositories",
+          "clusters",
+          "sources");
+
   /** One path that is deployed to one cluster. The release and the values are for a chart. */
   record Entry(
       String name,
@@ -55,9 +66,7 @@ public record Settings(
       @Nullable String release,
       List<String> values) {}
 
-  /**
-   * Throws a {@link ManifestProblem}. A misspelt key is one, since it would switch something off.
-   */
+  /** Throws a {@link ManifestProblem}, even for an unknown key: a typo would switch a check off. */
   public static Settings of(Tree tree) {
     List<JsonNode> documents = documents(tree);
     if (documents.size() > 1) {
@@ -66,23 +75,12 @@ public record Settings(
     if (documents.isEmpty()) {
       return NONE;
     }
-    Mapping top =
-        new Mapping(
-            "",
-            documents.get(0),
-            "cluster",
-            "namespace",
-            "spelling",
-            "block",
-            "exclude",
-            "repositories",
-            "clusters",
-            "sources");
+    Mapping top = new Mapping("", documents.get(0), KEYS);
     List<Predicate<String>> excluded =
         top.texts("exclude").stream()
             .map(glob -> CharMatcher.is('/').trimFrom(glob.replaceFirst("^\\./", "")))
             .flatMap(glob -> Stream.of(glob, glob + "/*"))
-            .map(glob -> Globs.matching(glob, new Place(FILE, 0)))
+            .map(glob -> PathGlobs.matching(glob, new Place(FILE, 0)))
             .toList();
     return new Settings(
         top.text("cluster"),
@@ -130,15 +128,10 @@ public record Settings(
   private static Stream<Entry> source(Mapping source) {
     String path = inTree(source.required("path"));
     List<String> values = source.texts("values").stream().map(Settings::inTree).toList();
+    String name = FILE + " " + source.path;
     Function<@Nullable String, Entry> entry =
         cluster ->
-            new Entry(
-                FILE + " " + source.path,
-                path,
-                cluster,
-                source.namespace(),
-                source.text("release"),
-                values);
+            new Entry(name, path, cluster, source.namespace(), source.text("release"), values);
     List<String> clusters =
         Stream.of("cluster", "clusters").flatMap(key -> source.texts(key).stream()).toList();
     return clusters.isEmpty() ? Stream.of(entry.apply(null)) : clusters.stream().map(entry);
@@ -158,10 +151,10 @@ public record Settings(
     private final String path;
     private final JsonNode node;
 
-    Mapping(String path, JsonNode node, String... keys) {
+    Mapping(String path, JsonNode node, List<String> known) {
       this.path = path;
       this.node = node;
-      List<String> known = List.of(keys);
+
       String remedy = "the keys are " + String.join(", ", known);
       if (!node.isObject()) {
         throw problem(
@@ -210,7 +203,7 @@ public record Settings(
     Stream<Mapping> mappings(String key, String... keys) {
       List<JsonNode> items = items(key);
       return IntStream.range(0, items.size())
-          .mapToObj(i -> new Mapping("%s[%d].".formatted(key, i), items.get(i), keys));
+          .mapToObj(i -> new Mapping("%s[%d].".formatted(key, i), items.get(i), List.of(keys)));
     }
 
     /** One value stands for a list of one. */

@@ -1,6 +1,6 @@
 package dev.grantline.gate.source;
 
-import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.grantline.gate.render.Mentions;
 import dev.grantline.gate.render.Renderer;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Everything that one side deploys from the paths in scope. The head is surveyed knowing the base:
- * files that lose their Application or their place in a kustomization are undeployed, and must not
- * come back as loose manifests.
+ * Finds and reads everything that a revision deploys from the paths in scope. The proposed version
+ * is read with the base at hand, because files that lose their Application or their place in a
+ * kustomization are undeployed, and must not come back as loose manifests.
  */
 public final class Survey {
   private static final int MAX_NESTING = 5;
   private static final int MAX_SOURCES = 50_000;
 
   /**
-   * What is the same for both sides.
+   * The scope, settings and tools with which both versions are read.
    *
    * @param namespace for objects whose source names none
    */
@@ -61,77 +61,77 @@ public final class Survey {
   private final Tree tree;
   private final Terms terms;
   private final @Nullable Survey base;
-  private final Set<String> selectedOpposite;
-  private final Layout layout;
-  private final Coverage coverage;
-  private final Clusters clusters;
-  private final Lineage lineage = new Lineage();
+  private final Set<String> selectedInOther;
+  private final RepositoryLayout layout;
+  private final UnusedFileFinder usage;
+  private final KnownClusters clusters;
+  private final ArgoApplicationParents parents = new ArgoApplicationParents();
 
   private final Deque<Pending> applications = new ArrayDeque<>();
   private final Deque<Pending> sets = new ArrayDeque<>();
   private final Set<List<JsonNode>> seen = new HashSet<>();
-  private final SetMultimap<String, String> revisions =
-      MultimapBuilder.hashKeys().hashSetValues().build();
-  private int sources;
+  private final SetMultimap<String, String> revisions = HashMultimap.create();
+  private int applicationCount;
 
   private final Set<String> claimed = new HashSet<>();
   private final Set<String> selected = new HashSet<>();
   private final Set<String> passedOver = new HashSet<>();
   private final List<Reading> readings = new ArrayList<>();
-  private final List<NotCovered> gaps = new ArrayList<>();
+  private final List<NotCovered> notCovered = new ArrayList<>();
 
   public static Result ofRevision(Tree tree, Terms terms) {
     return new Survey(tree, terms, null, Set.of(), Set.of()).result(null);
   }
 
-  /** A side may be surveyed again, which parses and renders nothing twice. */
+  /** Reads both versions. Either may be read again, but the renderer does no work twice. */
   public static Result ofChange(Tree before, Tree after, Terms terms) {
     Survey base = new Survey(before, terms, null, Set.of(), Set.of());
     Set<String> orphans = new HashSet<>();
-    Survey head;
+    Survey proposed;
     do {
-      head = new Survey(after, terms, base, base.selected, orphans);
-    } while (orphans.addAll(head.lineage.orphanedSince(base.lineage, head::isStillAParent)));
-    if (!Collections.disjoint(base.passedOver, head.selected)) {
-      base = new Survey(before, terms, null, head.selected, Set.of());
+      proposed = new Survey(after, terms, base, base.selected, orphans);
+    } while (orphans.addAll(
+        proposed.parents.orphanedSince(base.parents, proposed::isStillAParent)));
+    if (!Collections.disjoint(base.passedOver, proposed.selected)) {
+      base = new Survey(before, terms, null, proposed.selected, Set.of());
     }
-    return head.result(base);
+    return proposed.result(base);
   }
 
   /**
    * Surveys a tree.
    *
-   * @param selectedOpposite the sources that are in scope on the other side
+   * @param selectedInOther the sources that are in scope in the other version
    * @param orphans files whose Applications are no longer deployed
    */
   private Survey(
       Tree tree,
       Terms terms,
       @Nullable Survey base,
-      Set<String> selectedOpposite,
+      Set<String> selectedInOther,
       Set<String> orphans) {
     this.tree = tree;
     this.terms = terms;
     this.base = base;
-    this.selectedOpposite = selectedOpposite;
-    this.layout = new Layout(tree, terms.scope, terms.settings.excluded());
-    this.coverage = new Coverage(tree, terms.scope, layout);
-    this.clusters = new Clusters(terms.settings);
+    this.selectedInOther = selectedInOther;
+    this.layout = new RepositoryLayout(tree, terms.scope, terms.settings.excluded());
+    this.usage = new UnusedFileFinder(tree, terms.scope, layout);
+    this.clusters = new KnownClusters(terms.settings);
     if (base != null) {
       claimed.addAll(base.claimed);
     }
     findApplications(orphans);
 
-    Declared declared =
-        new Declared(tree, terms, layout, base == null ? Set.of() : base.layout.included());
+    NonArgoSources declared =
+        new NonArgoSources(tree, terms, layout, base == null ? Set.of() : base.layout.included());
     declared.rendered().forEach(source -> claim(source, 0));
     // What Applications claim is not rendered by default, so they go first. Sets go last, since
     // anything may register a cluster.
-    Set<Source> rendered = new HashSet<>();
-    for (Source root : declared.roots()) {
+    Set<ManifestSource> rendered = new HashSet<>();
+    for (ManifestSource root : declared.roots()) {
       drainApplications();
       if (isUnclaimed(root.key().path()) && holdsApplications(root)) {
-        harvest(root.read(terms.renderer), root, 1);
+        collectArgoObjects(root.read(terms.renderer), root, 1);
         rendered.add(root);
       }
     }
@@ -141,7 +141,7 @@ public final class Survey {
       drainApplications();
     }
 
-    for (Source root : declared.roots()) {
+    for (ManifestSource root : declared.roots()) {
       if (isUnclaimed(root.key().path()) && (isSelected(root) || rendered.contains(root))) {
         keep(root, root.read(terms.renderer));
       } else if (isUnclaimed(root.key().path())) {
@@ -150,29 +150,30 @@ public final class Survey {
     }
     for (String file : layout.manifests()) {
       if (terms.scope.shows(file) && isLoose(file)) {
-        declared.loose(file).forEach(source -> keep(source, source.read(terms.renderer)));
+        declared.looseFile(file).forEach(source -> keep(source, source.read(terms.renderer)));
       }
     }
   }
 
   private Result result(@Nullable Survey before) {
-    Clusters first = before == null ? clusters : before.clusters;
-    gaps.addAll(coverage.strays());
+    KnownClusters first = before == null ? clusters : before.clusters;
+    notCovered.addAll(usage.unusedFiles());
     return new Result(
         first.named(before == null ? List.of() : before.readings, clusters),
         first.named(readings, clusters),
-        gaps,
-        coverage::beyondScope);
+        notCovered,
+        usage::beyondScope);
   }
 
-  /** A kustomization that nothing declared may give way to the plain files that it listed. */
-  private boolean isStillAParent(Source parent) {
+  /** False for a deleted kustomization that nothing declared: its files now count as plain ones. */
+  private boolean isStillAParent(ManifestSource parent) {
     return !parent.key().source().isEmpty() || layout.belongsToATool(parent.key().path());
   }
 
   private boolean isLoose(String file) {
     boolean named = terms.scope.namedFilesCount() && terms.scope.paths().contains(file);
-    return !coverage.has(file) && (named || (isUnclaimed(file) && !layout.belongsToATool(file)));
+    return !usage.isDeployed(file)
+        && (named || (isUnclaimed(file) && !layout.belongsToATool(file)));
   }
 
   private boolean isUnclaimed(String path) {
@@ -185,7 +186,7 @@ public final class Survey {
         continue;
       }
       if (orphans.contains(tree.resolve(file))) {
-        gaps.add(
+        notCovered.add(
             new NotCovered(
                 new Place(file, 0),
                 "nothing deploys this file any more, so all that its Applications deployed counts as removed"));
@@ -195,7 +196,7 @@ public final class Survey {
       Reading.Key key = new Reading.Key("Applications", "", file);
       try {
         List<Manifest> manifests = terms.renderer.parse(tree, file);
-        harvest(List.of(new Reading(key, null, manifests, false, null)), null, 0);
+        collectArgoObjects(List.of(new Reading(key, null, manifests, false, null)), null, 0);
         readings.add(new Reading(key, null, List.of(), false, null));
       } catch (ManifestProblem e) {
         readings.add(Reading.failed(key, e, Mentions.in(tree, file).aManifest()));
@@ -203,7 +204,8 @@ public final class Survey {
     }
   }
 
-  private void harvest(List<Reading> found, @Nullable Source parent, int nesting) {
+  private void collectArgoObjects(
+      List<Reading> found, @Nullable ManifestSource parent, int nesting) {
     for (Reading reading : found) {
       for (Manifest manifest : reading.manifests()) {
         JsonNode object = manifest.object();
@@ -211,7 +213,7 @@ public final class Survey {
         String kind = manifest.kind();
         if (manifest.apiVersion().startsWith("argoproj.io/")
             && Set.of("Application", "ApplicationSet").contains(kind)) {
-          lineage.add(manifest, parent);
+          parents.add(manifest, parent);
           if (seen.add(List.of(object.at("/metadata/name"), object.path("spec")))) {
             (kind.equals("Application") ? applications : sets).add(new Pending(manifest, nesting));
           }
@@ -221,33 +223,33 @@ public final class Survey {
   }
 
   private void expand(Pending pending) {
-    ApplicationSet set = new ApplicationSet(pending.manifest, clusters.all());
+    ArgoApplicationSet set = new ArgoApplicationSet(pending.manifest, clusters.all());
     set.applications()
         .forEach(application -> applications.add(new Pending(application, pending.nesting)));
-    claim(set.itself(tree), pending.nesting);
+    claim(set.asSource(tree), pending.nesting);
   }
 
   private void drainApplications() {
     while (!applications.isEmpty()) {
       Pending next = applications.pop();
-      if (next.nesting > MAX_NESTING || ++sources > MAX_SOURCES) {
+      if (next.nesting > MAX_NESTING || ++applicationCount > MAX_SOURCES) {
         throw new Problem(
             "%s: Applications are nested over %d deep, or number over %d. Exclude some in %s."
                 .formatted(next.manifest.place(), MAX_NESTING, MAX_SOURCES, Settings.FILE));
       }
-      Application application =
-          new Application(
+      ArgoApplication application =
+          new ArgoApplication(
               next.manifest, tree, terms.origins, path -> base != null && base.tree.exists(path));
       String name = application.label();
       application.sources(terms.namespace).forEach(source -> claim(source, next.nesting));
       revisions.putAll(name, application.revisions());
       if (base != null && base.revisions.containsKey(name) && selected.contains(name)) {
-        gaps.addAll(application.branchesOtherThan(base.revisions.get(name)));
+        notCovered.addAll(application.branchesOtherThan(base.revisions.get(name)));
       }
     }
   }
 
-  private void claim(Source source, int nesting) {
+  private void claim(ManifestSource source, int nesting) {
     if (source.hasFiles()) {
       if (terms.settings.excluded().test(source.key().path())) {
         return;
@@ -257,9 +259,9 @@ public final class Survey {
     boolean wanted = isSelected(source);
     if (wanted || holdsApplications(source)) {
       List<Reading> read = source.read(terms.renderer);
-      harvest(read, source, nesting + 1);
-      // Should it stop rendering, its Applications vanish, and the report must say why.
-      if (wanted || source.content() instanceof Source.Rendered) {
+      collectArgoObjects(read, source, nesting + 1);
+      // If a rendered source breaks, its Applications vanish, so it is kept to report why.
+      if (wanted || source.content() instanceof ManifestSource.Rendered) {
         keep(source, read);
         return;
       }
@@ -267,22 +269,22 @@ public final class Survey {
     passedOver.add(source.name());
   }
 
-  private void keep(Source source, List<Reading> read) {
-    coverage.add(source);
+  private void keep(ManifestSource source, List<Reading> read) {
+    usage.add(source);
     readings.addAll(read);
     selected.add(source.name());
   }
 
-  /** A source is in scope on both sides or on neither, lest it look new or deleted. */
-  private boolean isSelected(Source source) {
+  /** A source is in scope in both versions or in neither, or it would look new or deleted. */
+  private boolean isSelected(ManifestSource source) {
     Scope scope = terms.scope;
-    return selectedOpposite.contains(source.name())
+    return selectedInOther.contains(source.name())
         || (!source.declaredIn().isEmpty() && scope.contains(source.declaredIn()))
         || source.inputs().stream()
             .anyMatch(source.key().source().isEmpty() ? scope::shows : scope::contains);
   }
 
-  private static boolean holdsApplications(Source source) {
+  private static boolean holdsApplications(ManifestSource source) {
     return source.inputs().stream().anyMatch(file -> Mentions.in(source.tree(), file).argo());
   }
 }

@@ -43,7 +43,7 @@ public record Programs(List<Path> path, Duration patience) {
     return onPath(Strings.nullToEmpty(System.getenv("PATH")), patience);
   }
 
-  /** A relative entry of PATH would find programs among the files that are being checked. */
+  /** Ignores relative entries of PATH, which would find programs among the checked files. */
   public static Programs onPath(String path, Duration patience) {
     return new Programs(
         Splitter.on(File.pathSeparator)

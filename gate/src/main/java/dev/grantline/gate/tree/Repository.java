@@ -26,7 +26,7 @@ public final class Repository implements AutoCloseable {
   private final Programs programs;
   private final Path git;
   private final Path root;
-  private final Blobs blobs;
+  private final GitBlobReader blobs;
   private final Map<String, Optional<Tree>> pinned = new HashMap<>();
 
   /** The repository that holds a path, which need not exist any more. */
@@ -45,7 +45,7 @@ public final class Repository implements AutoCloseable {
               .formatted(directory, top.complaint()));
     }
     this.root = directory.resolve(top.text().strip()).normalize();
-    this.blobs = new Blobs(command(git, root, "cat-file", "--batch"), programs.patience());
+    this.blobs = new GitBlobReader(command(git, root, "cat-file", "--batch"), programs.patience());
   }
 
   /** A path as typed, as a path in this repository's trees. */
@@ -59,30 +59,31 @@ public final class Repository implements AutoCloseable {
   }
 
   public String commit(String revision) {
-    return find(revision)
-        .orElseThrow(
-            () ->
-                new Problem(
-                    isShallow()
-                        ? "This shallow clone has no commit \"%s\". %s".formatted(revision, DEEPEN)
-                        : "There is no commit \"%s\". Check the name, or fetch it; in CI a branch is usually origin/NAME."
-                            .formatted(revision)));
+    Optional<String> found = find(revision);
+    if (found.isEmpty()) {
+      throw new Problem(
+          isShallow()
+              ? "This shallow clone has no commit \"%s\". %s".formatted(revision, DEEPEN)
+              : "There is no commit \"%s\". Check the name, or fetch it; in CI a branch is usually origin/NAME."
+                  .formatted(revision));
+    }
+    return found.get();
   }
 
-  public String mergeBase(String base, String head) {
-    Programs.Outcome found = run("merge-base", commit(base), commit(head));
+  public String mergeBase(String base, String proposed) {
+    Programs.Outcome found = run("merge-base", commit(base), commit(proposed));
     if (found.status() != 0) {
       throw new Problem(
           isShallow()
               ? "This shallow clone has no merge base of %s and %s, so deepen it. %s"
-                  .formatted(base, head, DEEPEN)
-              : "%s and %s have no commit in common. Check --base.".formatted(base, head));
+                  .formatted(base, proposed, DEEPEN)
+              : "%s and %s have no commit in common. Check --base.".formatted(base, proposed));
     }
     return found.text().strip();
   }
 
   public Tree tree(String commit) {
-    ListedTree tree = new ListedTree();
+    GitFileTree tree = new GitFileTree();
     List<String> manifests = new ArrayList<>();
     for (String entry : RECORDS.split(output("ls-tree", "-r", "-z", "--full-tree", commit))) {
       List<String> modeTypeId = fields(entry);
@@ -93,8 +94,8 @@ public final class Repository implements AutoCloseable {
 
   /** What {@code git add --all} would commit. */
   public Tree workingTree() {
-    ListedTree tree = new ListedTree();
-    DiskTree disk = new DiskTree(root);
+    GitFileTree tree = new GitFileTree();
+    DiskFileTree disk = new DiskFileTree(root);
     List<String> manifests = new ArrayList<>();
     for (String entry : RECORDS.split(output("ls-files", "-z", "-t", "--stage"))) {
       List<String> tagModeId = fields(entry);
@@ -137,7 +138,7 @@ public final class Repository implements AutoCloseable {
 
   /** The ids of manifests are collected in order, because that is how they will be read. */
   private void addStored(
-      ListedTree tree, List<String> manifests, String path, String mode, String id) {
+      GitFileTree tree, List<String> manifests, String path, String mode, String id) {
     if (typeOf(mode) == Tree.Type.FILE && ManifestFiles.isManifest(TreePaths.name(path))) {
       manifests.add(id);
     }
@@ -146,7 +147,7 @@ public final class Repository implements AutoCloseable {
         path, typeOf(mode), () -> blobs.read(id, path, manifests.subList(next, manifests.size())));
   }
 
-  private static void addFromDisk(ListedTree tree, DiskTree disk, String path) {
+  private static void addFromDisk(GitFileTree tree, DiskFileTree disk, String path) {
     Tree.Type type = disk.type(path);
     if (type != null && type != Tree.Type.DIRECTORY) {
       tree.add(path, type, () -> disk.content(path));

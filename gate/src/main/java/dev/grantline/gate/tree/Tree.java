@@ -25,7 +25,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Files and directories. Links are followed here, and only as far as they stay inside. */
+/**
+ * A read-only tree of files, from git or from disk. It follows links only while they stay inside.
+ */
 public abstract class Tree {
   private static final int MAX_LINKS_IN_A_PATH = 40;
   private static final int MAX_LINKED_DIRECTORIES = 10_000;
@@ -69,7 +71,7 @@ public abstract class Tree {
     return typeBehind(path) != null;
   }
 
-  /** Whether there is no telling what is behind a path: a submodule, or a link that leads out. */
+  /** Whether a path leads into a submodule or out of the tree, where nothing can be read. */
   public final boolean isOpaque(String path) {
     return typeBehind(path) == Type.SUBMODULE;
   }

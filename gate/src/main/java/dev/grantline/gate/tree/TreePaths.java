@@ -6,7 +6,6 @@ import com.google.common.net.PercentEscaper;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -32,13 +31,11 @@ public final class TreePaths {
   }
 
   static List<String> parts(String path) {
-    List<String> parts = new ArrayList<>();
-    for (String part : Splitter.on('/').omitEmptyStrings().split(path)) {
-      if (!part.equals(".")) {
-        parts.add(part);
-      }
-    }
-    return parts;
+    return Splitter.on('/')
+        .omitEmptyStrings()
+        .splitToStream(path)
+        .filter(part -> !part.equals("."))
+        .toList();
   }
 
   public static String child(String directory, String name) {

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Paths as typed, placed in the directory that they belong to, for commands that need no git.
+ * The directory tree around the paths that a user typed, for commands that need no git.
  *
  * @param isProject whether the root is marked as one, so that all of it may be searched
  */
@@ -21,8 +21,8 @@ public record Workspace(Path root, Tree tree, List<String> paths, boolean isProj
   private static final Path HERE = real(Path.of(""));
 
   /**
-   * The root is the closest directory above all paths that holds one of some names. Failing that it
-   * is the current directory, or their common ancestor.
+   * Takes as the root the closest directory above all paths that holds one of the marker files.
+   * Failing that, it takes the current directory, or else the paths' common ancestor.
    */
   public static Workspace around(List<Path> typed, Set<String> markers) {
     List<Path> paths = typed.stream().map(Workspace::existing).toList();
@@ -37,7 +37,7 @@ public record Workspace(Path root, Tree tree, List<String> paths, boolean isProj
     Path root = project.orElse(holdsAll(HERE, paths) ? HERE : common);
     return new Workspace(
         root,
-        new DiskTree(root),
+        new DiskFileTree(root),
         paths.stream().map(path -> root.relativize(path).toString()).toList(),
         project.isPresent());
   }

@@ -31,7 +31,8 @@ class ReportTest {
   }
 
   private static Report of(List<Finding> findings) {
-    return new Report(SIDES, 1, findings, List.of(new NotCovered(null, "a gap")), List.of());
+    return new Report(
+        SIDES, 1, findings, List.of(new NotCovered(null, "something unchecked")), List.of());
   }
 
   private static JsonNode json(Report report) {

@@ -35,18 +35,21 @@ public abstract class JsonProjection {
   /** Converting a number costs the square of its length, and no kept field needs a longer one. */
   private static final int LONGEST_NUMBER = 100;
 
+  /** Lifts Jackson's limits, which an object that a cluster stores may exceed. */
+  public static final StreamReadConstraints NO_READ_LIMITS =
+      StreamReadConstraints.builder()
+          .maxNestingDepth(Integer.MAX_VALUE)
+          .maxNameLength(Integer.MAX_VALUE)
+          .maxNumberLength(Integer.MAX_VALUE)
+          .maxStringLength(Integer.MAX_VALUE)
+          .build();
+
   private static final JsonMapper UNLIMITED =
       JsonMapper.builder(
               JsonFactory.builder()
                   // A table of names is shared by all parsers, and tenants choose the names.
                   .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder()
-                          .maxNestingDepth(Integer.MAX_VALUE)
-                          .maxNameLength(Integer.MAX_VALUE)
-                          .maxNumberLength(Integer.MAX_VALUE)
-                          .maxStringLength(Integer.MAX_VALUE)
-                          .build())
+                  .streamReadConstraints(NO_READ_LIMITS)
                   .streamWriteConstraints(
                       StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
                   .build())

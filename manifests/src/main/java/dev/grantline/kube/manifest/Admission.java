@@ -8,9 +8,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What a cluster asks of a manifest before storing it. */
+/** Makes the checks that an API server would make before it stores a manifest. */
 public final class Admission {
-  /** An object that no cluster would store. */
+  /** The rejection of an object that no API server would store. */
   public static final class Refusal extends ManifestProblem {
     private static final long serialVersionUID = 1L;
 
@@ -28,7 +28,7 @@ public final class Admission {
 
   private Admission() {}
 
-  /** A group that lacks its version is a slip too, and to ignore the object would delete it. */
+  /** Also true if the version is missing, since an object that was ignored would look deleted. */
   public static boolean isOfSolarsGroup(Manifest manifest) {
     return Normaliser.groupOf(apiVersion(manifest) + "/").equalsIgnoreCase(Kind.GROUP);
   }
@@ -63,7 +63,7 @@ public final class Admission {
    */
   public static JsonNode placed(Manifest manifest, Kind kind, @Nullable String namespace) {
     JsonNode object = manifest.object();
-    Optional<Flaw> flaw = TextFields.firstFlaw(kind, object);
+    Optional<Flaw> flaw = UnquotedValueCheck.firstFlaw(kind, object);
     if (flaw.isPresent()) {
       throw new Refusal(manifest, flaw.get().field(), flaw.get().text());
     }

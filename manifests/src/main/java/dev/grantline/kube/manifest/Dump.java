@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The SolAr objects among some manifests, as one cluster would hold them. */
+/** Turns manifests, such as a kubectl dump, into the SolAr objects that a cluster would hold. */
 public final class Dump {
-  private static final Logger log = LoggerFactory.getLogger(Dump.class);
+  private static final Logger logger = LoggerFactory.getLogger(Dump.class);
 
   /** The start of a SHA-256. It is small, since one is held for each object of a dump. */
   private record Fingerprint(long high, long low) {
@@ -61,7 +61,7 @@ public final class Dump {
 
   /**
    * The same for files of any size, which are read one object at a time. Each object is handed over
-   * once. A refusal can come after some were, so they count only if this returns.
+   * once. An error can come after some were, so they count only if this returns.
    */
   public static void read(
       List<Path> paths,
@@ -76,7 +76,7 @@ public final class Dump {
     Kind kind = Admission.kindOf(manifest).orElse(null);
     if (kind == null) {
       if (Admission.isOfSolarsGroup(manifest)) {
-        log.warn(
+        logger.warn(
             "{}: ignoring a {}, which is not a kind that Grantline knows",
             manifest.place(),
             manifest.kind());

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A ReferenceGrant as YAML that {@code kubectl apply} takes. */
+/** Writes a ReferenceGrant as YAML that {@code kubectl apply} takes. */
 public final class GrantManifest {
   private static final Pattern PLAIN =
       Pattern.compile("(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z][A-Za-z0-9./-]*");
@@ -49,11 +49,8 @@ public final class GrantManifest {
   private static String giving(
       List<Permission> permissions, String suffix, Predicate<ObjectId> exists) {
     Permission first = permissions.get(0);
-    String name =
-        first.getFrom().getNamespace()
-            + "-to-"
-            + Kind.require(first.getTo().getKind()).plural()
-            + suffix;
+    String kinds = Kind.require(first.getTo().getKind()).plural();
+    String name = first.getFrom().getNamespace() + "-to-" + kinds + suffix;
     ObjectId id = Kind.REFERENCE_GRANT.id(first.getNamespace(), name);
     for (int attempt = 2; exists.test(id); attempt++) {
       id = Kind.REFERENCE_GRANT.id(first.getNamespace(), name + "-" + attempt);
@@ -63,23 +60,17 @@ public final class GrantManifest {
   }
 
   public static String of(ObjectId id, Map<String, String> labels, GrantSpec spec) {
-    StringBuilder yaml =
-        new StringBuilder(
-            "apiVersion: "
-                + Kind.API_VERSION
-                + "\nkind: "
-                + Kind.REFERENCE_GRANT
-                + "\nmetadata:\n");
+    StringBuilder yaml = new StringBuilder("apiVersion: " + Kind.API_VERSION + "\n");
+    yaml.append("kind: " + Kind.REFERENCE_GRANT + "\nmetadata:\n");
     yaml.append(
         "  name: %s\n  namespace: %s\n".formatted(text(id.getName()), text(id.getNamespace())));
     map(yaml, "labels", labels);
     map(yaml, "annotations", spec.getAnnotations());
     yaml.append("spec:\n  from:\n");
-    spec.getFrom()
-        .forEach(
-            from ->
-                yaml.append(entry(from.getGroup(), from.getKind()))
-                    .append("    namespace: " + text(from.getNamespace()) + "\n"));
+    for (GrantFrom from : spec.getFrom()) {
+      yaml.append(entry(from.getGroup(), from.getKind()));
+      yaml.append("    namespace: " + text(from.getNamespace()) + "\n");
+    }
     yaml.append("  to:\n");
     spec.getTo().forEach(to -> yaml.append(entry(to.getGroup(), to.getKind())));
     return yaml.toString();

@@ -29,8 +29,8 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Reads every object that has an {@code apiVersion} and a {@code kind}, whatever its group. A
- * failure is a {@link Problem} that never quotes the input, since manifests hold credentials.
+ * Reads from YAML or JSON every object that has an {@code apiVersion} and a {@code kind}. A failure
+ * is a {@link Problem} that never quotes the input, since manifests hold credentials.
  */
 public final class Manifests {
   /** The largest file or stream that is read whole. A {@link Dump} has no limit. */
@@ -64,19 +64,22 @@ public final class Manifests {
     for (Path file : ManifestFiles.under(paths)) {
       boolean standardInput = file.equals(ManifestFiles.STANDARD_INPUT);
       String name = standardInput ? STANDARD_INPUT : file.toString();
-      Supplier<Documents> receiver = () -> new Documents(name, objects);
+      Supplier<DocumentCollector> collector = () -> new DocumentCollector(name, objects);
       try {
         if (standardInput) {
-          read(name, rereadable(stdin), receiver);
+          read(name, rereadable(stdin), collector);
         } else if (Files.isRegularFile(file)) {
           try (FileChannel bytes = FileChannel.open(file)) {
-            read(name, () -> new Text(Channels.newInputStream(bytes.position(0))), receiver);
+            read(
+                name,
+                () -> new BomStrippingReader(Channels.newInputStream(bytes.position(0))),
+                collector);
           }
         } else {
           // On a pipe, the stream of Files.newInputStream fails when asked what is available.
           file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
           try (InputStream pipe = new FileInputStream(file.toFile())) {
-            read(name, rereadable(pipe), receiver);
+            read(name, rereadable(pipe), collector);
           }
         }
       } catch (IOException e) {
@@ -85,23 +88,23 @@ public final class Manifests {
     }
   }
 
-  private static Text.Opener rereadable(InputStream pipe) {
+  private static BomStrippingReader.Opener rereadable(InputStream pipe) {
     InputStream kept = new BufferedInputStream(pipe);
     kept.mark(REREAD_BYTES);
     return () -> {
       try {
         kept.reset();
       } catch (IOException e) {
-        throw new Text.TooLate(e);
+        throw new BomStrippingReader.CannotRewind(e);
       }
-      return new Text(kept);
+      return new BomStrippingReader(kept);
     };
   }
 
   /** Reads one stream, which is left open. The name appears in places and messages. */
   public static List<Manifest> parse(String name, InputStream in) {
     try {
-      return Listings.objectsIn(documents(name, text(name, in)));
+      return ListUnpacker.objectsIn(documents(name, text(name, in)));
     } catch (OutOfMemoryError e) {
       throw new Problem(name + ": does not fit in memory; raise -Xmx in GRANTLINE_JAVA_OPTS", e);
     }
@@ -139,7 +142,7 @@ public final class Manifests {
   private static String text(String name, InputStream in) {
     try {
       InputStream bounded = ByteStreams.limit(in, MAX_BYTES);
-      String text = CharStreams.toString(new Text(bounded));
+      String text = CharStreams.toString(new BomStrippingReader(bounded));
       if (in.read() >= 0) {
         throw tooLarge(name);
       }
@@ -155,31 +158,32 @@ public final class Manifests {
         : ManifestFiles.unreadable(name, e);
   }
 
-  private static Documents documents(String name, String text) {
+  private static DocumentCollector documents(String name, String text) {
     try {
-      return read(name, () -> new StringReader(text), () -> new Documents(name));
+      return read(name, () -> new StringReader(text), () -> new DocumentCollector(name));
     } catch (IOException e) {
       throw unreadable(name, e);
     }
   }
 
   @CanIgnoreReturnValue
-  private static Documents read(String name, Text.Opener text, Supplier<Documents> receiver)
+  private static DocumentCollector read(
+      String name, BomStrippingReader.Opener text, Supplier<DocumentCollector> collector)
       throws IOException {
-    Documents documents = receiver.get();
+    DocumentCollector documents = collector.get();
     if (!opensLikeJson(text.open())) {
-      YamlDocuments.read(text.open(), documents);
+      YamlDocumentParser.read(text.open(), documents);
       return documents;
     }
     // A brace also opens flow-style YAML, which kubectl accepts. If the text is neither, the
     // file's name, else the grammar that got further, tells which one its author meant.
     try {
-      JsonDocuments.read(text.open(), documents);
+      JsonDocumentParser.read(text.open(), documents);
     } catch (SyntaxProblem asJson) {
       try {
-        documents = receiver.get();
-        YamlDocuments.read(text.open(), documents);
-      } catch (Text.TooLate e) {
+        documents = collector.get();
+        YamlDocumentParser.read(text.open(), documents);
+      } catch (BomStrippingReader.CannotRewind e) {
         throw asJson;
       } catch (SyntaxProblem asYaml) {
         boolean namedJson = name.toLowerCase(Locale.ROOT).endsWith(".json");

@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 
 /**
- * A YAML value and the characters that it occupies, for edits that leave the rest of a file alone.
+ * A YAML value with its position in the text, for edits that leave the rest of a file alone.
  *
  * @param line where it starts, counted from 1
  * @param text empty unless it is a scalar
@@ -59,7 +59,7 @@ public record Outline(
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     var characters = new StringReader(json ? text.replace('\t', ' ') : text);
-    Parser parser = new ParserImpl(new YamlCursor(characters, line -> {}), options);
+    Parser parser = new ParserImpl(new YamlInputBuffer(characters, line -> {}), options);
     List<Outline> documents = new ArrayList<>();
     try {
       while (!parser.checkEvent(Event.ID.StreamEnd)) {
@@ -68,7 +68,7 @@ public record Outline(
         }
       }
     } catch (MarkedYAMLException e) {
-      throw YamlErrors.reword(file, e);
+      throw YamlErrorMessages.reword(file, e);
     }
     return documents;
   }
@@ -85,7 +85,7 @@ public record Outline(
     List<Entry> entries = new ArrayList<>();
     List<Outline> items = new ArrayList<>();
     boolean flow = false;
-    if (event instanceof CollectionStartEvent collection && depth > Documents.MAX_DEPTH) {
+    if (event instanceof CollectionStartEvent collection && depth > DocumentCollector.MAX_DEPTH) {
       flow = collection.isFlow();
       end = endOfCollection(parser, flow, end);
     } else if (event instanceof CollectionStartEvent collection) {

@@ -1,6 +1,6 @@
 package dev.grantline.kube.manifest;
 
-/** Text that breaks a grammar. */
+/** A file that is not valid YAML or JSON. */
 final class SyntaxProblem extends ManifestProblem {
   private static final long serialVersionUID = 1L;
 

@@ -47,7 +47,7 @@ class DumpTest {
         "{name: app, namespace: $TEAM} | not a valid namespace",
         "{name: app, namespace: a, labels: {live: no}} | labels.live reads as a boolean"
       })
-  void refusesWhatNoClusterCouldHold(String metadata, String why) {
+  void rejectsWhatNoClusterCouldHold(String metadata, String why) {
     assertThatThrownBy(() -> objects(null, release(metadata)))
         .isInstanceOf(Problem.class)
         .hasMessageStartingWith("dump:1: ")
@@ -56,7 +56,7 @@ class DumpTest {
 
   @ParameterizedTest
   @CsvSource({"Release, release", "v1alpha1, v1", "/v1alpha1, ''"})
-  void aMistypedKindOrVersionIsRefusedAndNotTakenForADeletion(String right, String wrong) {
+  void aMistypedKindOrVersionIsRejectedAndNotTakenForADeletion(String right, String wrong) {
     assertThatThrownBy(() -> objects(null, APP.replace(right, wrong)))
         .hasMessageEndingWith("Write Release of " + Kind.API_VERSION + ".");
   }

@@ -76,7 +76,7 @@ class ManifestFilesTest {
   }
 
   @Test
-  void anOversizedFileIsRefusedUnread() throws IOException {
+  void anOversizedFileIsRejectedUnread() throws IOException {
     try (var file = new RandomAccessFile(root.resolve("big.yaml").toFile(), "rw")) {
       file.setLength(Manifests.MAX_BYTES + 1L);
     }

@@ -71,8 +71,8 @@ class StreamedDumpTest {
   }
 
   @ParameterizedTest
-  @MethodSource("dev.grantline.kube.manifest.RefusalsTest#badInput")
-  void badInputIsRefusedAtTheSameLine(String text, int line, String cause) {
+  @MethodSource("dev.grantline.kube.manifest.MalformedInputTest#badInput")
+  void badInputIsRejectedAtTheSameLine(String text, int line, String cause) {
     assertThatThrownBy(() -> read(text))
         .isInstanceOf(Problem.class)
         .hasMessageContainingAll("dump:" + line + ": ", cause)
@@ -88,7 +88,7 @@ class StreamedDumpTest {
   }
 
   @Test
-  void aListThatIsCutBeforeItsKindIsRefused() {
+  void aListThatIsCutBeforeItsKindIsRejected() {
     assertThatThrownBy(() -> read("apiVersion: v1\nitems:\n- " + A + "\n"))
         .hasMessageContainingAll("dump:1: ", "check that the file is complete");
   }

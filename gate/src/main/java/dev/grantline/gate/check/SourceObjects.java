@@ -1,0 +1,40 @@
+package dev.grantline.gate.check;
+
+import com.google.common.base.Strings;
+import dev.grantline.gate.source.Reading;
+import dev.grantline.kube.manifest.Manifest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The SolAr objects that one file, kustomization or chart yields. */
+record SourceObjects(Reading.Key key, boolean rendered, List<ValidatedManifest> objects) {
+  /** Validates the manifests of readings, only once where both versions share a manifest. */
+  static final class Validator {
+    private final IdentityHashMap<Manifest, Map<String, Optional<ValidatedManifest>>> validated =
+        new IdentityHashMap<>();
+
+    List<SourceObjects> validate(List<Reading> readings) {
+      return readings.stream()
+          .map(this::validate)
+          .filter(source -> !source.objects.isEmpty())
+          .toList();
+    }
+
+    private SourceObjects validate(Reading reading) {
+      String namespace = reading.namespace();
+      List<ValidatedManifest> objects = new ArrayList<>();
+      for (Manifest manifest : reading.manifests()) {
+        validated
+            .computeIfAbsent(manifest, unseen -> new HashMap<>(2))
+            .computeIfAbsent(
+                Strings.nullToEmpty(namespace), unseen -> ValidatedManifest.of(manifest, namespace))
+            .ifPresent(objects::add);
+      }
+      return new SourceObjects(reading.key(), reading.rendered(), objects);
+    }
+  }
+}
