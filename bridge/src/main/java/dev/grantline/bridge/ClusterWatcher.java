@@ -224,14 +224,14 @@ final class ClusterWatcher implements AutoCloseable {
       }
 
       @Override
-      public synchronized void broke(Problem why, Duration blindFor) {
+      public synchronized void broke(Problem why, Duration gap) {
         if (broken) {
           return;
         }
         broken = true;
         Watches group = requireNonNull(open.get(kinds));
         group.close();
-        Instant gapStart = clock.instant().minus(Comparators.max(blindFor, group.silence()));
+        Instant gapStart = clock.instant().minus(Comparators.max(gap, group.silence()));
         post(new Broke(kinds, why, gapStart));
         if (!kinds.equals(Kind.ESSENTIAL)) {
           followLater(kinds, 0, RETRIES.after(2, why));

@@ -64,9 +64,8 @@ final class KindSyncTimes {
 
   /** A kind that was never in sync stays unknown, so its first snapshot still follows no gap. */
   void markFullSnapshotDue(List<Kind> covered) {
-    for (Kind kind : covered) {
-      kinds.computeIfPresent(
-          kind.qualifiedName(), (name, known) -> new KindCoverage(name, known.getInSyncAt(), true));
+    for (KindCoverage known : known(covered).toList()) {
+      kinds.put(known.getKind(), new KindCoverage(known.getKind(), known.getInSyncAt(), true));
     }
   }
 

@@ -64,12 +64,12 @@ final class WatchEventBuffer implements Watches.Listener {
   }
 
   @Override
-  public void broke(Problem why, Duration blindFor) {
+  public void broke(Problem why, Duration gap) {
     long at = System.nanoTime();
     Runnable report =
         () -> {
           if (!closed) {
-            listener.broke(why, blindFor.plusNanos(System.nanoTime() - at));
+            listener.broke(why, gap.plusNanos(System.nanoTime() - at));
           }
         };
     var unused = passedOn.thenRunAsync(report, Threads.SHARED);

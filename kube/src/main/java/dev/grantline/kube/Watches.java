@@ -8,11 +8,11 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Lists some kinds, then watches them from where the lists stood. */
@@ -27,14 +27,14 @@ public final class Watches implements AutoCloseable {
     /**
      * Events may have been missed, and these watches are of no more use.
      *
-     * @param blindFor how long that may have been going on
+     * @param gap how long that may have been going on
      */
-    void broke(Problem why, Duration blindFor);
+    void broke(Problem why, Duration gap);
   }
 
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final WatchEventBuffer buffer;
-  private volatile @Nullable Future<?> schemaPoller;
+  private volatile Future<?> schemaPoller = CompletableFuture.completedFuture(null);
 
   private Watches(Listener listener) {
     this.buffer = new WatchEventBuffer(listener);
@@ -98,9 +98,9 @@ public final class Watches implements AutoCloseable {
 
   private void breakOnSchemaChange(Api api) {
     try {
-      Duration blindFor = new ReferenceSchemaPoller(api).awaitChange();
+      Duration gap = new ReferenceSchemaPoller(api).awaitChange();
       Problem why = new Problem("The API server has changed how it spells references.");
-      buffer.broke(why, blindFor);
+      buffer.broke(why, gap);
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
@@ -110,9 +110,6 @@ public final class Watches implements AutoCloseable {
   public void close() {
     buffer.close();
     watches.forEach(Watch::close);
-    Future<?> running = schemaPoller;
-    if (running != null) {
-      running.cancel(true);
-    }
+    schemaPoller.cancel(true);
   }
 }

@@ -134,8 +134,8 @@ class WatchTest implements Watches.Listener {
   }
 
   @Override
-  public void broke(Problem why, Duration blindFor) {
-    heard.add(blindFor.toSeconds() + " s: " + why.getMessage());
+  public void broke(Problem why, Duration gap) {
+    heard.add(gap.toSeconds() + " s: " + why.getMessage());
   }
 
   private Watch newWatch(Duration timeout, Duration grace) {

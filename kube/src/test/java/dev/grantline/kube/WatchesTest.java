@@ -111,7 +111,7 @@ class WatchesTest implements Watches.Listener {
               }
 
               @Override
-              public void broke(Problem why, Duration blindFor) {
+              public void broke(Problem why, Duration gap) {
                 heard.add(why.getMessage());
               }
             });
@@ -233,7 +233,7 @@ class WatchesTest implements Watches.Listener {
   }
 
   @Override
-  public void broke(Problem why, Duration blindFor) {
+  public void broke(Problem why, Duration gap) {
     heard.add(why.getMessage());
   }
 

@@ -37,10 +37,6 @@ record ObservedObject(ObjectState state, JsonNode status, boolean partial) {
   private static final List<String> COMPARED =
       List.of("type", "status", "reason", "message", "observedGeneration", "lastTransitionTime");
 
-  ObservedObject(ObjectState state, JsonNode status) {
-    this(state, status, false);
-  }
-
   static ObservedObject of(Kind kind, JsonNode object) {
     JsonNode status = object.path("status");
     ObjectNode kept = JsonNodeFactory.instance.objectNode();

@@ -118,10 +118,8 @@ public final class OwnConditions {
       throws InterruptedException {
     ExecutorService pool = Executors.newFixedThreadPool(IN_FLIGHT, Threads.named("uninstall"));
     try {
-      List<Future<?>> patches = new ArrayList<>();
-      for (Found one : found) {
-        patches.add(pool.submit(() -> patch(discovery, one, removed)));
-      }
+      List<Future<Boolean>> patches =
+          found.stream().map(one -> pool.submit(() -> patch(discovery, one, removed))).toList();
       for (Future<?> patch : patches) {
         patch.get();
       }

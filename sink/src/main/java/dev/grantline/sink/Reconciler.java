@@ -73,7 +73,7 @@ final class Reconciler {
   private final DeadlineQueue<ReconcileTask> awaitingFreshness = new DeadlineQueue<>();
   private final DeadlineQueue<ReconcileTask> unconfirmed = new DeadlineQueue<>();
   private final Set<Kind> watched = EnumSet.copyOf(Sink.KINDS);
-  private boolean stopped;
+  private volatile boolean stopped;
 
   Reconciler(
       FreshnessTracker freshness,
@@ -277,7 +277,7 @@ final class Reconciler {
       if (hadToAwaitTurn(attempt)) {
         steps.confirm(attempt.write(), attempt.neededSince(), attempt.lagging());
       }
-      if (!isStopped()) {
+      if (!stopped) {
         steps.send(attempt.write());
       }
       return null;
@@ -301,10 +301,6 @@ final class Reconciler {
       throw new Outdated();
     }
     return waited;
-  }
-
-  private synchronized boolean isStopped() {
-    return stopped;
   }
 
   private synchronized void finish(Attempt attempt, @Nullable RuntimeException failure) {

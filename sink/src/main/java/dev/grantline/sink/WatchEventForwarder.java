@@ -9,6 +9,7 @@ import dev.grantline.schemas.Problem;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -25,12 +26,8 @@ final class WatchEventForwarder implements Watches.Listener {
   }
 
   Watches watch(Api api, List<Kind> kinds) throws InterruptedException {
-    return Watches.open(
-        api,
-        kinds,
-        FieldAllowList::withStatus,
-        (kind, object) -> changed(kind, object, false),
-        this);
+    BiConsumer<Kind, JsonNode> listed = (kind, object) -> changed(kind, object, false);
+    return Watches.open(api, kinds, FieldAllowList::withStatus, listed, this);
   }
 
   @Override
@@ -40,7 +37,7 @@ final class WatchEventForwarder implements Watches.Listener {
   }
 
   @Override
-  public void broke(Problem cause, Duration blindFor) {
+  public void broke(Problem cause, Duration gap) {
     stopWriting.run();
     why = cause;
     broken.countDown();

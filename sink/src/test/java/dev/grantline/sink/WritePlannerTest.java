@@ -88,10 +88,11 @@ class WritePlannerTest {
     DesiredStatus none =
         new DesiredStatus(profile.getId(), "uid", 3L, List.of(), List.of(), null, 0L, Map.of());
 
-    assertThat(WritePlanner.decide(none, new ObservedObject(profile, json("{}")), NOW)).isNull();
+    assertThat(WritePlanner.decide(none, new ObservedObject(profile, json("{}"), false), NOW))
+        .isNull();
     assertThat(
             WritePlanner.decide(
-                none, new ObservedObject(profile, json("{'matchedTargets': 2}")), NOW))
+                none, new ObservedObject(profile, json("{'matchedTargets': 2}"), false), NOW))
         .isInstanceOfSatisfying(
             ApiWrite.SetStatus.class,
             write -> assertThat(write.status().toString()).isEqualTo("{\"matchedTargets\":null}"));
