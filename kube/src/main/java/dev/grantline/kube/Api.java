@@ -75,7 +75,7 @@ public final class Api implements AutoCloseable {
     this.client =
         new KubernetesClientBuilder()
             .withConfig(config)
-            .withHttpClientFactory(new ChaChaFirst(config))
+            .withHttpClientFactory(new ChaChaHttpClientFactory(config))
             .build();
     this.server = config.getMasterUrl().replaceAll("/$", "");
   }
