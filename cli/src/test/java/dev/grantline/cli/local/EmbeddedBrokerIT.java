@@ -85,7 +85,7 @@ class EmbeddedBrokerIT {
           .hasMessageStartingWith("cannot listen on 127.0.0.1:" + taken.getLocalPort())
           .hasMessageNotContaining("\n");
     }
-    BrokerLock.take(directory).close();
+    BrokerDirectoryLock.take(directory).close();
   }
 
   @Test

@@ -38,7 +38,7 @@ public final class Tools {
             Optional.ofNullable(PACKAGES.get(name))
                 .map(
                     source ->
-                        new CondaInstall(
+                        new CondaInstaller(
                             KubernetesBinaries.cache(System.getenv()), name, Map.of(name, source)))
                 .flatMap(install -> install.bin(onPath.path()))
                 .orElseGet(() -> missing(name)));

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** A program that writes to a log file, and that ends when this JVM exits. */
+/** A running program whose output goes to a file, and that is killed when this JVM exits. */
 final class ChildProcess implements AutoCloseable {
   // Starting and exiting share this lock, so that no child starts after the hook has run.
   private static final Set<ChildProcess> running = new HashSet<>();
@@ -26,23 +26,25 @@ final class ChildProcess implements AutoCloseable {
 
   private final String name;
   private final Process process;
-  private final Path log;
+  private final Path outputFile;
 
-  private ChildProcess(String name, Process process, Path log) {
+  private ChildProcess(String name, Process process, Path outputFile) {
     this.name = name;
     this.process = process;
-    this.log = log;
+    this.outputFile = outputFile;
   }
 
-  static ChildProcess start(ProcessBuilder command, Path log) {
+  static ChildProcess start(ProcessBuilder command, Path outputFile) {
     Path program = Path.of(command.command().get(0));
     synchronized (running) {
       if (exiting) {
         throw new Problem(program + " was not started, because Grantline is stopping");
       }
       try {
-        Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-        ChildProcess child = new ChildProcess(String.valueOf(program.getFileName()), process, log);
+        Process process =
+            command.redirectErrorStream(true).redirectOutput(outputFile.toFile()).start();
+        ChildProcess child =
+            new ChildProcess(String.valueOf(program.getFileName()), process, outputFile);
         running.add(child);
         return child;
       } catch (IOException e) {
@@ -60,7 +62,8 @@ final class ChildProcess implements AutoCloseable {
       }
       if (System.nanoTime() - deadline > 0) {
         throw new Problem(
-            "%s did not %s within %d s; see %s".formatted(name, what, limit.toSeconds(), log));
+            "%s did not %s within %d s; see %s"
+                .formatted(name, what, limit.toSeconds(), outputFile));
       }
     }
   }
@@ -68,7 +71,7 @@ final class ChildProcess implements AutoCloseable {
   void awaitSuccess(Duration limit) {
     if (!endsWithin(limit)) {
       throw new Problem(
-          "%s did not finish within %d s; see %s".formatted(name, limit.toSeconds(), log));
+          "%s did not finish within %d s; see %s".formatted(name, limit.toSeconds(), outputFile));
     }
     if (process.exitValue() != 0) {
       throw exited();
@@ -81,7 +84,7 @@ final class ChildProcess implements AutoCloseable {
     }
   }
 
-  /** Kills: asked politely, kube-apiserver waits a minute for open watches. etcd is crash-safe. */
+  /** Sends SIGKILL, which etcd survives. On SIGTERM, kube-apiserver waits a minute for watches. */
   @Override
   public void close() {
     Subprocess.kill(process);
@@ -110,12 +113,12 @@ final class ChildProcess implements AutoCloseable {
   private Problem exited() {
     return new Problem(
         "%s exited with status %d (%s); see %s"
-            .formatted(name, process.exitValue(), lastWords(), log));
+            .formatted(name, process.exitValue(), lastLineOfOutput(), outputFile));
   }
 
-  private String lastWords() {
+  private String lastLineOfOutput() {
     try {
-      String output = new String(Files.readAllBytes(log), UTF_8).strip();
+      String output = new String(Files.readAllBytes(outputFile), UTF_8).strip();
       return output.lines().reduce((earlier, later) -> later).orElse("no output").strip();
     } catch (IOException e) {
       return "its log is unreadable";

@@ -29,11 +29,11 @@ public final class EmbeddedBroker implements AutoCloseable {
   }
 
   private final KafkaRaftServer server;
-  private final BrokerLock lock;
+  private final BrokerDirectoryLock lock;
   private final String address;
   private boolean closed;
 
-  private EmbeddedBroker(KafkaRaftServer server, BrokerLock lock, String address) {
+  private EmbeddedBroker(KafkaRaftServer server, BrokerDirectoryLock lock, String address) {
     this.server = server;
     this.lock = lock;
     this.address = address;
@@ -50,9 +50,9 @@ public final class EmbeddedBroker implements AutoCloseable {
    * be started concurrently, since each waits for the quorum.
    */
   public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) {
-    BrokerLock lock;
+    BrokerDirectoryLock lock;
     try {
-      lock = BrokerLock.take(directory);
+      lock = BrokerDirectoryLock.take(directory);
     } catch (IOException e) {
       throw unusable(directory, e);
     }
@@ -81,7 +81,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   /** The address of the broker, in any process, that is serving from {@code directory}. */
   public static Optional<String> runningIn(Path directory) {
     try {
-      return BrokerLock.servingAddress(directory);
+      return BrokerDirectoryLock.servingAddress(directory);
     } catch (IOException e) {
       throw unusable(directory, e);
     }
@@ -111,7 +111,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         .run();
   }
 
-  private static void stop(@Nullable KafkaRaftServer server, BrokerLock lock) {
+  private static void stop(@Nullable KafkaRaftServer server, BrokerDirectoryLock lock) {
     try (lock) {
       if (server != null) {
         server.shutdown();
@@ -120,7 +120,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
   }
 
-  /** Kafka ends the process when its disk fails. Its log is off, so that would be silent. */
+  /** Kafka ends the process when its disk fails. Its logger is off, so that would be silent. */
   private static void halt(int status, @Nullable String message) {
     LoggerFactory.getLogger(EmbeddedBroker.class)
         .error("the embedded broker failed; check that its disk has room ({})", HOW_TO_SEE_MORE);

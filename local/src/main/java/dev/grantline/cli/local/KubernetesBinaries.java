@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The two programs that a {@link LocalCluster} runs. */
+/** Where etcd and kube-apiserver are, which a {@link LocalCluster} runs. */
 public record KubernetesBinaries(Path etcd, Path apiServer) {
   public static final String HOW_TO_GET =
       "put etcd and kube-apiserver on PATH, set KUBEBUILDER_ASSETS to a directory that holds them"
@@ -37,16 +37,14 @@ public record KubernetesBinaries(Path etcd, Path apiServer) {
             .map(Path::of)
             .toList();
     Map<String, String> packages = Map.of("etcd", "etcd", "kube-apiserver", "kubernetes-server");
-    CondaInstall install = new CondaInstall(cache(environment), "kubernetes", packages);
+    CondaInstaller install = new CondaInstaller(cache(environment), "kubernetes", packages);
     return in(path).or(() -> install.bin(path).flatMap(bin -> in(List.of(bin))));
   }
 
   private static Optional<KubernetesBinaries> in(List<Path> directories) {
+    Optional<Path> apiServer = program("kube-apiserver", directories);
     return program("etcd", directories)
-        .flatMap(
-            etcd ->
-                program("kube-apiserver", directories)
-                    .map(apiServer -> new KubernetesBinaries(etcd, apiServer)));
+        .flatMap(etcd -> apiServer.map(server -> new KubernetesBinaries(etcd, server)));
   }
 
   static Optional<Path> program(String name, List<Path> directories) {

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * finishes deleting a namespace. A directory that is used again keeps its objects.
  */
 public final class LocalCluster implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final KubernetesBinaries binaries;
-  private final ClusterFiles files;
+  private final LocalClusterFiles files;
   private final int port;
   private final List<String> apiServerFlags;
   private final String etcdUrl = "http://" + Loopback.address(Loopback.freePort());
@@ -36,18 +36,18 @@ public final class LocalCluster implements AutoCloseable {
   private @Nullable KubernetesClient client;
 
   private LocalCluster(
-      KubernetesBinaries binaries, ClusterFiles files, int port, List<String> apiServerFlags) {
+      KubernetesBinaries binaries, LocalClusterFiles files, int port, List<String> apiServerFlags) {
     this.apiServerFlags = apiServerFlags;
     this.binaries = binaries;
     this.files = files;
     this.port = port;
-    this.etcd = ChildProcess.start(etcdCommand(binaries, files, etcdUrl), files.log("etcd"));
+    this.etcd = ChildProcess.start(etcdCommand(binaries, files, etcdUrl), files.output("etcd"));
   }
 
   /** Returns once the API server is ready. */
   public static LocalCluster start(
       KubernetesBinaries binaries, Path directory, String contextName, String... apiServerFlags) {
-    ClusterFiles files = new ClusterFiles(directory.toAbsolutePath());
+    LocalClusterFiles files = new LocalClusterFiles(directory.toAbsolutePath());
     int port = Loopback.freePort();
     try {
       files.writeCredentials(contextName, "https://" + Loopback.address(port));
@@ -71,8 +71,6 @@ public final class LocalCluster implements AutoCloseable {
   public Path kubeconfig() {
     return files.kubeconfig();
   }
-
-  /** The API server's port, which stays the same when it is restarted. */
 
   /** An administrator's client, which is closed with the cluster. */
   public synchronized KubernetesClient client() {
@@ -98,15 +96,15 @@ public final class LocalCluster implements AutoCloseable {
     for (HasMetadata crd : apply(PackagedManifests.open(PackagedManifests.TRIAL_CRDS))) {
       CustomResourceDefinitionSpec spec = ((CustomResourceDefinition) crd).getSpec();
       Objects.requireNonNull(apiServer)
-          .await("serve " + spec.getNames().getKind(), PATIENCE, () -> serves(spec));
+          .await("serve " + spec.getNames().getKind(), TIMEOUT, () -> serves(spec));
     }
   }
 
   /** Starts the API server unless it is running, and returns once it is ready. */
   public synchronized void startApiServer() {
     if (apiServer == null) {
-      apiServer = ChildProcess.start(apiServerCommand(), files.log("kube-apiserver"));
-      apiServer.await("become ready", PATIENCE, this::ready);
+      apiServer = ChildProcess.start(apiServerCommand(), files.output("kube-apiserver"));
+      apiServer.await("become ready", TIMEOUT, this::ready);
     }
   }
 
@@ -133,7 +131,7 @@ public final class LocalCluster implements AutoCloseable {
     return config;
   }
 
-  /** A new client each time, because the certificate to trust appears only during the start. */
+  /** Uses a new client each time, because the API server writes its certificate as it starts. */
   private boolean ready() {
     etcd.requireAlive();
     if (!Files.exists(files.servingCertificate())) {
@@ -158,7 +156,7 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   private static ProcessBuilder etcdCommand(
-      KubernetesBinaries binaries, ClusterFiles files, String url) {
+      KubernetesBinaries binaries, LocalClusterFiles files, String url) {
     String peer = "http://" + Loopback.address(Loopback.freePort());
     ProcessBuilder command =
         new ProcessBuilder(
@@ -169,7 +167,7 @@ public final class LocalCluster implements AutoCloseable {
             "--listen-peer-urls=" + peer,
             "--initial-advertise-peer-urls=" + peer,
             "--initial-cluster=default=" + peer);
-    // etcd refuses a variable that a flag shadows, and before 3.5 runs on Arm only when told to.
+    // etcd rejects a variable that a flag shadows, and before 3.5 runs on Arm only when told to.
     command.environment().keySet().removeIf(name -> name.startsWith("ETCD_"));
     if ("aarch64".equals(System.getProperty("os.arch"))) {
       command.environment().put("ETCD_UNSUPPORTED_ARCH", "arm64");

@@ -8,7 +8,7 @@ import java.net.ServerSocket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Ports on the loopback address. */
+/** Finds and checks free ports on the loopback address. */
 public final class Loopback {
   public static final String HOST = "127.0.0.1";
 

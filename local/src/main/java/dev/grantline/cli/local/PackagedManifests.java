@@ -8,7 +8,7 @@ import java.util.Objects;
 public final class PackagedManifests {
   public static final String TRIAL_CRDS = "deploy/trial/solar-crds.yaml";
 
-  /** One story, in the order it is told. */
+  /** The examples that the demo applies, in order. */
   public static final List<String> EXAMPLES =
       List.of(
           "examples/catalog-maintainer.yaml",

@@ -3,9 +3,6 @@ package dev.grantline.cli.local;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.fabric8.kubernetes.api.model.ConfigBuilder;
-import io.fabric8.kubernetes.api.model.NamedAuthInfoBuilder;
-import io.fabric8.kubernetes.api.model.NamedClusterBuilder;
-import io.fabric8.kubernetes.api.model.NamedContextBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +14,7 @@ import java.util.Base64;
 import java.util.UUID;
 
 /** What a local cluster keeps in its directory. Credentials are readable by their owner alone. */
-record ClusterFiles(Path directory) {
+record LocalClusterFiles(Path directory) {
   Path etcdData() {
     return directory.resolve("etcd");
   }
@@ -43,7 +40,7 @@ record ClusterFiles(Path directory) {
     return directory.resolve("kubeconfig");
   }
 
-  Path log(String server) {
+  Path output(String server) {
     return directory.resolve(server + ".log");
   }
 
@@ -58,33 +55,16 @@ record ClusterFiles(Path directory) {
   }
 
   private String kubeconfigText(String name, String url, String token) {
-    var cluster =
-        new NamedClusterBuilder()
-            .withName(name)
-            .withNewCluster()
-            .withServer(url)
-            .withCertificateAuthority(servingCertificate().toString())
-            .endCluster();
-    var user = new NamedAuthInfoBuilder().withName(name).withNewUser().withToken(token).endUser();
-    var context =
-        new NamedContextBuilder()
-            .withName(name)
-            .withNewContext()
-            .withCluster(name)
-            .withUser(name)
-            .endContext();
-    return new KubernetesSerialization()
-        .asYaml(
-            new ConfigBuilder()
-                .withApiVersion("v1")
-                .withKind("Config")
-                .withClusters(cluster.build())
-                .withUsers(user.build())
-                .withContexts(context.build())
-                .withCurrentContext(name)
-                .build());
+    ConfigBuilder config = new ConfigBuilder().withApiVersion("v1").withKind("Config");
+    var cluster = config.addNewCluster().withName(name).withNewCluster().withServer(url);
+    cluster.withCertificateAuthority(servingCertificate().toString()).endCluster().endCluster();
+    config.addNewUser().withName(name).withNewUser().withToken(token).endUser().endUser();
+    var context = config.addNewContext().withName(name).withNewContext();
+    context.withCluster(name).withUser(name).endContext().endContext();
+    return new KubernetesSerialization().asYaml(config.withCurrentContext(name).build());
   }
 
+  /** Writes PEM by hand: Java 17 has no encoder, and this module has no Bouncy Castle. */
   private static String newPrivateKey() {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");

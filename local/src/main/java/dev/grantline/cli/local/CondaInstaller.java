@@ -3,13 +3,14 @@ package dev.grantline.cli.local;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.grantline.schemas.Problem;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +18,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Programs from conda-forge, installed once in a cache directory. */
-final class CondaInstall {
+/** Installs programs from conda-forge in a cache directory, once. */
+final class CondaInstaller {
   private final Path cache;
   private final String name;
   private final SortedMap<String, String> packages;
@@ -28,7 +29,7 @@ final class CondaInstall {
   private final Path complete;
 
   /** {@code packages} gives each program's package. */
-  CondaInstall(Path cache, String name, Map<String, String> packages) {
+  CondaInstaller(Path cache, String name, Map<String, String> packages) {
     this.cache = cache;
     this.name = name;
     this.packages = new TreeMap<>(packages);
@@ -36,9 +37,7 @@ final class CondaInstall {
     this.complete = prefix.resolve(".complete");
   }
 
-  /**
-   * The directory that holds the programs. They are installed if the path has something to do it.
-   */
+  /** The programs' directory. Installs them first, if the path has micromamba, mamba or conda. */
   Optional<Path> bin(List<Path> path) {
     Optional<Path> installer =
         Stream.of("micromamba", "mamba", "conda")
@@ -71,11 +70,13 @@ final class CondaInstall {
         "Installing %s from conda-forge in %s (first use only) ...%n", programs(), prefix);
     Files.createDirectories(cache);
     // A file lock keeps other processes out, but not other threads.
-    synchronized (CondaInstall.class) {
+    synchronized (CondaInstaller.class) {
       try (FileChannel lock = FileChannel.open(cache.resolve(name + ".lock"), CREATE, WRITE)) {
         lock.lock();
         if (installed().isEmpty()) {
-          removeLeftovers();
+          if (Files.exists(prefix)) {
+            MoreFiles.deleteRecursively(prefix, RecursiveDeleteOption.ALLOW_INSECURE);
+          }
           install(installer);
         }
       }
@@ -83,30 +84,13 @@ final class CondaInstall {
   }
 
   private void install(Path installer) throws IOException {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            installer.toString(),
-            "create",
-            "--yes",
-            "--prefix",
-            prefix.toString(),
-            "--override-channels",
-            "--channel",
-            "conda-forge");
+    ProcessBuilder command = new ProcessBuilder(installer.toString(), "create", "--yes");
+    command.command().addAll(List.of("--prefix", prefix.toString()));
+    command.command().addAll(List.of("--override-channels", "--channel", "conda-forge"));
     command.command().addAll(packages.values());
     try (ChildProcess child = ChildProcess.start(command, cache.resolve(name + ".log"))) {
       child.awaitSuccess(Duration.ofMinutes(30));
     }
     Files.createFile(complete);
-  }
-
-  private void removeLeftovers() throws IOException {
-    if (Files.exists(prefix)) {
-      try (Stream<Path> files = Files.walk(prefix)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
-    }
   }
 }

@@ -19,29 +19,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * A broker's hold on its directory, which the system releases however the process ends.
  *
- * <p>One byte of the lock file means "owned" and another "serving". Onlookers test only the second,
- * so they never make a start fail, and never read the address that a killed broker left.
+ * <p>One byte of the lock file means "owned" and another "serving". A process that looks for the
+ * broker tests only the second. So it never makes a start fail, and never reads the address that a
+ * killed broker left.
  */
-final class BrokerLock implements AutoCloseable {
+final class BrokerDirectoryLock implements AutoCloseable {
   private static final String LOCK_FILE = "broker.lock";
   private static final String ADDRESS_FILE = "broker.address";
   private static final long OWNED = 0;
   private static final long SERVING = 1;
 
   // Closing any channel to a file drops all of a process's locks on it, so ours are looked up here.
-  private static final Map<Path, BrokerLock> held = new HashMap<>();
+  private static final Map<Path, BrokerDirectoryLock> held = new HashMap<>();
 
   private final Path directory;
   private final FileChannel channel;
   private @Nullable String address;
 
-  private BrokerLock(Path directory, FileChannel channel) {
+  private BrokerDirectoryLock(Path directory, FileChannel channel) {
     this.directory = directory;
     this.channel = channel;
   }
 
-  static BrokerLock take(Path directory) throws IOException {
-    // createDirectories refuses a symbolic link to a directory on Java 17.
+  static BrokerDirectoryLock take(Path directory) throws IOException {
+    // createDirectories rejects a symbolic link to a directory on Java 17.
     if (!Files.isDirectory(directory)) {
       Files.createDirectories(directory);
     }
@@ -50,7 +51,7 @@ final class BrokerLock implements AutoCloseable {
       if (!held.containsKey(real)) {
         FileChannel channel = FileChannel.open(real.resolve(LOCK_FILE), CREATE, WRITE);
         if (channel.tryLock(OWNED, 1, false) != null) {
-          BrokerLock lock = new BrokerLock(real, channel);
+          BrokerDirectoryLock lock = new BrokerDirectoryLock(real, channel);
           held.put(real, lock);
           return lock;
         }
@@ -65,7 +66,7 @@ final class BrokerLock implements AutoCloseable {
   static Optional<String> servingAddress(Path directory) throws IOException {
     synchronized (held) {
       try {
-        BrokerLock ours = held.get(directory.toRealPath());
+        BrokerDirectoryLock ours = held.get(directory.toRealPath());
         if (ours != null) {
           return Optional.ofNullable(ours.address);
         }
