@@ -59,11 +59,6 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.87</version>
-    </dependency>
-    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
@@ -101,6 +96,13 @@
     <dependency>
       <groupId>dev.grantline</groupId>
       <artifactId>grantline-gate</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-server</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
       <type>test-jar</type>

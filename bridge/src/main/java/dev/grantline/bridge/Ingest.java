@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 
 /** Publishes a dump as a snapshot of a cluster that is fed from files. */
@@ -40,14 +42,24 @@ public final class Ingest {
       List<ObjectState> objects,
       Instant asOf,
       Set<Kind> emptied) {
+    return publish(() -> topics, cluster, rulesVersion, objects::forEach, asOf, emptied);
+  }
+
+  /** The same for a dump of any size, which hands over its objects before the topics are opened. */
+  public static Receipt publish(
+      Supplier<Topics> topics,
+      String cluster,
+      int rulesVersion,
+      Consumer<Consumer<ObjectState>> dump,
+      Instant asOf,
+      Set<Kind> emptied) {
     try (Listing listing = new Listing()) {
-      objects.forEach(listing::add);
-      return publish(topics, cluster, rulesVersion, listing, asOf, emptied);
+      dump.accept(listing::add);
+      return writeSnapshot(topics.get(), cluster, rulesVersion, listing, asOf, emptied);
     }
   }
 
-  /** The same, for a dump of any size. */
-  public static Receipt publish(
+  private static Receipt writeSnapshot(
       Topics topics,
       String cluster,
       int rulesVersion,

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Their content goes to a temporary file, unless it is small. The file has no name once it is open,
  * so a process that is killed leaves nothing behind.
  */
-public final class Listing implements AutoCloseable {
+final class Listing implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 20;
 
   /**
@@ -45,7 +45,7 @@ public final class Listing implements AutoCloseable {
   private @Nullable FileChannel file;
   private long inFile;
 
-  public synchronized void add(ObjectState object) {
+  synchronized void add(ObjectState object) {
     EncodedChange change = EncodedChange.of(object.getId(), object, Instant.EPOCH);
     byte[] content = change.encoded();
     entries.add(
@@ -55,10 +55,6 @@ public final class Listing implements AutoCloseable {
     if (buffer.size() >= BUFFER_BYTES) {
       spill();
     }
-  }
-
-  public synchronized int size() {
-    return entries.size();
   }
 
   synchronized Set<Kind> kinds() {

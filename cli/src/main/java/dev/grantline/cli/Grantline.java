@@ -1,10 +1,24 @@
 package dev.grantline.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import dev.grantline.cli.internal.ExitStatus;
 import dev.grantline.cli.internal.Invocation;
+import dev.grantline.cli.internal.admin.ClusterCommand;
+import dev.grantline.cli.internal.admin.CompletionCommand;
+import dev.grantline.cli.internal.admin.IngestCommand;
+import dev.grantline.cli.internal.admin.PlanCommand;
+import dev.grantline.cli.internal.admin.RestoreCommand;
+import dev.grantline.cli.internal.admin.StatusCommand;
+import dev.grantline.cli.internal.admin.TopicsCommand;
+import dev.grantline.cli.internal.admin.UninstallCommand;
+import dev.grantline.cli.internal.audit.AuditCommand;
+import dev.grantline.cli.internal.demo.DemoCommand;
+import dev.grantline.cli.internal.gate.GateCommand;
+import dev.grantline.cli.internal.gate.LintCommand;
+import dev.grantline.cli.internal.gate.MigrateCommand;
+import dev.grantline.cli.internal.roles.BrokerCommand;
+import dev.grantline.cli.internal.roles.RoleCommands;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
@@ -23,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
-import picocli.CommandLine.IFactory;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. Exit status 0 is fine, 1 is a finding, and 2 means that it could not run. */
@@ -32,7 +47,6 @@ import picocli.CommandLine.ScopeType;
     description = "Enforces SolAr's ReferenceGrants and remembers every decision.",
     footer = "%nEvery flag can also come from the environment: --data-dir from GRANTLINE_DATA_DIR.",
     mixinStandardHelpOptions = true,
-    versionProvider = Grantline.Version.class,
     scope = ScopeType.INHERIT,
     usageHelpWidth = 100,
     sortOptions = false)
@@ -60,22 +74,16 @@ public final class Grantline {
           CompletionCommand.class,
           HelpCommand.class);
 
-  static final int FINDING = 1;
-  static final int COULD_NOT_RUN = 2;
-
   private Grantline() {}
 
   public static void main(String[] args) {
     // An idle connection that a load balancer has dropped must not be picked up much later.
     System.setProperty("jdk.httpclient.keepalive.timeout", "30");
     // Loading the management classes takes time, so only the commands that ask for this pay.
-    Supplier<Instant> jvmStart =
+    Supplier<Instant> start =
         () -> Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
-    System.exit(
-        run(
-            new Invocation(
-                System.getenv(), System.in, writer(System.out), writer(System.err), jvmStart),
-            args));
+    var invocation = Invocation.of(System.getenv(), System.in, System.out, System.err, start);
+    System.exit(run(invocation, args));
   }
 
   /**
@@ -89,7 +97,7 @@ public final class Grantline {
       OutputStream err,
       String... args) {
     Instant start = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    return run(new Invocation(environment, in, writer(out), writer(err), () -> start), args);
+    return run(Invocation.of(environment, in, out, err, () -> start), args);
   }
 
   private static int run(Invocation invocation, String... args) {
@@ -98,36 +106,24 @@ public final class Grantline {
     } catch (OutOfMemoryError e) {
       // Left to the JVM, this would end with the status of a finding.
       invocation.note("grantline: out of memory. Raise -Xmx in GRANTLINE_JAVA_OPTS.");
-      return COULD_NOT_RUN;
+      return ExitStatus.COULD_NOT_RUN;
     }
-  }
-
-  private static PrintWriter writer(OutputStream stream) {
-    return new PrintWriter(stream, true, UTF_8);
   }
 
   /** Every command, with an empty environment. */
   static CommandLine commandLine() {
-    return commandLine(
-        new Invocation(Map.of(), System.in, writer(System.out), writer(System.err), Instant::now));
+    return commandLine(Invocation.of(Map.of(), System.in, System.out, System.err, Instant::now));
   }
 
-  /** Describing every command takes a third of a second, so this has those that the words need. */
+  /** Describing every command takes a third of a second, so only those the words need are added. */
   private static CommandLine commandLine(Invocation invocation, String... words) {
-    IFactory factory =
-        new IFactory() {
-          @Override
-          public <K> K create(Class<K> type) throws Exception {
-            return type == Invocation.class
-                ? type.cast(invocation)
-                : CommandLine.defaultFactory().create(type);
-          }
-        };
-    CommandLine root = new CommandLine(new Grantline(), factory);
+    CommandLine root = new CommandLine(new Grantline(), invocation);
+    String version = Grantline.class.getPackage().getImplementationVersion();
+    root.getCommandSpec().version("grantline " + version);
     boolean listsAll = words.length > 0 && List.of("help", "completion").contains(words[0]);
     List<String> path = listsAll ? List.of() : List.of(words);
     for (Class<?> type : chosen(COMMANDS, path, 0)) {
-      CommandLine command = new CommandLine(type, factory);
+      CommandLine command = new CommandLine(type, invocation);
       root.addSubcommand(command);
       if (type == AuditCommand.class) {
         chosen(AuditCommand.COMMANDS, path, 1).forEach(command::addSubcommand);
@@ -141,14 +137,13 @@ public final class Grantline {
         .registerConverter(Duration.class, Grantline::duration)
         .setDefaultValueProvider(argument -> fromEnvironment(argument, invocation))
         .setParameterExceptionHandler((misuse, given) -> reportMisuse(misuse))
-        .setExecutionExceptionHandler(
-            (failure, command, parsed) -> report(failure, command.getErr()));
+        .setExecutionExceptionHandler((failure, at, parsed) -> report(failure, invocation.err()));
   }
 
   /** The command that a word names, or else all of them. */
   private static List<Class<?>> chosen(List<Class<?>> commands, List<String> words, int index) {
     String word = Iterables.get(words, index, "");
-    List<Class<?>> named =
+    var named =
         commands.stream()
             .filter(type -> type.getAnnotation(Command.class).name().equals(word))
             .toList();
@@ -163,34 +158,26 @@ public final class Grantline {
     }
   }
 
-  private static @Nullable String fromEnvironment(
-      CommandLine.Model.ArgSpec argument, Invocation invocation) {
-    if (!(argument instanceof CommandLine.Model.OptionSpec option)
-        || option.usageHelp()
-        || option.versionHelp()) {
-      return null;
-    }
-    return Strings.emptyToNull(invocation.variable(variable(option)));
+  private static @Nullable String fromEnvironment(ArgSpec argument, Invocation invocation) {
+    return argument instanceof OptionSpec option && !option.usageHelp() && !option.versionHelp()
+        ? Strings.emptyToNull(invocation.variable(variable(option)))
+        : null;
   }
 
-  static String variable(CommandLine.Model.OptionSpec option) {
+  static String variable(OptionSpec option) {
     return "GRANTLINE_"
         + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
   }
 
   private static int reportMisuse(CommandLine.ParameterException misuse) {
     CommandLine command = misuse.getCommandLine();
-    if (misuse.getMessage() != null
-        && misuse.getMessage().startsWith("Missing required subcommand")) {
+    if (String.valueOf(misuse.getMessage()).startsWith("Missing required subcommand")) {
       command.usage(command.getErr());
     } else {
-      command
-          .getErr()
-          .printf(
-              "grantline: %s (see `%s --help`)%n",
-              misuse.getMessage(), command.getCommandSpec().qualifiedName());
+      String name = command.getCommandSpec().qualifiedName();
+      command.getErr().printf("grantline: %s (see `%s --help`)%n", misuse.getMessage(), name);
     }
-    return COULD_NOT_RUN;
+    return ExitStatus.COULD_NOT_RUN;
   }
 
   private static int report(Exception failure, PrintWriter err) {
@@ -200,13 +187,6 @@ public final class Grantline {
       err.println("grantline: this is a bug. Please report it with what follows.");
       failure.printStackTrace(err);
     }
-    return COULD_NOT_RUN;
-  }
-
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"grantline " + Grantline.class.getPackage().getImplementationVersion()};
-    }
+    return ExitStatus.COULD_NOT_RUN;
   }
 }

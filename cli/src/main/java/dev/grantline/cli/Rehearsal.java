@@ -4,7 +4,7 @@ import com.google.common.reflect.ClassPath;
 import java.io.IOException;
 import java.util.regex.Pattern;
 
-/** Loads what short commands need, for the launcher to save as a class archive. Needs no server. */
+/** Loads the classes of short commands, so that the launcher can save a class data archive. */
 public final class Rehearsal {
   private static final Pattern NEEDED =
       Pattern.compile(
@@ -22,12 +22,10 @@ public final class Rehearsal {
   /** Takes a folder of manifests. */
   public static void main(String[] args) throws IOException {
     Grantline.commandLine().execute("lint", args[0]);
-    ClassPath.from(Rehearsal.class.getClassLoader()).getAllClasses().stream()
-        .filter(found -> NEEDED.matcher(found.getName()).matches())
-        .filter(found -> !UNUSED.matcher(found.getName()).find())
-        .forEach(
-            found -> {
-              var unused = found.load();
-            });
+    for (var found : ClassPath.from(Rehearsal.class.getClassLoader()).getAllClasses()) {
+      if (NEEDED.matcher(found.getName()).matches() && !UNUSED.matcher(found.getName()).find()) {
+        var unused = found.load();
+      }
+    }
   }
 }

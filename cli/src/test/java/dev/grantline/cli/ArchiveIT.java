@@ -9,6 +9,7 @@ import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.Result;
 import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.internal.ExitStatus;
 import dev.grantline.cli.local.KubernetesBinaries;
 import dev.grantline.cli.local.Tools;
 import java.io.IOException;
@@ -90,7 +91,7 @@ class ArchiveIT {
 
     Result result = grantline.command("gate", "--base", "HEAD", repository);
 
-    assertThat(result.status()).as(result.err()).isEqualTo(Grantline.FINDING);
+    assertThat(result.status()).as(result.err()).isEqualTo(ExitStatus.FINDING);
     assertThat(result.out()).contains("provider/monitoring");
   }
 

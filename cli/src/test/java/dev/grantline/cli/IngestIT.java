@@ -12,6 +12,8 @@ import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.Records;
 import dev.grantline.cli.harness.Result;
+import dev.grantline.cli.internal.DataDir;
+import dev.grantline.cli.internal.ResourceScope;
 import dev.grantline.cli.local.EmbeddedBroker;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.AccessChange;
@@ -112,7 +114,7 @@ class IngestIT {
 
   @Test
   void aDataDirectoryInUseIsRefusedBeforeAnythingIsWritten(@TempDir Path dataDir) {
-    try (Lifetime other = new Lifetime()) {
+    try (ResourceScope other = new ResourceScope()) {
       new DataDir(dataDir).claim(other);
       grantline.embeddedIn(dataDir);
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import dev.grantline.cli.harness.Credential;
+import dev.grantline.audit.api.internal.Credential;
 import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.Launched;

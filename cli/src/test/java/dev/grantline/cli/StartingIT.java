@@ -12,6 +12,7 @@ import dev.grantline.cli.harness.Records;
 import dev.grantline.cli.harness.Rollout;
 import dev.grantline.cli.harness.Stored;
 import dev.grantline.cli.harness.WriteHistory;
+import dev.grantline.cli.internal.DataDir;
 import dev.grantline.cli.local.EmbeddedBroker;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Event;

@@ -1,17 +1,21 @@
 package dev.grantline.cli.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.grantline.schemas.Names;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Supplier;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /**
- * The environment and the standard streams of one run of a command line. A command, or a group of
- * flags, is handed it by declaring it as a mixin.
+ * The environment and the standard streams of one run of a command line. As picocli's factory, it
+ * hands itself to each command or group of flags that declares it as a mixin.
  *
  * @param startTime when the user ran the command
  */
@@ -21,7 +25,23 @@ public record Invocation(
     InputStream in,
     PrintWriter out,
     PrintWriter err,
-    Supplier<Instant> startTime) {
+    Supplier<Instant> startTime)
+    implements CommandLine.IFactory {
+  public static Invocation of(
+      Map<String, String> env,
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Supplier<Instant> start) {
+    return new Invocation(
+        env, in, new PrintWriter(out, true, UTF_8), new PrintWriter(err, true, UTF_8), start);
+  }
+
+  @Override
+  public <K> K create(Class<K> type) throws Exception {
+    return type == Invocation.class ? type.cast(this) : CommandLine.defaultFactory().create(type);
+  }
+
   /** The value of an environment variable, which is empty if it is not set. */
   public String variable(String name) {
     return environment.getOrDefault(name, "");

@@ -4,7 +4,7 @@ import static dev.grantline.cli.harness.Patience.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Credential;
+import dev.grantline.audit.api.internal.Credential;
 import dev.grantline.cli.local.EmbeddedBroker;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.kafka.Kafka;

@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.grantline.audit.api.internal.Credential;
 import dev.grantline.cli.local.Loopback;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.Refusal;
+import dev.grantline.audit.api.internal.BearerToken;
 import dev.grantline.audit.model.SharedModel;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Sight;
@@ -25,16 +26,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One signed-in request. Handlers query through it, and so see only what the caller may. */
 final class ApiRequest {
   static final String CLUSTER_HEADER = "Grantline-Cluster";
-
-  private static final Pattern BEARER = Pattern.compile("(?i:Bearer) +(\\p{Graph}+)");
 
   private final Context http;
   private final @Nullable SignIn signIn;
@@ -94,8 +91,8 @@ final class ApiRequest {
     if (signIn == null) {
       return Optional.empty();
     }
-    Matcher bearer = BEARER.matcher(Strings.nullToEmpty(http.header("Authorization")));
-    if (!bearer.matches()) {
+    Optional<String> token = BearerToken.of(http);
+    if (token.isEmpty()) {
       throw Refusal.unauthenticated(
           "Sign in with a bearer token of your cluster: in the Authorization header, or with --token-file.");
     }
@@ -104,7 +101,7 @@ final class ApiRequest {
             .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
             .map(ApiRequest::decode)
             .toList();
-    return Optional.of(signIn.identify(bearer.group(1), clusters));
+    return Optional.of(signIn.identify(token.get(), clusters));
   }
 
   void catchUp(Duration age) {

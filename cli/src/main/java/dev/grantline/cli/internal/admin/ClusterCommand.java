@@ -1,0 +1,65 @@
+package dev.grantline.cli.internal.admin;
+
+import dev.grantline.bridge.Unbinding;
+import dev.grantline.cli.internal.Invocation;
+import dev.grantline.rules.Rule;
+import dev.grantline.schemas.Names;
+import dev.grantline.schemas.avro.Head;
+import dev.grantline.schemas.kafka.Topics;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The commands that detach a cluster's name from its source. */
+@Command(
+    name = "cluster",
+    description = "Frees the name of a cluster that was rebuilt or is gone.",
+    subcommands = {ClusterCommand.Rebind.class, ClusterCommand.Retire.class})
+public final class ClusterCommand {
+  private ClusterCommand() {}
+
+  /** Writes one change of a name to the log, and says what follows from it. */
+  abstract static class NameChange implements Callable<Integer> {
+    @Parameters(paramLabel = "NAME", description = "The cluster's name in the log.")
+    private String cluster;
+
+    @Mixin private Invocation invocation;
+    @Mixin private LogWriteOptions log;
+
+    int write(BiFunction<Topics, String, Head> change, String outcome) throws InterruptedException {
+      log.write(topics -> change.apply(topics.get(), cluster), List::of);
+      invocation.out().println(Names.inert(cluster) + outcome);
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "rebind",
+      description =
+          "Lets a rebuilt cluster carry on under its name. Refused while its bridge is alive.")
+  static final class Rebind extends NameChange {
+    @Override
+    public Integer call() throws InterruptedException {
+      return write(
+          (topics, name) -> Unbinding.rebind(topics, name, Rule.VERSION, Clock.systemUTC()),
+          " is unbound. The next bridge or dump under this name takes it, with a full snapshot.");
+    }
+  }
+
+  @Command(
+      name = "retire",
+      description =
+          "Ends all of a cluster's access in the trail, and silences its alerts. Refused while its bridge is alive.")
+  static final class Retire extends NameChange {
+    @Override
+    public Integer call() throws InterruptedException {
+      return write(
+          (topics, name) -> Unbinding.retire(topics, name, Rule.VERSION, Clock.systemUTC()),
+          " is retired. Its history stays in the log.");
+    }
+  }
+}

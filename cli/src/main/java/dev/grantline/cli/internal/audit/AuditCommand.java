@@ -1,0 +1,250 @@
+package dev.grantline.cli.internal.audit;
+
+import dev.grantline.audit.api.ApiClient;
+import dev.grantline.audit.explain.Explanation;
+import dev.grantline.audit.query.Access;
+import dev.grantline.audit.query.Answer;
+import dev.grantline.audit.query.HistoryItem;
+import dev.grantline.audit.query.LogItem;
+import dev.grantline.audit.query.Page;
+import dev.grantline.audit.query.Queries;
+import dev.grantline.audit.query.Reach;
+import dev.grantline.audit.query.RevocationReport;
+import dev.grantline.audit.query.Sight;
+import dev.grantline.audit.query.Unused;
+import dev.grantline.audit.query.Window;
+import dev.grantline.audit.question.Question;
+import dev.grantline.audit.question.Terms;
+import dev.grantline.cli.internal.admin.ExportCommand;
+import dev.grantline.cli.internal.options.ApiClientOptions;
+import dev.grantline.cli.internal.options.LogSourceOptions;
+import dev.grantline.cli.internal.output.AnswerOutputOptions;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code audit} command, and a subcommand for each {@link Question}. */
+@Command(name = "audit", description = "Says who had access when.")
+public final class AuditCommand {
+  public static final List<Class<?>> COMMANDS =
+      List.of(
+          AccessQuery.class,
+          PermissionsQuery.class,
+          HistoryQuery.class,
+          ReachQuery.class,
+          UnusedQuery.class,
+          ExplainQuery.class,
+          RevocationQuery.class,
+          EventsQuery.class,
+          WatchCommand.class,
+          VerifyCommand.class,
+          ExportCommand.class,
+          ActorsCommand.class);
+
+  private AuditCommand() {}
+
+  /** Turns flags into terms, asks a model or a server, and prints the answer. */
+  abstract static class Query<T> implements Runnable {
+    @Mixin AnswerOutputOptions answers;
+
+    @Mixin private LogSourceOptions logSource;
+
+    @Mixin private ApiClientOptions server;
+
+    final Question<T> question;
+
+    Query(Question<T> question) {
+      this.question = question;
+    }
+
+    abstract void addTo(Terms terms);
+
+    void print(Answer<T> answer, Window window) {
+      answers.print(answer, window, question.columns());
+    }
+
+    @Override
+    public void run() {
+      Terms terms = new Terms(answers.now());
+      if (question.terms().contains("cluster")) {
+        terms.with("cluster", logSource.clusters());
+      }
+      addTo(terms);
+      Window window = question.window(terms);
+      Optional<ApiClient> client = server.client();
+      print(client.isPresent() ? client.get().ask(question, terms) : askLog(terms, window), window);
+    }
+
+    private Answer<T> askLog(Terms terms, Window window) {
+      return logSource.query(
+          window::horizon, sql -> question.asking().ask(new Queries(sql), terms, window, Page.ALL));
+    }
+  }
+
+  /** A question about what happened within a range of time. */
+  abstract static class RangeQuery<T> extends Query<T> {
+    @Mixin private TimeRangeOptions range;
+    @Mixin private QueryFilterOptions filters;
+
+    RangeQuery(Question<T> question) {
+      super(question);
+    }
+
+    @Override
+    void addTo(Terms terms) {
+      range.addTo(terms, answers);
+      filters.addTo(terms);
+    }
+  }
+
+  /** A question about what held, either at an instant or within a range of time. */
+  abstract static class SpanQuery extends Query<Access> {
+    @Option(names = "--at", paramLabel = "TIME", description = "At this instant. Default: now.")
+    private @Nullable String at;
+
+    @Mixin private TimeRangeOptions range;
+    @Mixin private QueryFilterOptions filters;
+
+    SpanQuery(Question<Access> question) {
+      super(question);
+    }
+
+    @Override
+    void addTo(Terms terms) {
+      terms.with("at", answers.parse(at));
+      range.addTo(terms, answers);
+      filters.addTo(terms);
+    }
+  }
+
+  @Command(
+      name = "access",
+      description = "Which object could use which, through which grants, from when to when.")
+  static final class AccessQuery extends SpanQuery {
+    AccessQuery() {
+      super(Question.ACCESS);
+    }
+  }
+
+  @Command(name = "permissions", description = "What grants allowed, used or not.")
+  static final class PermissionsQuery extends SpanQuery {
+    PermissionsQuery() {
+      super(Question.PERMISSIONS);
+    }
+  }
+
+  @Command(name = "history", description = "Every change to an access, with its cause.")
+  static final class HistoryQuery extends RangeQuery<HistoryItem> {
+    HistoryQuery() {
+      super(Question.HISTORY);
+    }
+  }
+
+  @Command(name = "events", description = "The raw log. -o json has each record whole.")
+  static final class EventsQuery extends RangeQuery<LogItem> {
+    EventsQuery() {
+      super(Question.EVENTS);
+    }
+  }
+
+  @Command(
+      name = "reach",
+      description =
+          "Who could deploy to a Target, and what was bound to it. Default: over the whole log.")
+  static final class ReachQuery extends Query<Reach> {
+    @Mixin private ObjectArgument target;
+    @Mixin private TimeRangeOptions range;
+
+    @Option(names = "--grant", paramLabel = "NAME", description = "Only what this grant covered.")
+    private @Nullable String grant;
+
+    ReachQuery() {
+      super(Question.REACH);
+    }
+
+    @Override
+    void addTo(Terms terms) {
+      target.addTo(terms.with("grant", grant));
+      range.addTo(terms, answers);
+    }
+  }
+
+  @Command(name = "unused", description = "Permissions that no reference relies on.")
+  static final class UnusedQuery extends Query<Unused> {
+    @Option(
+        names = "--for",
+        paramLabel = "DURATION",
+        description = "Only those that none has relied on for this long, such as 90d.")
+    private @Nullable String period;
+
+    @Mixin private QueryFilterOptions filters;
+
+    UnusedQuery() {
+      super(Question.UNUSED);
+    }
+
+    @Override
+    void addTo(Terms terms) {
+      filters.addTo(terms.with("for", period));
+    }
+  }
+
+  @Command(
+      name = "explain",
+      description = "Why an object is in the state that it is in, and the grant that would fix it.")
+  static final class ExplainQuery extends Query<Explanation> {
+    @Mixin private ObjectArgument object;
+
+    @Option(
+        names = "--at",
+        paramLabel = "TIME",
+        description = "At this instant: " + TimeRangeOptions.FORMS + " Default: now.")
+    private @Nullable String at;
+
+    ExplainQuery() {
+      super(Question.EXPLAIN);
+    }
+
+    @Override
+    void addTo(Terms terms) {
+      object.addTo(terms.with("at", answers.parse(at)));
+    }
+
+    @Override
+    void print(Answer<Explanation> answer, Window window) {
+      answers.printProse(
+          answer, window, question.columns(), out -> answer.items().forEach(out::print));
+    }
+  }
+
+  @Command(
+      name = "revocation",
+      description = "The full impact of one revocation, and the lost grant to put back.")
+  static final class RevocationQuery extends Query<RevocationReport> {
+    @Parameters(
+        paramLabel = "ID",
+        description = "From an alert, a Kubernetes Event or the history.")
+    private String id;
+
+    RevocationQuery() {
+      super(Question.REVOCATION);
+    }
+
+    @Override
+    void addTo(Terms terms) {
+      terms.with("id", id);
+    }
+
+    @Override
+    void print(Answer<RevocationReport> answer, Window window) {
+      RevocationReport report = answer.items().get(0);
+      boolean whole = !answer.notes().contains(Sight.NOTE);
+      Window then = Window.at(report.time(), window.now());
+      answers.printProse(answer, then, question.columns(), out -> out.print(report, whole));
+    }
+  }
+}

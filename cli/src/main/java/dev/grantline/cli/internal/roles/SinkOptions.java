@@ -1,0 +1,40 @@
+package dev.grantline.cli.internal.roles;
+
+import dev.grantline.schemas.Problem;
+import dev.grantline.sink.Sink;
+import dev.grantline.sink.WriteMode;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** The flags that limit what a sink writes. */
+final class SinkOptions {
+  @Option(
+      names = "--write",
+      paramLabel = "none|status|all",
+      description =
+          "none only records and alerts. status, the default, is safe beside SolAr's controllers. all also creates and deletes ReleaseBindings and generated objects.")
+  private WriteMode mode = WriteMode.STATUS;
+
+  @Option(
+      names = "--max-in-flight",
+      paramLabel = "N",
+      description =
+          "The most writes that a cluster gets at a time. Below that, the sink follows its latency. Default: 64.")
+  private int maxInFlight = Sink.DEFAULT_MAX_IN_FLIGHT;
+
+  @Option(
+      names = "--bind-role",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "A ClusterRole that GrantTemplates may bind. Repeatable. Default: none, and no RoleBinding is touched.")
+  private List<String> bindable = List.of();
+
+  Sink.Settings settings() {
+    if (maxInFlight < 1) {
+      throw new Problem("--max-in-flight must be at least 1. To write nothing, use --write none.");
+    }
+    return new Sink.Settings(mode, maxInFlight, Set.copyOf(bindable));
+  }
+}
