@@ -27,6 +27,7 @@
     <module>local</module>
     <module>cli</module>
     <module>bench</module>
+    <module>example</module>
   </modules>
 
   <properties>

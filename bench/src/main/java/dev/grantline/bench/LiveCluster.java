@@ -68,7 +68,7 @@ final class LiveCluster implements AutoCloseable {
     cluster.apply(new ByteArrayInputStream(yaml.getBytes(UTF_8)));
   }
 
-  /** By the API server's own count, refused requests included. */
+  /** By the API server's own count, rejected requests included. */
   long writesTo(Kind kind) {
     return cluster
         .client()

@@ -1,5 +1,7 @@
 package dev.grantline.cli;
 
+import dev.grantline.schemas.Names;
+
 import static dev.grantline.cli.harness.Patience.eventually;
 import static dev.grantline.cli.harness.Solar.componentVersion;
 import static dev.grantline.cli.harness.Solar.grant;
@@ -94,6 +96,22 @@ class EnforcementIT {
     assertThat(records.alerts())
         .filteredOn(alert -> alert.toString().contains('"' + rollout.catalog() + '"'))
         .hasSize(1);
+  }
+
+  @Test
+  void theManualsJavaExamplePrintsARevocation(Installation scratch) {
+    hub.delete(rollout.versionGrant());
+
+    scratch
+        .launchedBy(Path.of(System.getProperty("java.home"), "bin", "java"))
+        .start(
+            "-cp",
+            Installation.ROOT.resolve("cli/target/lib") + "/*",
+            Installation.ROOT.resolve("example/src/main/java/dev/grantline/example/PrintRevocations.java"),
+            records.topics().kafka().servers(),
+            records.topics().name(Topic.ACCESS),
+            "example")
+        .awaitOutput("hub: %s revoked {Release=1}".formatted(Names.describe(rollout.versionGrant())));
   }
 
   @Test

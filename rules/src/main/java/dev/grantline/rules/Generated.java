@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Generated {
   private Generated() {}
 
-  /** Others may add labels and annotations. */
+  /** Whether an object is as desired. Labels and annotations that others added do not count. */
   public static boolean isAs(ObjectState object, DesiredGenerated desired) {
     boolean sameSpec =
         (object.getSpec() instanceof GrantSpec present
@@ -36,7 +36,7 @@ public final class Generated {
             || object.getUid().equals(desired.getReclaims()));
   }
 
-  /** The same desire, for the object of some uid or for none in particular. */
+  /** The same desired object, allowed to take back the unlabelled object that has a uid. */
   public static DesiredGenerated reclaiming(DesiredGenerated desired, @Nullable String uid) {
     return new DesiredGenerated(desired.getId(), desired.getLabels(), desired.getSpec(), uid);
   }

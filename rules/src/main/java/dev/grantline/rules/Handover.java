@@ -19,11 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Orders the writes after an edit, so that what both versions of a template allow is never closed.
+ * Orders the writes after a GrantTemplate is edited, so that a permission which both versions give is never revoked in between.
  *
- * <p>An object waits while it holds something that is to stay and has not reached its new home.
- * When that home waits too, as when two grants swap entries, a copy of it stands in under another
- * name. Widening one of the two would not do: a grant pairs every from with every to.
+ * <p>A grant is left unchanged while it holds a permission that has not yet reached its new grant. If that one waits too, as when two grants swap entries, a copy of it stands in under another name. Widening one of the two would not do: a grant pairs every from with every to.
  */
 final class Handover {
   /** What is to stay, and is not yet in an object that will keep it. */

@@ -7,9 +7,9 @@ import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.Reference;
 import dev.grantline.schemas.avro.Spelling;
 
-/** One object referring to another, and whether that takes a grant. */
+/** A reference with both of its ends, and whether it crosses namespaces and so needs a grant. */
 public record Link(ObjectId from, ObjectId to, boolean crosses) {
-  /** An object's reference to a kind. One that was left out names nothing, locally. */
+  /** An object's reference to a kind. If it has none, the result has an empty name. */
   public static Link of(ObjectState referrer, Kind to) {
     ObjectId from = referrer.getId();
     for (Reference reference : referrer.getReferences()) {

@@ -12,7 +12,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Owner;
 import java.util.Optional;
 
-/** A Profile and a Target, by name. Either may be missing. */
+/** A pair of a Profile and a Target that it may select. Neither object need exist. */
 public record Match(ObjectId profile, ObjectId target) {
   /** The pair that a ReleaseBinding stands for, if a Profile controls it. */
   public static Optional<Match> of(ObjectState binding) {

@@ -38,7 +38,7 @@ public final class Matches {
   private Matches() {}
 
   /**
-   * Null if there is nothing to the pair: no match and no binding.
+   * Null if the Profile does not select the Target and the pair has no binding.
    *
    * @param bindings every binding that stands for the pair, whichever Profile of that name owns it
    * @param deleted whether the Profile with some uid is known to be deleted
@@ -62,7 +62,7 @@ public final class Matches {
             ? new Verdict(null, List.of(), List.of())
             : judge(match, profile, owned, view);
     List<Object> desired = new ArrayList<>(verdict.desired());
-    // A Profile made anew gets its replacement before the old one's binding goes.
+    // If a Profile was recreated, its new binding is created before the old one is deleted.
     if (desired.stream().noneMatch(DesiredBinding.class::isInstance)) {
       desired.addAll(remove(orphans, RemovalReason.PROFILE_DELETED));
     }
@@ -71,7 +71,7 @@ public final class Matches {
     return nothing ? null : new Verdict(verdict.crossing(), desired, verdict.tallies());
   }
 
-  /** The verdict's crossing alone. */
+  /** The pair's cross-namespace reference, if it has one, without the rest of the verdict. */
   public static @Nullable Crossing crossing(Match match, View view) {
     ObjectState profile = view.object(match.profile());
     ObjectState target = view.object(match.target());
@@ -100,7 +100,7 @@ public final class Matches {
       return new Verdict(crossing, remove(owned, RemovalReason.NOT_GRANTED), List.of());
     }
     if (!selected) {
-      // A typo in a selector must not undeploy a fleet.
+      // An invalid selector deletes no binding, so that a typo cannot undeploy a fleet.
       RemovalReason reason =
           target == null ? RemovalReason.TARGET_GONE : RemovalReason.NOT_SELECTED;
       return new Verdict(

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Why a grant that looks as if it should cover a permission does not. */
+/** Explains why a grant that nearly covers a permission does not, as with a misspelt kind. */
 public final class NearMisses {
   private NearMisses() {}
 

@@ -11,7 +11,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import java.util.List;
 
-/** What grants allow. */
+/** Works out the permissions that a grant gives, and the one that a reference needs. */
 public final class Permissions {
   private Permissions() {}
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The verdict on each kind of object that refers to another. */
+/** Decides the status and the access of each kind of object that refers to another. */
 public final class Referrers {
   private Referrers() {}
 

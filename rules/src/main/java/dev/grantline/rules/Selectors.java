@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Kubernetes label selectors. */
+/** Validates Kubernetes label selectors, and matches them against labels. */
 public final class Selectors {
   private static final String NAME = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
   private static final String DNS_PART = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
@@ -22,13 +22,13 @@ public final class Selectors {
   private static final Pattern VALUE = Pattern.compile("(%s)?".formatted(NAME));
   private static final int QUOTED_LENGTH = 80;
 
-  /** Each of a Profile's Targets asks. Weak keys compare by identity. */
+  /** A selector is checked once, and not for each Target. Weak keys compare by identity. */
   private static final LoadingCache<Selector, Optional<String>> CHECKED =
       CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Selectors::check));
 
   private Selectors() {}
 
-  /** Why Kubernetes would refuse a selector, if it would. */
+  /** Why Kubernetes would reject a selector, if it would. */
   public static Optional<String> flaw(Selector selector) {
     return CHECKED.getUnchecked(selector);
   }

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Why a GrantTemplate is invalid. Its CRD checks most of this, but a CRD can be edited. */
+/** Validates a GrantTemplate. Its CRD checks most of this, but a CRD can be edited. */
 public final class TemplateFlaws {
   private static final int LONGEST_LABEL = 63;
   private static final int LONGEST_NAME = 253;
@@ -37,7 +37,7 @@ public final class TemplateFlaws {
           "system:serviceaccounts",
           "system:masters");
 
-  /** Each tenancy asks, and a template can name thousands. Weak keys compare by identity. */
+  /** A template is checked once, and not for each tenant. Weak keys compare by identity. */
   private static final LoadingCache<ObjectState, Optional<String>> CHECKED =
       CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(TemplateFlaws::check));
 
@@ -156,7 +156,7 @@ public final class TemplateFlaws {
     if (binding.getClusterRole().isEmpty()) {
       add(it + " needs a clusterRole");
     }
-    // Whoever names a namespace completes the group, so no name may make it a broad one.
+    // A tenant's namespace becomes part of the group, so no name may yield a broad group.
     Pattern groups =
         Pattern.compile(
             Splitter.on(PLACEHOLDER)

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
-/** The verdict on a GrantTemplate itself, from what its tenancies have counted. */
+/** Decides a GrantTemplate's status, from counts of the objects that it generates. */
 public final class TemplateStatus {
   private static final Map<String, Tally.Of> COUNTS =
       Map.of(
@@ -62,7 +62,7 @@ public final class TemplateStatus {
       View view,
       ToLongFunction<Tally> counts,
       Function<Tally, ObjectId> examples) {
-    // These are told even before the first tenant comes.
+    // A shared namespace that does not consent is reported even while there is no tenant.
     for (String namespace : Templates.sharedNamespaces(Templates.spec(template))) {
       if (!Templates.consents(view.object(Kind.NAMESPACE.id("", namespace)))) {
         return Conditions.notConsenting(namespace);

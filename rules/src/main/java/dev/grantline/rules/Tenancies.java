@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The verdict on a GrantTemplate and a namespace: which objects there should be for the two. */
+/** Decides which grants and RoleBindings a GrantTemplate should generate for one namespace. */
 public final class Tenancies {
   /** Every cluster has this namespace, so a view without it does not know namespaces at all. */
   public static final ObjectId KUBE_SYSTEM = Kind.NAMESPACE.id("", "kube-system");
@@ -45,7 +45,7 @@ public final class Tenancies {
   }
 
   /**
-   * Null if there is nothing to the pair: no tenant and no object.
+   * Null if the template does not select the namespace and has no object for it.
    *
    * @param objects every object that bears the pair's labels, or lost them while the pair kept it
    * @param discarded whether a template of some name was deleted under {@code deletionPolicy:
@@ -72,7 +72,7 @@ public final class Tenancies {
 
   /** Removes what has lost its tenant or its consent, and the rest too if there is a reason. */
   private void sweep(@Nullable RemovalReason rest) {
-    // Unknown is not deleted.
+    // While namespaces are unknown, a missing one is not taken for deleted.
     if (owned.isEmpty() || (namespace == null && view.object(KUBE_SYSTEM) == null)) {
       return;
     }
@@ -150,7 +150,7 @@ public final class Tenancies {
     return present != null && Generated.isAs(present, wanted);
   }
 
-  /** Labels that name an existing template hand an object over. Any other edit is repaired. */
+  /** An object whose labels were edited is taken back, unless they name another template. */
   private boolean mayReclaim(ObjectState object) {
     return objects.contains(object)
         && Tenancy.of(object).map(other -> view.object(other.templateId())).isEmpty();

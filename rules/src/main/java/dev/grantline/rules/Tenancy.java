@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A GrantTemplate and a namespace, by name. Either may be missing. */
+/** A pair of a GrantTemplate and a tenant's namespace. Neither object need exist. */
 public record Tenancy(String template, String tenant) {
   /** The pair that an object was generated for. Its labels say so, since it can outlive both. */
   public static Optional<Tenancy> of(ObjectState object) {

@@ -5,7 +5,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import org.jspecify.annotations.Nullable;
 
-/** What the rules may ask about a cluster. */
+/** Read access to one cluster's objects and permissions. The rules see nothing else. */
 public interface View {
   @Nullable ObjectState object(ObjectId id);
 

@@ -4,7 +4,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a record of the desired topic is about. It is the second part of the key. */
+/** The type of a record in the desired topic, as the second part of its key gives it. */
 public enum Aspect {
   /** An object's status. The object's key follows. */
   STATUS("status"),

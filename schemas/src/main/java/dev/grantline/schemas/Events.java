@@ -7,7 +7,7 @@ import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.ObjectState;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about log records. */
+/** Reads the object and its state from a log record, whichever type of event it is. */
 public final class Events {
   /** The header on a restored record. It is outside the hash, and keeps old alerts unsent. */
   public static final String RESTORED_HEADER = "grantline-restored";

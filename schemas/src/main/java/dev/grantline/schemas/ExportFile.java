@@ -31,7 +31,7 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 
-/** The log as a file. */
+/** Reads and writes the Avro file that {@code grantline export} makes of the log. */
 public final class ExportFile {
   /**
    * The metadata entry with an event's first schema. Each of its schemas also has an entry of its

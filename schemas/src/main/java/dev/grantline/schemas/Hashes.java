@@ -16,7 +16,7 @@ public final class Hashes {
     return new Hash(Hashing.sha256().hashBytes(bytes).asBytes());
   }
 
-  /** Tells an actor record from any other. Its copies have the same. */
+  /** Identifies an actor record, so that copies of it can be recognised. */
   public static Hash of(ActorRecord actor) {
     return of(Codec.ACTOR.encode(actor));
   }

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 
 /** The kinds that Grantline watches. */
 public enum Kind {
-  // In the order of listing. Referrers come before what they refer to, and grants last, so that a
-  // list holds everything that existed before an object of an earlier list did.
+  // In the order of listing. Referrers come before what they refer to, and grants last. So a
+  // snapshot that has a referrer also has the objects and grants that existed before it.
   RELEASE_BINDING("ReleaseBinding", "releasebindings", "rlb", true),
   REGISTRY_BINDING("RegistryBinding", "registrybindings", "rb", true),
   PROFILE("Profile", "profiles", "prf", true),

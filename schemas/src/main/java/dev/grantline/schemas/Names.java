@@ -6,7 +6,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import java.util.Collection;
 import java.util.regex.Pattern;
 
-/** Names as Kubernetes defines them, and objects as messages show them. */
+/** Grantline's label keys, checks on names, and the way that messages name an object. */
 public final class Names {
   /** The label that marks what Grantline created. */
   public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
@@ -38,7 +38,7 @@ public final class Names {
     return DNS_LABEL.matcher(text).matches();
   }
 
-  /** Any context's name will do for a cluster, an ARN included. */
+  /** Checks a cluster's name. Any kubeconfig context's name is valid, an ARN included. */
   public static String requireCluster(String name) {
     if (name.isBlank()
         || name.length() > LONGEST_CLUSTER
@@ -50,7 +50,7 @@ public final class Names {
     return name;
   }
 
-  /** A typo in a filter must not read as an empty answer. */
+  /** Rejects unknown names, so that a typo in a filter does not read as an empty answer. */
   public static void requireKnownClusters(Collection<String> asked, Collection<String> known) {
     for (String name : asked) {
       if (!known.contains(name)) {

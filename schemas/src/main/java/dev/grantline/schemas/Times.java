@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Times as people type them. */
+/** Parses times and durations as people type them. */
 public final class Times {
   private static final Pattern AGO = Pattern.compile("-?((\\d{1,9})\\s*(ms|[smhdw])\\s*)+(ago)?");
   private static final Pattern AMOUNT = Pattern.compile("(\\d+)\\s*(ms|[smhdw])");

@@ -9,11 +9,11 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
 
-/** Gives all stores of the process one budget, however many partitions it holds. */
+/** Gives all RocksDB stores of the process one memory budget, however many there are. */
 public final class BoundedRocksDb implements RocksDBConfigSetter {
   private static final long BUDGET = Long.getLong("grantline.rocksdb.mib", 64) << 20;
 
-  /** One shard, with half kept for indexes: one that does not stay in it is read for every key. */
+  /** Half is kept for index blocks, since an evicted one is read again for every lookup. */
   private static final Cache BLOCKS = new LRUCache(BUDGET / 2, 0, false, 0.5);
 
   /** Accounted apart, since one large revocation overshoots and would push every block out. */

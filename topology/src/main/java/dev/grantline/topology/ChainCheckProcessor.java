@@ -70,7 +70,7 @@ final class ChainCheckProcessor implements FixedKeyProcessor<String, byte[], Che
     String cluster = logged.event().getCluster();
     Cursor cursor = stores.cursor(cluster);
     Chain.Step step = Chain.follow(cursor, logged);
-    // A log that was cut back gives old offsets to new records. Those follow on, or are later.
+    // A truncated log reuses offsets, so a record that continues the chain is always new.
     if (seen && step.fit() != Chain.Fit.NEXT && !isNewStart(step, cursor)) {
       return null;
     }

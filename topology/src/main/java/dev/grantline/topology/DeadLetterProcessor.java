@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Prepares a rejected record for the dead-letter topic: as it came, with the reason in headers. */
 final class DeadLetterProcessor
     implements FixedKeyProcessor<String, CheckedRecord, byte @Nullable []> {
-  private static final Logger log = LoggerFactory.getLogger(DeadLetterProcessor.class);
+  private static final Logger logger = LoggerFactory.getLogger(DeadLetterProcessor.class);
 
   /** A record that filled the log topic's limit must still fit with its headers. */
   private static final int LONGEST_VALUE = 1_000_000;
@@ -49,7 +49,7 @@ final class DeadLetterProcessor
     }
     String origin = at.topic() + "/" + at.partition() + "/" + at.offset();
     if (!rejected.reason().equals(lastReason)) {
-      log.warn("Parking {} on the dead-letter topic: {}", origin, rejected.reason());
+      logger.warn("Parking {} on the dead-letter topic: {}", origin, rejected.reason());
       lastReason = rejected.reason();
     }
     parked.increment();

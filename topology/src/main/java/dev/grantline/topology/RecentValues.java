@@ -16,8 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps what one task lately read or wrote on the heap, decoded. Writes go straight through, so it
- * swallows nothing. Make a new one whenever the task starts, since an aborted transaction takes
+ * Keeps what one task lately read or wrote on the heap, decoded. Every write also goes to the store at once. Make a new one whenever the task starts, since an aborted transaction takes
  * back what the stores were told.
  */
 final class RecentValues {
@@ -32,7 +31,7 @@ final class RecentValues {
   /** A large revocation reads each value once. Keeping them all would only push the rest out. */
   private static final int KEPT_PER_SLICE = 1_000;
 
-  /** A change copies its shelf. Long ones are seldom read, and then the scan is the least of it. */
+  /** Each change copies a cached shelf, so long ones are read from the store instead. */
   private static final int LONGEST_SHELF = 64;
 
   /** One budget for the process, however many partitions it holds. */

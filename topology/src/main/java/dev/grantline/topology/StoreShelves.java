@@ -35,7 +35,7 @@ record StoreShelves(Table<byte[]> store) implements Shelves {
   }
 
   /**
-   * Scatters a cluster's shelves. A scan of RocksDB ends only at a live key, so among like names
+   * Starts with a hash, to scatter a cluster's shelves. A scan of RocksDB ends only at a live key, so among like names
    * that were all just deleted, each scan would wade through the tombstones of all the others.
    */
   private static String prefix(String shelf) {

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * the log again, it skips what the trail still holds, and sends no alert that it sent before.
  */
 final class TopicRepair {
-  private static final Logger log = LoggerFactory.getLogger(TopicRepair.class);
+  private static final Logger logger = LoggerFactory.getLogger(TopicRepair.class);
 
   private static final Comparator<TrailRecord> LOG_ORDER =
       Comparator.comparing(TrailRecord::getTime).thenComparing(TrailRecord::getSequence);
@@ -102,7 +102,7 @@ final class TopicRepair {
     Set<String> lost =
         new TreeSet<>(saved == null ? lostWithTheNote() : changed(saved.getIds(), ids));
     if (!lost.isEmpty()) {
-      log.warn(
+      logger.warn(
           "topology: partition {} lost what it had in {}. Filling that again, with no old alert.",
           task.partition(),
           String.join(" and ", lost));
@@ -138,8 +138,7 @@ final class TopicRepair {
   }
 
   /**
-   * There is no note in a new installation, nor in one that format 1 wrote, whose stores have
-   * cursors. With no cursor after records were read, the note went with its changelog.
+   * The stores hold no topic ids. That is normal in a new installation and after format 1. But if records were read before and there is no cursor either, the cursors' changelog was lost.
    */
   private Set<String> lostWithTheNote() {
     int partition = task.partition();

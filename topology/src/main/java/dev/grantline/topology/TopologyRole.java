@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /** One running instance of the topology. */
 public final class TopologyRole implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(TopologyRole.class);
+  private static final Logger logger = LoggerFactory.getLogger(TopologyRole.class);
 
   private final KafkaStreams streams;
   private final RunningTasks tasks;
@@ -56,10 +56,10 @@ public final class TopologyRole implements AutoCloseable {
           Problem problem = topics.kafka().explain(failure);
           if (Throwables.getCausalChain(failure).stream()
               .anyMatch(RetriableException.class::isInstance)) {
-            log.warn("topology: {}", problem.getMessage());
+            logger.warn("topology: {}", problem.getMessage());
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
-          log.debug("The topology failed", failure);
+          logger.debug("The topology failed", failure);
           failed.complete(problem);
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });

@@ -67,8 +67,7 @@ final class TransactionBudget {
   }
 
   /**
-   * Whether a busy task may work now. Streams reads as little as one record between punctuations,
-   * so while records are arriving they get as long as a slice does. Else another cluster's
+   * Whether a busy task may work now. Streams may read just one record between punctuations, so while records arrive, reading gets as much time as a slice does. Otherwise another cluster's
    * revocation could wait in the consumer for minutes.
    */
   boolean takeTurn(Object task) {

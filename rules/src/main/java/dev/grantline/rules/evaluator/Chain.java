@@ -11,7 +11,7 @@ import dev.grantline.schemas.avro.SnapshotEnded;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a record continues its cluster's log. */
+/** Checks a record's sequence number and hash against the log's record before it. */
 public final class Chain {
   /** Before a cluster's first record. */
   public static final Cursor START = new Cursor(0L, Hashes.NONE, Instant.EPOCH, null, false, false);
@@ -21,7 +21,7 @@ public final class Chain {
     NEXT,
     /** A full snapshot of the essential kinds, or a retirement. Neither needs what came before. */
     HEALS,
-    /** From the past: a copy, or a stranger's. It says nothing about the log. */
+    /** Older than the log's end, so a copy or another producer's record. It is ignored. */
     STALE,
     /** Records before it are lost, so the cluster is unknown. */
     AFTER_HOLE;
@@ -79,7 +79,7 @@ public final class Chain {
     return heals || ends ? Fit.HEALS : Fit.AFTER_HOLE;
   }
 
-  /** A snapshot that a hole cut short never ended its gap. */
+  /** If a hole cut a snapshot short, the gap before that snapshot is still open. */
   private static Instant lastInSync(Cursor cursor) {
     SnapshotBegan open = cursor.getSnapshot();
     return open != null && open.getGapSince() != null ? open.getGapSince() : cursor.getTime();

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The topology's steps on the heap: follow the chain, keep the table of grants, evaluate. */
+/** Evaluates a log in memory, with the same steps and results as the topology. */
 public final class Replay {
   private record Cluster(ClusterEvaluator evaluator, Wiring wiring) {}
 

@@ -2,7 +2,7 @@ package dev.grantline.rules.evaluator;
 
 import java.util.List;
 
-/** An index: named, ordered sets of keys. Each set is called a shelf. */
+/** A secondary index, which maps a name to an ordered set of keys. Each set is called a shelf. */
 public interface Shelves {
   default List<String> on(String shelf) {
     return on(shelf, Integer.MAX_VALUE);

@@ -3,7 +3,7 @@ package dev.grantline.rules.evaluator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An ordered table. */
+/** A key-value table that can be scanned by prefix, in memory or in a state store. */
 public interface Table<V> {
   @Nullable V get(String key);
 

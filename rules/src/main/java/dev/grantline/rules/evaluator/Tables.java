@@ -9,7 +9,7 @@ import dev.grantline.schemas.avro.Outcome;
 import dev.grantline.schemas.avro.Pending;
 
 /**
- * All that the evaluator remembers.
+ * The tables that hold the evaluator's state between log records.
  *
  * @param grants each grant as last logged. The caller keeps it; the evaluator reads and prunes it
  * @param objects every other object as last logged
@@ -39,7 +39,7 @@ public record Tables(
         new MemoryTable<>());
   }
 
-  /** One cluster's share. Nothing after this call can see another's. */
+  /** The part of each table that belongs to one cluster. */
   public Tables of(String cluster) {
     String prefix = Keys.of(cluster);
     return new Tables(

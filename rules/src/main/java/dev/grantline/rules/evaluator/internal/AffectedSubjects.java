@@ -73,7 +73,7 @@ final class AffectedSubjects {
     }
   }
 
-  /** Call after every flip, since those decide which Targets a Profile sees. */
+  /** Call after {@link #flipped}, since permissions decide which Targets a Profile sees. */
   void changed(Pending change) {
     ObjectId id = change.getId();
     ObjectState before = change.getBefore();
@@ -137,7 +137,7 @@ final class AffectedSubjects {
         key -> queue.add(Subject.of(pairing.apply(Keys.parts(key).get(0)))));
   }
 
-  /** For any grant or RoleBinding: a template may want its name, or own it. */
+  /** Any grant or RoleBinding may be a template's, or have a name that a template needs. */
   private void generatedChanged(ObjectId id, @Nullable ObjectState after) {
     scans.push(ScanType.READERS, id, ReferenceIndex.input(id));
     if (after != null) {
@@ -168,9 +168,7 @@ final class AffectedSubjects {
   }
 
   /**
-   * Leaves out the generation, which matters only to the object's own status, and the labels but
-   * for consent, which matter only to the pairs that it is in. So an edit to a Release's values
-   * does not visit its bindings.
+   * The fields of an object that its referrers' verdicts read. The generation and most labels are not among them, so an edit to a Release's values does not evaluate its bindings again.
    */
   private static @Nullable List<@Nullable Object> asOthersSeeIt(@Nullable ObjectState object) {
     return object == null

@@ -57,7 +57,7 @@ final class GrantCover {
         stored.getPermissions().stream().map(key -> key.substring(middle(key))));
   }
 
-  /** A wide grant lists one row and one column of its pairings, from which the rest follows. */
+  /** A grant with very many pairings stores each of its entries once, in place of them all. */
   Cover toStored() {
     boolean whole = size() <= LISTED_IN_FULL;
     return new Cover(

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Joins one cluster's references against its grants, driven by the changes to both. A change that
  * was watched is evaluated at once. Those of a snapshot are noted, and evaluated together at its
- * end marker, since unknown is not denied.
+ * end marker, so that an object which is not yet listed causes no false refusal.
  */
 public final class Join {
   static final String GRANTS = Keys.ofKind(Kind.REFERENCE_GRANT.qualifiedName());
@@ -60,7 +60,7 @@ public final class Join {
     slice = room;
   }
 
-  /** Whether the current record's revocations are news, and so to be alerted on. */
+  /** Whether the current record's revocations are new, and so need alerts. */
   public boolean alerts() {
     return record != null && record.getAlerts();
   }

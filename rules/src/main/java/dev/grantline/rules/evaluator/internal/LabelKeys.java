@@ -22,13 +22,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of the label index. A Target has one for each label, one for each label's name, and
- * {@link #ANY}. A selector's term has those of which every match must have one.
+ * The keys of the label index. A Target has one for each label, one for each label's name, and {@link #ANY}. Every Target that matches a selector's term has one of the term's keys.
  */
 final class LabelKeys {
   private static final String ANY = Keys.of("any");
 
-  /** Each is weighed against the index, so only the most selective few are offered. */
+  /** Choosing among terms costs a lookup for each, so only the most selective few compete. */
   private static final int TERMS_OFFERED = 8;
 
   private static final int CACHED_KEYS = 600_000;
@@ -92,7 +91,7 @@ final class LabelKeys {
   }
 
   /**
-   * A hash keeps keys short. A collision only adds a candidate, which the selector then refuses.
+   * A hash keeps keys short. A collision only adds a candidate, which the selector then rejects.
    */
   private static String key(String... parts) {
     return Keys.of(Hashing.farmHashFingerprint64().hashString(Keys.of(parts), UTF_8).toString());

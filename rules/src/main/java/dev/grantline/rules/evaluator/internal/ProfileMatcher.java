@@ -188,7 +188,7 @@ final class ProfileMatcher {
         });
   }
 
-  /** Under the term that the fewest Profiles use, so that a label which all share leads to few. */
+  /** Indexes a Profile under its least used term, so that a common label leads to few. */
   private void fileProfile(ObjectId id) {
     rarestTerm(id, PROFILES, id.getNamespace())
         .ifPresent(

@@ -78,8 +78,7 @@ final class ReferenceIndex {
   }
 
   /**
-   * The first bindings of a pair. Bindings with an invented owner are never deleted, so if the
-   * limit is reached, as many follow that the present Profile owns.
+   * The first bindings of a pair. Those with a forged owner are never deleted and could fill the limit, so the present Profile's own bindings are then added, up to the same limit.
    */
   List<ObjectId> bindingsOf(Match match, Supplier<String> profileUid, int limit) {
     List<String> first = shelves.on(BINDING_OF_MATCH + match.key(), limit);
@@ -112,7 +111,7 @@ final class ReferenceIndex {
   }
 
   /**
-   * The first objects that were seen with a tenancy's labels, and have not been let go since. The
+   * The first objects that a template may have generated for a tenant, by their labels. The
    * tenant can put those labels on any number of grants in its own namespace, so these have a limit
    * of their own, and do not hide the objects that sort after them.
    */

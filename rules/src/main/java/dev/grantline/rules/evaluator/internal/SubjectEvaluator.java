@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one subject to the rules, and writes how the verdict differs from its last. */
+/** Applies the rules to one subject, and writes how the verdict differs from the previous one. */
 final class SubjectEvaluator {
   private static final Outcome NOTHING = new Outcome(null, List.of(), List.of(), List.of());
 

@@ -77,7 +77,7 @@ final class TableUpdater {
 
   private void start(QueuedRecord record, Wiring wiring) {
     Event event = record.getEvent();
-    // Whatever applied the records in between may have kept no label index.
+    // An older release, which keeps no label index, may have applied the records in between.
     state.reindex |= event.getSequence() != state.applied + 1;
     state.applied = event.getSequence();
     ObjectId id = Events.objectOf(event);

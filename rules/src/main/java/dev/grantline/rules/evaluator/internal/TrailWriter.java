@@ -148,7 +148,7 @@ final class TrailWriter {
     return lastFlip;
   }
 
-  /** The referrer changed, or else a Profile's match came or went through a grant or a Target. */
+  /** The cause is a change to the referrer, or for a Profile one to a grant or a Target. */
   private Cause causeOf(Crossing crossing, boolean granted) {
     Action ofReferrer = objects.actionOn(crossing.getFrom());
     if (ofReferrer != null) {
@@ -159,7 +159,7 @@ final class TrailWriter {
       return flip.getCause();
     }
     Action ofTarget = objects.actionOn(crossing.getTo());
-    // With no change at all, it was a new version of the rules.
+    // If no object changed, the cause is a new version of the rules.
     return ofTarget != null
         ? cause(crossing.getTo(), ofTarget, null)
         : cause(crossing.getFrom(), Action.UPDATED, null);

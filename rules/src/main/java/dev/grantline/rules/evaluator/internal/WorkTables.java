@@ -17,7 +17,7 @@ import dev.grantline.schemas.avro.SetMember;
  * @param subjects the subjects that the current record affects and that are not yet evaluated
  * @param flips the permissions that it opened or closed, if any reference can need them
  * @param revocations its revocations, by grant
- * @param withdrawn the objects whose presence some subject has ceased to desire
+ * @param withdrawn the objects that some subject no longer wants created or deleted
  */
 public record WorkTables(
     Table<ClusterWork> state,
