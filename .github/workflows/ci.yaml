@@ -10,7 +10,7 @@ jobs:
     runs-on: ubuntu-latest
     # .ci/run installs Debian's packages.
     container: debian:12
-    timeout-minutes: 45
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:

@@ -119,9 +119,9 @@ class AuditIT {
     rollout.awaitResolved(hub);
     assertThat(releaseHistory()).containsExactly("Granted", "Revoked", "Granted");
     run.stop();
-    assertThat(grantline.command("restore", export).refusal()).contains("is not empty");
+    assertThat(grantline.command("restore", export).error()).contains("is not empty");
     delete(lost, Set.of(lost.name(Topic.EVENTS), lost.name(Topic.CHECKPOINTS))::contains);
-    assertThat(grantline.command("restore", export).refusal()).contains(".access is not empty");
+    assertThat(grantline.command("restore", export).error()).contains(".access is not empty");
     delete(lost, name -> name.startsWith(lost.kafka().prefix()));
 
     try (WriteHistory history = hub.recordWrites()) {
@@ -181,9 +181,9 @@ class AuditIT {
         .endsWith(
             "'=1+1,Release provider/app,ComponentVersion catalog/v1,2024-03-04T17:00:00.000+09:00,,versions");
     assertThat(csv.err()).contains("Warning: gap: =1+1 has not been heard from");
-    assertThat(grantline.command("audit", "verify", "--from", cut).refusal()).contains("truncated");
-    assertThat(grantline.command("restore", dump).refusal()).contains("not a Grantline export");
-    assertThat(grantline.command("audit", "access", "--at", "03/04/2024").refusal())
+    assertThat(grantline.command("audit", "verify", "--from", cut).error()).contains("truncated");
+    assertThat(grantline.command("restore", dump).error()).contains("not a Grantline export");
+    assertThat(grantline.command("audit", "access", "--at", "03/04/2024").error())
         .contains("\"03/04/2024\" is not a time");
   }
 

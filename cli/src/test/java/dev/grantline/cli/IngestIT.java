@@ -52,7 +52,7 @@ class IngestIT {
 
     assertThat(ingest(SITE, TUESDAY, dump(added, RELEASE, GRANT)).succeeded())
         .contains("site as of " + TUESDAY + ": 3 objects, 2 logged");
-    assertThat(ingest(SITE, MONDAY, dump(VERSION, RELEASE, GRANT)).refusal())
+    assertThat(ingest(SITE, MONDAY, dump(VERSION, RELEASE, GRANT)).error())
         .contains("already reaches " + TUESDAY, "oldest first");
 
     Records records = grantline.records();
@@ -70,7 +70,7 @@ class IngestIT {
     ingest(SITE, MONDAY, dump(VERSION, RELEASE, GRANT)).succeeded();
     Path lacking = dump(VERSION, RELEASE);
 
-    assertThat(ingest(SITE, TUESDAY, lacking).refusal()).contains("--allow-missing ReferenceGrant");
+    assertThat(ingest(SITE, TUESDAY, lacking).error()).contains("--allow-missing ReferenceGrant");
     assertThat(grantline.records().log(SITE, SnapshotBegan.class)).hasSize(1);
 
     grantline
@@ -90,9 +90,9 @@ class IngestIT {
     bridge.awaitReady();
 
     Launched usurper = grantline.start("bridge", "--cluster", SITE + "=" + Hub.NAME);
-    assertThat(ingest(Hub.NAME, "now", dump(VERSION)).refusal())
+    assertThat(ingest(Hub.NAME, "now", dump(VERSION)).error())
         .contains("bound to the cluster whose kube-system has uid");
-    assertThat(usurper.awaitExit().refusal()).contains("bound to a cluster fed from files");
+    assertThat(usurper.awaitExit().error()).contains("bound to a cluster fed from files");
 
     assertThat(bridge.log()).as("the rightful bridge was not fenced").doesNotContain("WARN");
     assertThat(grantline.records().log(SITE, SnapshotBegan.class)).hasSize(1);
@@ -118,7 +118,7 @@ class IngestIT {
       new DataDir(dataDir).claim(other);
       grantline.embeddedIn(dataDir);
 
-      assertThat(ingest(SITE, MONDAY, dump(VERSION)).refusal())
+      assertThat(ingest(SITE, MONDAY, dump(VERSION)).error())
           .contains("Another Grantline process uses");
     }
     assertThat(new DataDir(dataDir).broker()).doesNotExist();

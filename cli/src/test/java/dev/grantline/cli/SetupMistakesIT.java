@@ -19,7 +19,7 @@ class SetupMistakesIT {
   void anUnreachableBroker(Installation grantline) {
     String closed = closedPort();
 
-    assertThat(grantline.command("topology", "--kafka", closed).refusal())
+    assertThat(grantline.command("topology", "--kafka", closed).error())
         .contains("Kafka at " + closed + " does not answer", "--kafka");
   }
 
@@ -27,7 +27,7 @@ class SetupMistakesIT {
   void anUnreachableCluster(Installation grantline) {
     String closed = closedPort();
 
-    assertThat(grantline.command("run", "--kubeconfig", kubeconfig(grantline, closed)).refusal())
+    assertThat(grantline.command("run", "--kubeconfig", kubeconfig(grantline, closed)).error())
         .contains("Cluster lab", closed + " cannot be reached", "Check that it is up");
   }
 
@@ -35,7 +35,7 @@ class SetupMistakesIT {
   void aBadKubeconfigWhichIsNotQuoted(Installation grantline) {
     Path broken = grantline.file("kubeconfig", "users: [{token: hunter2");
 
-    assertThat(grantline.command("run", "--kubeconfig", broken).refusal())
+    assertThat(grantline.command("run", "--kubeconfig", broken).error())
         .contains(broken + " is not a valid kubeconfig", "kubectl config view")
         .doesNotContain("hunter2");
   }
@@ -44,7 +44,7 @@ class SetupMistakesIT {
   void anUnknownContext(Installation grantline) {
     Path kubeconfig = kubeconfig(grantline, closedPort());
 
-    assertThat(grantline.command("run", "--kubeconfig", kubeconfig, "--cluster", "lob").refusal())
+    assertThat(grantline.command("run", "--kubeconfig", kubeconfig, "--cluster", "lob").error())
         .contains("no context \"lob\"", "one of: lab");
   }
 
@@ -53,9 +53,9 @@ class SetupMistakesIT {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getAllByName(Loopback.HOST)[0])) {
       String address = Loopback.HOST + ":" + taken.getLocalPort();
 
-      assertThat(grantline.command("topology", "--http", address).refusal())
+      assertThat(grantline.command("topology", "--http", address).error())
           .contains("Cannot listen on " + address, "--http");
-      assertThat(grantline.command("broker", "--port", taken.getLocalPort()).refusal())
+      assertThat(grantline.command("broker", "--port", taken.getLocalPort()).error())
           .contains(address, "choose another");
     }
   }
@@ -65,7 +65,7 @@ class SetupMistakesIT {
   void missingRights(Hub hub, Installation grantline) {
     Path readOnly = hub.kubeconfigWith("grantline-read");
 
-    assertThat(grantline.command("run", "--kubeconfig", readOnly).refusal())
+    assertThat(grantline.command("run", "--kubeconfig", readOnly).error())
         .contains("RBAC forbids", "patch releases/status", "deploy/rbac.yaml");
   }
 

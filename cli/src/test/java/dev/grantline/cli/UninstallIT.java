@@ -70,7 +70,7 @@ class UninstallIT {
     Result result =
         grantline.command("uninstall", "--kubeconfig", hub.kubeconfigWith("grantline-read"));
 
-    assertThat(result.refusal()).contains("Cluster hub", "403", "deploy/rbac.yaml");
+    assertThat(result.error()).contains("Cluster hub", "403", "deploy/rbac.yaml");
   }
 
   @Test

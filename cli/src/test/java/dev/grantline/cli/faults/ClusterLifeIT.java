@@ -110,7 +110,7 @@ class ClusterLifeIT {
   @Test
   void aRebuiltClusterIsRefusedUntilItsNameIsRebound(Installation grantline) throws IOException {
     Launched run = grantline.run(cluster.hub(), "--write=all");
-    assertThat(grantline.command("cluster", "rebind", Hub.NAME).refusal()).contains("is alive");
+    assertThat(grantline.command("cluster", "rebind", Hub.NAME).error()).contains("is alive");
     int logged = grantline.records().loggedObjects(Hub.NAME).size();
 
     cluster.rebuild();
@@ -118,7 +118,7 @@ class ClusterLifeIT {
     cluster.hub().delete(rollout.versionGrant());
 
     run.awaitLog("The name hub is bound to the cluster whose kube-system has uid");
-    assertThat(grantline.command("bridge", "--write=none").refusal()).contains("cluster rebind");
+    assertThat(grantline.command("bridge", "--write=none").error()).contains("cluster rebind");
     assertThat(grantline.records().loggedObjects(Hub.NAME)).hasSize(logged);
     assertThat(release().reasons()).isEmpty();
 
@@ -148,9 +148,9 @@ class ClusterLifeIT {
       Launched retire = grantline.start("cluster", "retire", Hub.NAME);
       stalled.beginTransaction();
       var unused = stalled.send(topics.record(Topic.CHECKPOINTS, Keys.of("neighbour"), null));
-      assertThat(retire.awaitExit().refusal()).contains("is alive");
+      assertThat(retire.awaitExit().error()).contains("is alive");
     }
-    assertThat(grantline.command("cluster", "retire", "hbu").refusal()).contains("no cluster");
+    assertThat(grantline.command("cluster", "retire", "hbu").error()).contains("no cluster");
 
     bridge.stop();
     grantline.command("cluster", "retire", Hub.NAME).succeeded();
@@ -163,7 +163,7 @@ class ClusterLifeIT {
                 .extracting(AccessChange::getFrom)
                 .containsExactlyInAnyOrder(rollout.target(), rollout.binding()));
     assertThat(grantline.command("audit", "access", "-o", "json").json().path("items")).isEmpty();
-    assertThat(bridge.restart().awaitExit().refusal()).contains("is retired");
+    assertThat(bridge.restart().awaitExit().error()).contains("is retired");
 
     grantline.command("cluster", "rebind", Hub.NAME).succeeded();
     bridge.restart();

@@ -97,7 +97,7 @@ class CredentialsIT {
         .set("KUBERNETES_SERVICE_PORT", String.valueOf(server.getPort()))
         .set("KUBERNETES_CERTS_CA_FILE", admin.getCaCertFile());
     asAccount(grantline, hub.tokenWith(BRIDGE));
-    assertThat(grantline.command("bridge").refusal()).contains("--cluster NAME");
+    assertThat(grantline.command("bridge").error()).contains("--cluster NAME");
 
     grantline.set("GRANTLINE_CLUSTER", Hub.NAME).start("topology").awaitReady();
     Launched bridge = grantline.start("bridge");

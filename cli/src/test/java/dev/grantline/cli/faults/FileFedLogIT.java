@@ -61,7 +61,7 @@ class FileFedLogIT {
       eventually(() -> assertThat(admin.listTopics().names().get()).doesNotContain(checkpoints));
     }
 
-    assertThat(grantline.command("ingest", "--cluster", "busy", dump(grantline, VERSION)).refusal())
+    assertThat(grantline.command("ingest", "--cluster", "busy", dump(grantline, VERSION)).error())
         .contains("--allow-missing Release");
 
     assertThat(Checkpoints.head(grantline.records().topics(), "quiet"))
@@ -77,7 +77,7 @@ class FileFedLogIT {
         Solar.release("team", "app", VERSION.id())
             .with("/spec/uniqueName", "'" + "x".repeat(2000) + "'");
 
-    assertThat(grantline.command("ingest", "--cluster", "site", dump(grantline, broken)).err())
+    assertThat(grantline.start("ingest", "--cluster", "site", dump(grantline, broken)).awaitExit().err())
         .containsOnlyOnce("Release team/app of site is not understood");
     assertThat(grantline.command("status").succeeded()).containsPattern("1 +Release team/app");
 

@@ -150,20 +150,20 @@ class SecuredKafkaIT {
     provide("--cluster", "another");
     Path dump = grantline.file("dump.json", Solar.registry("team", "charts").json().toString());
 
-    assertThat(as("bridge").command("ingest", "--cluster", "edge", dump).refusal())
+    assertThat(as("bridge").command("ingest", "--cluster", "edge", dump).error())
         .contains("denied a request", "grantline topics");
-    assertThat(as("bridge").command("serve", "--topic-prefix", "unprovided").refusal())
+    assertThat(as("bridge").command("serve", "--topic-prefix", "unprovided").error())
         .contains("denied a request", "grantline topics");
     assertThat(
             grantline
                 .command("serve", "--kafka-config", broker.configOf("serve", "mistyped"))
-                .refusal())
+                .error())
         .contains("refused the sign-in")
         .doesNotContain("mistyped");
-    assertThat(grantline.command("topics", "--partitions", 0).refusal()).contains("at least 1");
-    assertThat(grantline.command("serve", "--transaction-timeout", "0s").refusal())
+    assertThat(grantline.command("topics", "--partitions", 0).error()).contains("at least 1");
+    assertThat(grantline.command("serve", "--transaction-timeout", "0s").error())
         .contains("at least 1s");
-    assertThat(grantline.set("GRANTLINE_KAFKA_CONFIG", "").command("serve").refusal())
+    assertThat(grantline.set("GRANTLINE_KAFKA_CONFIG", "").command("serve").error())
         .contains("TLS and SASL");
   }
 
@@ -181,12 +181,12 @@ class SecuredKafkaIT {
       Resources.copy(Resources.getResource(entry), jar);
     }
 
-    assertThat(grantline.command("serve", "--kafka-config", config).refusal())
+    assertThat(grantline.command("serve", "--kafka-config", config).error())
         .contains("PluginLogin", "GRANTLINE_CLASSPATH");
     grantline.set("GRANTLINE_CLASSPATH", plugins + "/*");
     grantline.start("serve", "--kafka-config", config).awaitReady();
     grantline.set("GRANTLINE_CLASSPATH", plugins + "/mistyped.jar");
-    assertThat(grantline.command("serve").refusal()).contains("mistyped.jar, which cannot be read");
+    assertThat(grantline.command("serve").error()).contains("mistyped.jar, which cannot be read");
   }
 
   @Test

@@ -37,7 +37,7 @@ class UnsafeTopicsIT {
     new Records(topics).append(Topic.CHECKPOINTS, 0, layout.key(), layout.value());
     addPartition(topics, Topic.values());
 
-    assertThat(grantline.command("topology", "--partitions", 2).refusal())
+    assertThat(grantline.command("topology", "--partitions", 2).error())
         .contains("had 1 partitions and now have 2", "grantline restore");
   }
 
@@ -81,7 +81,7 @@ class UnsafeTopicsIT {
       admin.createTopics(List.of(new NewTopic(changelog, 1, (short) 1))).all().get();
     }
 
-    assertThat(grantline.command("topology").refusal())
+    assertThat(grantline.command("topology").error())
         .contains(changelog + " has cleanup.policy=delete", "Set it to compact");
   }
 

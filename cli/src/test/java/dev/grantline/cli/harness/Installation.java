@@ -1,5 +1,12 @@
 package dev.grantline.cli.harness;
 
+import java.io.ByteArrayOutputStream;
+import dev.grantline.cli.Grantline;
+import java.util.Set;
+import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import com.google.common.collect.Iterables;
 import dev.grantline.cli.local.KubernetesBinaries;
 import dev.grantline.cli.local.Loopback;
@@ -24,6 +31,10 @@ public final class Installation implements AutoCloseable {
   /** The source tree. Tests run in a module's directory. */
   public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
+  private static final String JAVA_OPTS = "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=1";
+  private static final Set<String> SERVERS =
+      Set.of("run", "bridge", "topology", "sink", "serve", "broker", "demo");
+
   private final String prefix = "test-" + UUID.randomUUID();
   private final Scratch scratch = new Scratch();
   private final Supplier<String> broker;
@@ -34,7 +45,7 @@ public final class Installation implements AutoCloseable {
   /** The broker's address is asked for only if it is needed. */
   public Installation(Supplier<String> broker) {
     this.broker = broker;
-    set("GRANTLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=1");
+    set("GRANTLINE_JAVA_OPTS", JAVA_OPTS);
     set("GRANTLINE_TOPIC_PREFIX", prefix);
     set("GRANTLINE_PARTITIONS", "1");
     set("GRANTLINE_HTTP", Loopback.HOST + ":0");
@@ -85,9 +96,28 @@ public final class Installation implements AutoCloseable {
         .awaitReady();
   }
 
-  /** Runs a command to its end. */
+  /** Runs a command to its end. Most run in this JVM, which saves a second or two for each. */
   public Result command(Object... arguments) {
-    return start(arguments).awaitExit();
+    String[] words = Stream.of(arguments).map(String::valueOf).toArray(String[]::new);
+    if (SERVERS.contains(words[0]) || setsUpItsProcess()) {
+      return start(arguments).awaitExit();
+    }
+    var out = new ByteArrayOutputStream();
+    var err = new ByteArrayOutputStream();
+    Map<String, String> variables = variables();
+    int status =
+        assertTimeoutPreemptively(
+            Patience.LIMIT,
+            () -> Grantline.run(variables, InputStream.nullInputStream(), out, err, words));
+    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Whether the test has set something that only the launcher or a new JVM would read. */
+  private boolean setsUpItsProcess() {
+    return !launcher.equals(ROOT.resolve("grantline"))
+        || !environment.get("GRANTLINE_JAVA_OPTS").equals(JAVA_OPTS)
+        || environment.keySet().stream()
+            .anyMatch(name -> name.matches("GRANTLINE_(CLASSPATH|DATA_DIR)|KUBERNETES_.*|PATH"));
   }
 
   /** Starts a command, with a data directory of its own. */
@@ -100,7 +130,14 @@ public final class Installation implements AutoCloseable {
             .directory(launcher.getParent().toFile())
             .redirectOutput(path("out").toFile())
             .redirectError(path("err").toFile());
-    Map<String, String> variables = command.environment();
+    command.environment().clear();
+    command.environment().putAll(variables());
+    launched.add(new Launched(command));
+    return Iterables.getLast(launched);
+  }
+
+  private Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(System.getenv());
     // The JVM announces JAVA_TOOL_OPTIONS on standard error.
     variables
         .keySet()
@@ -108,8 +145,7 @@ public final class Installation implements AutoCloseable {
     variables.put("GRANTLINE_DATA_DIR", path("data").toString());
     variables.putAll(environment);
     variables.computeIfAbsent("GRANTLINE_KAFKA", unset -> broker.get());
-    launched.add(new Launched(command));
-    return Iterables.getLast(launched);
+    return variables;
   }
 
   /** A path that nothing has used, and that is deleted with the installation. */

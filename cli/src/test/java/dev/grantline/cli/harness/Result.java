@@ -15,7 +15,7 @@ public record Result(int status, String out, String err) {
   }
 
   /** Asserts that the command could not run and said so in one line, which is returned. */
-  public String refusal() {
+  public String error() {
     assertThat(status).as("exit status, after:%n%s", err).isEqualTo(2);
     assertThat(out).isEmpty();
     List<String> unlogged =
