@@ -1,5 +1,10 @@
 package dev.grantline.cli;
 
+import dev.grantline.cli.harness.Installation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -34,6 +39,19 @@ class ModulesTest {
           assertThat(allowed).as("%s in the table", module).containsAll(modulesUsedBy(module));
           assertThat(reachedFrom(module)).as("%s in its pom", module).containsAll(allowed);
         });
+  }
+
+  @Test
+  void theRevocationPassesThroughClassesThatExist() throws IOException {
+    String module = null;
+    for (List<String> row : Page.of("docs/architecture.md").rows("One revocation, class by class")) {
+      module = row.get(0).isEmpty() ? module : Page.names(row.get(0)).get(0);
+      try (Stream<Path> sources = Files.walk(Installation.ROOT.resolve(module).resolve("src/main"))) {
+        assertThat(sources.map(file -> file.getFileName().toString()))
+            .contains(Page.names(row.get(1)).get(0) + ".java");
+      }
+    }
+    assertThat(module).isEqualTo("audit");
   }
 
   @Test
