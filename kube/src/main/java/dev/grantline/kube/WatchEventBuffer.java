@@ -28,6 +28,7 @@ final class WatchEventBuffer implements Watches.Listener {
   private long count;
   private boolean released;
   private volatile boolean closed;
+  private volatile boolean broken;
   private volatile @Nullable Long firstHeardAt;
 
   WatchEventBuffer(Watches.Listener listener) {
@@ -66,6 +67,7 @@ final class WatchEventBuffer implements Watches.Listener {
   @Override
   public void broke(Problem why, Duration gap) {
     long at = System.nanoTime();
+    broken = true;
     Runnable report =
         () -> {
           if (!closed) {
@@ -96,7 +98,7 @@ final class WatchEventBuffer implements Watches.Listener {
             JsonProjection.WHOLE.read(ByteBuffer.wrap(json).asCharBuffer().toString()),
             deleted);
       }
-      if (!closed) {
+      if (!closed && !broken) {
         firstHeardAt = null;
         listener.caughtUp();
       }

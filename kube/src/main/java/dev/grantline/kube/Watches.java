@@ -21,7 +21,7 @@ public final class Watches implements AutoCloseable {
   public interface Listener {
     void changed(Kind kind, JsonNode object, boolean deleted);
 
-    /** Every change from before {@link #release} has been passed on, and no later one yet. */
+    /** Every change from before {@link #release} has been passed on, and no watch has broken. */
     default void caughtUp() {}
 
     /**

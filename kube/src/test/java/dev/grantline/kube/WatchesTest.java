@@ -1,5 +1,8 @@
 package dev.grantline.kube;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static dev.grantline.kube.LoopbackServer.answer;
 import static dev.grantline.kube.LoopbackServer.write;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -95,8 +98,9 @@ class WatchesTest implements Watches.Listener {
     }
   }
 
-  @Test
-  void heldEventsComeBackFromTheirFileWholeAndInOrder() throws InterruptedException {
+  @ParameterizedTest
+  @ValueSource(strings = {"caught up", "broke"})
+  void heldEventsComeBackWholeAndInOrderAndOnlyUnbrokenWatchesCatchUp(String end) throws InterruptedException {
     WatchEventBuffer held =
         new WatchEventBuffer(
             new Watches.Listener() {
@@ -119,14 +123,16 @@ class WatchesTest implements Watches.Listener {
       String text = "x".repeat(300_000) + "\u20ac" + i;
       held.changed(Kind.RELEASE, Api.JSON.createObjectNode().put("text", text), i == 4);
     }
-    held.broke(new Problem("broke"), Duration.ZERO);
+    if (end.equals("broke")) {
+ held.broke(new Problem("broke"), Duration.ZERO);
+}
 
     held.release();
 
     for (int i = 0; i < 9; i++) {
       assertThat(next()).isEqualTo(Kind.RELEASE + " " + (i == 4) + "\u20ac" + i);
     }
-    assertThat(List.of(next(), next())).containsExactly("caught up", "broke");
+    assertThat(next()).isEqualTo(end);
   }
 
   @Test
