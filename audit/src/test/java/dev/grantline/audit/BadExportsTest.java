@@ -1,12 +1,12 @@
 package dev.grantline.audit;
 
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
 import dev.grantline.audit.query.Filter;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Event;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class BadExportsTest {
   private static final int SYNC_BYTES = 16;
 
-  private final Log log = new Log("hub");
+  private final ChainedLog log = new ChainedLog("hub");
   private ExportFixture exports;
   private Path bad;
 

@@ -8,7 +8,7 @@ import dev.grantline.audit.query.End;
 import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Unused;
 import dev.grantline.audit.query.Window;
-import dev.grantline.rules.fixtures.Standing;
+import dev.grantline.rules.fixtures.OpenAccesses;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
@@ -35,7 +35,7 @@ final class BruteForceAnswers {
           end(from.getKind(), from.getNamespace()), end(to.getKind(), to.getNamespace()));
     }
 
-    static Pair of(Standing.Covered covered) {
+    static Pair of(OpenAccesses.Covered covered) {
       var permission = covered.permission();
       return new Pair(
           end(permission.getFrom().getKind(), permission.getFrom().getNamespace()),
@@ -120,15 +120,15 @@ final class BruteForceAnswers {
   Stream<Change> history() {
     List<Change> changes = new ArrayList<>();
     Moment before =
-        new Moment(null, 0, null, null, new Standing(Set.of(), Set.of()), Set.of(), null);
+        new Moment(null, 0, null, null, new OpenAccesses(Set.of(), Set.of()), Set.of(), null);
     for (Moment now : moments) {
-      for (Standing.Access access : before.standing().accesses()) {
+      for (OpenAccesses.Access access : before.standing().accesses()) {
         if (!now.standing().accesses().contains(access)) {
           changes.add(
               change(now, now.references().contains(access) ? "Revoked" : "Ended", access, before));
         }
       }
-      for (Standing.Access reference : now.references()) {
+      for (OpenAccesses.Access reference : now.references()) {
         if (now.standing().accesses().contains(reference)) {
           if (!before.standing().accesses().contains(reference)) {
             changes.add(change(now, "Granted", reference, now));
@@ -222,7 +222,7 @@ final class BruteForceAnswers {
     return during.stream()
         .flatMap(moment -> moment.standing().permissions().stream())
         .filter(covered -> Pair.of(covered).equals(permission))
-        .map(Standing.Covered::grant)
+        .map(OpenAccesses.Covered::grant)
         .distinct()
         .sorted()
         .toList();
@@ -295,7 +295,7 @@ final class BruteForceAnswers {
         grants.isEmpty());
   }
 
-  private Change change(Moment at, String change, Standing.Access access, Moment covered) {
+  private Change change(Moment at, String change, OpenAccesses.Access access, Moment covered) {
     return new Change(
         clusterHistory.cluster,
         at.time(),
@@ -316,7 +316,7 @@ final class BruteForceAnswers {
     return moment.standing().permissions().stream().map(Pair::of).collect(toSet());
   }
 
-  private static Pair pair(Standing.Access access) {
+  private static Pair pair(OpenAccesses.Access access) {
     return Pair.between(access.from(), access.to());
   }
 

@@ -1,12 +1,12 @@
 package dev.grantline.audit;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.registry;
-import static dev.grantline.rules.fixtures.Solar.release;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.registry;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -16,9 +16,9 @@ import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.Window;
 import dev.grantline.rules.Permissions;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantTo;
@@ -36,10 +36,11 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ExplanationTest {
-  private static final Draft TARGET = target("user/east", "charts");
-  private static final Draft BINDING = releaseBinding("provider/app-east", "user/east", "app");
+  private static final ObjectDraft TARGET = target("user/east", "charts");
+  private static final ObjectDraft BINDING =
+      releaseBinding("provider/app-east", "user/east", "app");
 
-  private final Log log = new Log("hub");
+  private final ChainedLog log = new ChainedLog("hub");
   private ExportFixture exports;
 
   @BeforeEach
@@ -73,22 +74,25 @@ class ExplanationTest {
   void aGrantThatWasLoggedInPartsPermitsByAllItsEntries() {
     List<GrantFrom> from = new ArrayList<>();
     IntStream.range(0, 30_000)
-        .forEach(n -> from.add(Solar.from(Kind.RELEASE_BINDING, "Not a namespace " + n)));
-    from.add(Solar.from(Kind.RELEASE_BINDING, "provider"));
-    log.put(BINDING, Solar.grant("user/wide", from, List.of(Solar.to(Kind.TARGET))));
+        .forEach(n -> from.add(SolarObjects.from(Kind.RELEASE_BINDING, "Not a namespace " + n)));
+    from.add(SolarObjects.from(Kind.RELEASE_BINDING, "provider"));
+    log.put(BINDING, SolarObjects.grant("user/wide", from, List.of(SolarObjects.to(Kind.TARGET))));
 
     assertThat(log.entries()).anyMatch(entry -> entry.key().contains("ObjectPart"));
     assertThat(reasons(explain(BINDING))).containsExactly("Resolved");
   }
 
   static Stream<Arguments> nearMisses() {
-    GrantFrom bindings = Solar.from(Kind.RELEASE_BINDING, "provider");
-    GrantTo targets = Solar.to(Kind.TARGET);
+    GrantFrom bindings = SolarObjects.from(Kind.RELEASE_BINDING, "provider");
+    GrantTo targets = SolarObjects.to(Kind.TARGET);
     return Stream.of(
         arguments("provider/g", bindings, targets, "wrong namespace. It belongs in user"),
         arguments("default/g", bindings, targets, "wrong namespace. It belongs in user"),
         arguments(
-            "user/g", Solar.from(Kind.PROFILE, "provider"), targets, "no ReleaseBinding entry"),
+            "user/g",
+            SolarObjects.from(Kind.PROFILE, "provider"),
+            targets,
+            "no ReleaseBinding entry"),
         arguments(
             "user/g",
             new GrantFrom(Kind.GROUP, "releasebinding", "provider"),
@@ -97,8 +101,8 @@ class ExplanationTest {
         arguments(
             "user/g", bindings, new GrantTo(Kind.GROUP, "targets"), "spells Target as \"targets\""),
         arguments("user/g", bindings, new GrantTo("", "Target"), "gives Target the group \"\""),
-        arguments("user/g", Solar.from(Kind.RELEASE_BINDING, "*"), targets, "no wildcards"),
-        arguments("user/g", bindings, Solar.to(Kind.REGISTRY), "no to entry for Target"));
+        arguments("user/g", SolarObjects.from(Kind.RELEASE_BINDING, "*"), targets, "no wildcards"),
+        arguments("user/g", bindings, SolarObjects.to(Kind.REGISTRY), "no to entry for Target"));
   }
 
   @ParameterizedTest
@@ -150,7 +154,7 @@ class ExplanationTest {
 
   @Test
   void theFixForAProfileAlsoAdmitsItsBindings() {
-    Draft profile = profile("provider/all", "app");
+    ObjectDraft profile = profile("provider/all", "app");
     log.put(profile);
     assertThat(permissions(explain(profile).fix()))
         .containsExactly("user/Target/Profile/provider/", "user/Target/ReleaseBinding/provider/");
@@ -171,9 +175,9 @@ class ExplanationTest {
   @Test
   void theFixNeverReplacesAGrant() {
     log.put(BINDING);
-    Draft namesake =
+    ObjectDraft namesake =
         grant(
-            Solar.path(PrintedManifestParser.objects(explain(TARGET).fix())[0].id()),
+            SolarObjects.path(PrintedManifestParser.objects(explain(TARGET).fix())[0].id()),
             Kind.TARGET,
             "x",
             Kind.REGISTRY);
@@ -185,7 +189,7 @@ class ExplanationTest {
 
   @Test
   void beforeTheLogTheAnswerIsAGap() {
-    Answer<Explanation> answer = answer(TARGET, Log.START);
+    Answer<Explanation> answer = answer(TARGET, ChainedLog.START);
     assertThat(answer.items().get(0).exists()).isFalse();
     assertThat(answer.gaps()).isNotEmpty();
   }
@@ -216,11 +220,11 @@ class ExplanationTest {
         .toList();
   }
 
-  private Explanation explain(Draft object) {
+  private Explanation explain(ObjectDraft object) {
     return answer(object, log.time()).items().get(0);
   }
 
-  private Answer<Explanation> answer(Draft object, Instant at) {
+  private Answer<Explanation> answer(ObjectDraft object, Instant at) {
     return exports.ask(
         log,
         queries -> Explanation.of(object.id(), Filter.NONE, Window.at(at, log.time()), queries));

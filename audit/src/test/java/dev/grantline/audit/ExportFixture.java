@@ -5,7 +5,7 @@ import dev.grantline.audit.model.ExportModel;
 import dev.grantline.audit.model.Model;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.rules.Rule;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Kind;
@@ -27,12 +27,12 @@ import java.util.function.UnaryOperator;
 /** Writes logs as exports into a directory, and asks them questions. */
 public record ExportFixture(Path directory) {
   /** The whole log, last heard at its last record. */
-  public Path of(Log log) {
+  public Path of(ChainedLog log) {
     return of(log.entries(), log.last());
   }
 
   /** Any records, under the head that a bridge wrote with some record. */
-  public Path of(List<Log.Entry> entries, Log.Entry last, ActorRecord... actors) {
+  public Path of(List<ChainedLog.Entry> entries, ChainedLog.Entry last, ActorRecord... actors) {
     Logged logged = last.logged();
     Event event = logged.event();
     Head head =
@@ -61,7 +61,7 @@ public record ExportFixture(Path directory) {
     }
   }
 
-  public <T> T ask(Log log, Function<Queries, T> question) {
+  public <T> T ask(ChainedLog log, Function<Queries, T> question) {
     return ask(List.of(of(log)), question);
   }
 
@@ -84,8 +84,9 @@ public record ExportFixture(Path directory) {
   }
 
   /** The same record with other content, and so another hash. */
-  public static Log.Entry altered(Log.Entry entry, UnaryOperator<Event.Builder> change) {
-    return new Log.Entry(
+  public static ChainedLog.Entry altered(
+      ChainedLog.Entry entry, UnaryOperator<Event.Builder> change) {
+    return new ChainedLog.Entry(
         entry.key(),
         Codec.EVENT.encode(change.apply(Event.newBuilder(entry.logged().event())).build()));
   }

@@ -5,20 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.manifest.Dump;
 import dev.grantline.kube.manifest.Manifests;
-import dev.grantline.rules.fixtures.Draft;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import java.io.ByteArrayInputStream;
 
 /** Reads back the manifests that answers print. */
 final class PrintedManifestParser {
   private PrintedManifestParser() {}
 
-  static Draft[] objects(String text) {
+  static ObjectDraft[] objects(String text) {
     return Dump.objects(
             Manifests.parse("answer", new ByteArrayInputStream(text.getBytes(UTF_8))),
             null,
             Normaliser.PLAIN)
         .stream()
-        .map(Draft::new)
-        .toArray(Draft[]::new);
+        .map(ObjectDraft::new)
+        .toArray(ObjectDraft[]::new);
   }
 }

@@ -18,7 +18,7 @@ import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Unused;
 import dev.grantline.audit.query.Window;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.ObjectId;
@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * gaps and holes. {@code -Dseeds=N} tries more.
  */
 class QueriesPropertyTest {
-  private static final Instant NOW = Log.START.plusSeconds(86_400);
+  private static final Instant NOW = ChainedLog.START.plusSeconds(86_400);
   private static final List<String> NAMES = List.of("x", "xy");
   private static final List<Kind> ENDS =
       List.of(Kind.TARGET, Kind.RELEASE, Kind.REGISTRY, Kind.PROFILE, Kind.RELEASE_BINDING);

@@ -1,7 +1,7 @@
 package dev.grantline.audit;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,8 +10,8 @@ import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.BlindSpot;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.Window;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,14 +28,14 @@ import org.junit.jupiter.api.io.TempDir;
  * The cases that an auditor is most likely to be misled by. The log's nth record is at second n.
  */
 class QueriesTest {
-  private static final Draft APP = release("provider/app", "catalog/v1");
-  private static final Draft OLD =
+  private static final ObjectDraft APP = release("provider/app", "catalog/v1");
+  private static final ObjectDraft OLD =
       grant("catalog/old", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
-  private static final Draft NEW =
+  private static final ObjectDraft NEW =
       grant("catalog/new", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
 
-  private final List<Log.Entry> entries = new ArrayList<>();
-  private final Log log = new Log("hub", entries::add);
+  private final List<ChainedLog.Entry> entries = new ArrayList<>();
+  private final ChainedLog log = new ChainedLog("hub", entries::add);
   private ExportFixture exports;
 
   @BeforeEach
@@ -143,6 +143,6 @@ class QueriesTest {
   }
 
   private static Instant second(int n) {
-    return Log.START.plusSeconds(n);
+    return ChainedLog.START.plusSeconds(n);
   }
 }

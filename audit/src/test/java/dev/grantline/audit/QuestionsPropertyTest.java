@@ -23,7 +23,7 @@ import dev.grantline.audit.query.Sight;
 import dev.grantline.audit.query.Window;
 import dev.grantline.audit.question.Question;
 import dev.grantline.audit.question.Terms;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.Kind;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What the API adds to the queries, over two sites' random histories: sight, pages and summaries.
  */
 class QuestionsPropertyTest {
-  private static final Instant NOW = Log.START.plusSeconds(86_400);
+  private static final Instant NOW = ChainedLog.START.plusSeconds(86_400);
   private static final Sight TENANT = new Sight(false, Set.of(), Map.of("east", Set.of("a")));
 
   private Queries everything;

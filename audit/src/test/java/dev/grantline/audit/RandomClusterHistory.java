@@ -1,10 +1,10 @@
 package dev.grantline.audit;
 
-import dev.grantline.rules.fixtures.FromScratch;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.BruteForceAnswer;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.OpenAccesses;
 import dev.grantline.rules.fixtures.RandomHistory;
-import dev.grantline.rules.fixtures.Solar;
-import dev.grantline.rules.fixtures.Standing;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.DesiredStatus;
@@ -35,15 +35,15 @@ final class RandomClusterHistory {
       long sequence,
       List<String> unwatched,
       List<ObjectState> objects,
-      Standing standing,
-      Set<Standing.Access> references,
+      OpenAccesses standing,
+      Set<OpenAccesses.Access> references,
       List<DesiredStatus> statuses) {}
 
   final String cluster;
   final List<Moment> moments = new ArrayList<>();
 
   /** What a reader gets, which lacks the records that holes took. */
-  final List<Log.Entry> entries = new ArrayList<>();
+  final List<ChainedLog.Entry> entries = new ArrayList<>();
 
   private final int secondsPerTick;
 
@@ -51,8 +51,8 @@ final class RandomClusterHistory {
   RandomClusterHistory(String cluster, long seed, int steps, int secondsPerTick) {
     this.cluster = cluster;
     this.secondsPerTick = secondsPerTick;
-    List<Log.Entry> delivered = new ArrayList<>();
-    Log log = new Log(cluster, delivered::add);
+    List<ChainedLog.Entry> delivered = new ArrayList<>();
+    ChainedLog log = new ChainedLog(cluster, delivered::add);
     RandomHistory history = new RandomHistory(seed, log);
     Random random = new Random(seed);
     note(history, log);
@@ -65,8 +65,8 @@ final class RandomClusterHistory {
       note(history, log);
     }
     Hash previous = Hashes.NONE;
-    for (Log.Entry entry : log.entries()) {
-      Log.Entry retimed = retimed(entry, previous);
+    for (ChainedLog.Entry entry : log.entries()) {
+      ChainedLog.Entry retimed = retimed(entry, previous);
       previous = Hashes.of(retimed.value());
       if (delivered.contains(entry)) {
         entries.add(retimed);
@@ -78,13 +78,13 @@ final class RandomClusterHistory {
     return moments.get(moments.size() - 1);
   }
 
-  private void note(RandomHistory history, Log log) {
+  private void note(RandomHistory history, ChainedLog log) {
     long before = moments.isEmpty() ? 0 : last().sequence();
-    List<Log.Entry> written = log.entries();
+    List<ChainedLog.Entry> written = log.entries();
     if (written.size() == before) {
       return;
     }
-    FromScratch answer = new FromScratch(history);
+    BruteForceAnswer answer = new BruteForceAnswer(history);
     List<ObjectState> allOpen =
         Stream.concat(
                 history.objects().stream(),
@@ -99,7 +99,7 @@ final class RandomClusterHistory {
                 : List.of(),
             history.objects(),
             answer.standing(),
-            new FromScratch(allOpen, Set.of()).standing().accesses(),
+            new BruteForceAnswer(allOpen, Set.of()).standing().accesses(),
             answer.desired().stream()
                 .filter(DesiredStatus.class::isInstance)
                 .map(DesiredStatus.class::cast)
@@ -109,14 +109,16 @@ final class RandomClusterHistory {
   private static ObjectState grantOfEverything(String namespace) {
     List<GrantFrom> from =
         Kind.SOLAR.stream()
-            .flatMap(kind -> NAMESPACES.stream().map(source -> Solar.from(kind, source)))
+            .flatMap(kind -> NAMESPACES.stream().map(source -> SolarObjects.from(kind, source)))
             .toList();
     List<GrantTo> to =
-        Stream.of(Kind.COMPONENT_VERSION, Kind.REGISTRY, Kind.TARGET).map(Solar::to).toList();
-    return Solar.grant(namespace + "/everything", from, to).state();
+        Stream.of(Kind.COMPONENT_VERSION, Kind.REGISTRY, Kind.TARGET)
+            .map(SolarObjects::to)
+            .toList();
+    return SolarObjects.grant(namespace + "/everything", from, to).state();
   }
 
-  private Log.Entry retimed(Log.Entry entry, Hash previous) {
+  private ChainedLog.Entry retimed(ChainedLog.Entry entry, Hash previous) {
     return ExportFixture.altered(
         entry,
         event -> {

@@ -1,10 +1,10 @@
 package dev.grantline.audit;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.release;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,10 +12,10 @@ import com.google.common.collect.Iterables;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.RevocationReport;
 import dev.grantline.rules.evaluator.Replay;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Recording;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.RecordedResults;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Revocation;
 import java.nio.file.Path;
@@ -26,22 +26,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RevocationReportTest {
-  private static final Draft VERSIONS =
+  private static final ObjectDraft VERSIONS =
       grant("catalog/versions", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION)
           .label("team", "no");
-  private static final Draft REGISTRIES =
+  private static final ObjectDraft REGISTRIES =
       grant("provider/registries", Kind.TARGET, "user", Kind.REGISTRY);
-  private static final Draft TARGETS =
+  private static final ObjectDraft TARGETS =
       grant(
           "user/targets",
           List.of(
-              Solar.from(Kind.PROFILE, "provider"), Solar.from(Kind.RELEASE_BINDING, "provider")),
-          List.of(Solar.to(Kind.TARGET)));
-  private static final Draft PROFILE = profile("provider/all", "app");
+              SolarObjects.from(Kind.PROFILE, "provider"),
+              SolarObjects.from(Kind.RELEASE_BINDING, "provider")),
+          List.of(SolarObjects.to(Kind.TARGET)));
+  private static final ObjectDraft PROFILE = profile("provider/all", "app");
 
-  private final Recording results = new Recording();
+  private final RecordedResults results = new RecordedResults();
   private final Replay replay = Replay.whole(results);
-  private final Log log = new Log("hub", entry -> replay.apply(entry.logged()));
+  private final ChainedLog log = new ChainedLog("hub", entry -> replay.apply(entry.logged()));
   private ExportFixture exports;
 
   @BeforeEach
@@ -70,7 +71,7 @@ class RevocationReportTest {
         .contains("stay as last rendered", "provider/app lost its ComponentVersion");
     assertThat(PrintedManifestParser.objects(report.manifest()))
         .singleElement()
-        .returns(VERSIONS.id(), Draft::id)
+        .returns(VERSIONS.id(), ObjectDraft::id)
         .returns(VERSIONS.state().getSpec(), back -> back.state().getSpec())
         .returns(VERSIONS.state().getLabels(), back -> back.state().getLabels());
   }

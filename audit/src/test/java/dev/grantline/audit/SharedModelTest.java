@@ -9,7 +9,7 @@ import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.ExportModel;
 import dev.grantline.audit.model.SharedModel;
 import dev.grantline.audit.model.Sql;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SharedModelTest {
   @Test
   void aDeletedCacheIsBuiltAnewEvenIfAReaderComesFirst(@TempDir Path directory) throws IOException {
-    Log log = new Log("hub");
+    ChainedLog log = new ChainedLog("hub");
     log.snapshot();
     ExportFixture exports = new ExportFixture(directory);
     try (SharedModel model =

@@ -1,7 +1,7 @@
 package dev.grantline.audit;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
@@ -13,9 +13,9 @@ import dev.grantline.audit.query.RevocationReport;
 import dev.grantline.audit.query.Sight;
 import dev.grantline.audit.question.Question;
 import dev.grantline.audit.question.Terms;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.TemplateSpec;
@@ -33,11 +33,11 @@ class TenantVisibilityTest {
   private static final Sight TENANT = new Sight(false, Set.of(), Map.of("hub", Set.of("red")));
   private static final Sight CLUSTER = new Sight(false, Set.of("hub"), Map.of());
 
-  private final Log log = new Log("hub");
+  private final ChainedLog log = new ChainedLog("hub");
 
   @Test
   void aTenantLearnsNothingOfTemplatesNamespacesOrRoleBindings(@TempDir Path directory) {
-    Draft generated =
+    ObjectDraft generated =
         grant("catalog/red", Kind.RELEASE, "red", Kind.COMPONENT_VERSION)
             .label(Names.TEMPLATE, "secret-template")
             .label(Names.TENANT, "red");
@@ -45,10 +45,10 @@ class TenantVisibilityTest {
     log.put(
         generated,
         release("red/app", "catalog/v1"),
-        Draft.of(Kind.GRANT_TEMPLATE, "/secret-template")
+        ObjectDraft.of(Kind.GRANT_TEMPLATE, "/secret-template")
             .spec(new TemplateSpec(List.of("blue"), null, List.of(), List.of(), false, null)),
-        Draft.of(Kind.NAMESPACE, "/red").label("secret-label", "yes"),
-        Draft.of(Kind.ROLE_BINDING, "red/secret-binding"));
+        ObjectDraft.of(Kind.NAMESPACE, "/red").label("secret-label", "yes"),
+        ObjectDraft.of(Kind.ROLE_BINDING, "red/secret-binding"));
     log.end();
     Instant granted = log.time();
     log.delete(generated);
@@ -75,17 +75,18 @@ class TenantVisibilityTest {
 
   @Test
   void aRevocationDoesNotTellWhatTheReleasesOnATenantsTargetReferTo(@TempDir Path directory) {
-    Draft shared =
+    ObjectDraft shared =
         grant(
             "catalog/versions",
-            List.of(Solar.from(Kind.RELEASE, "red"), Solar.from(Kind.RELEASE, "blue")),
-            List.of(Solar.to(Kind.COMPONENT_VERSION)));
+            List.of(
+                SolarObjects.from(Kind.RELEASE, "red"), SolarObjects.from(Kind.RELEASE, "blue")),
+            List.of(SolarObjects.to(Kind.COMPONENT_VERSION)));
     log.snapshot(
         shared,
         grant("red/targets", Kind.RELEASE_BINDING, "blue", Kind.TARGET),
-        Solar.target("red/east", "charts"),
+        SolarObjects.target("red/east", "charts"),
         release("blue/app", "catalog/v1"),
-        Solar.releaseBinding("blue/app-east", "red/east", "app"));
+        SolarObjects.releaseBinding("blue/app-east", "red/east", "app"));
     log.delete(shared);
     Function<Queries, List<RevocationReport.Workload>> workloads =
         queries -> {
@@ -110,12 +111,12 @@ class TenantVisibilityTest {
     Instant later = log.time().plusSeconds(60);
     Function<Queries, Instant> start =
         queries -> ask(Question.TIMELINE, new Terms(later), queries).items().get(0).since();
-    Function<Queries, Instant> end = queries -> queries.endOfLog(Log.START);
+    Function<Queries, Instant> end = queries -> queries.endOfLog(ChainedLog.START);
 
     assertThat(seenBy(TENANT, directory, start)).isEqualTo(log.time());
     assertThat(seenBy(elsewhere, directory, start)).isEqualTo(later.minusMillis(1));
     assertThat(seenBy(TENANT, directory, end)).isEqualTo(log.time());
-    assertThat(seenBy(elsewhere, directory, end)).isEqualTo(Log.START);
+    assertThat(seenBy(elsewhere, directory, end)).isEqualTo(ChainedLog.START);
   }
 
   private <T> T seenBy(Sight sight, Path directory, Function<Queries, T> question) {

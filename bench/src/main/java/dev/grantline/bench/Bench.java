@@ -49,7 +49,7 @@ public final class Bench implements Callable<Integer> {
     for (Name name : names) {
       for (double scale : scalesOf(name)) {
         System.out.printf("%n%s at %s of its size%n", name.name().toLowerCase(Locale.ROOT), scale);
-        try (Site site = new Site()) {
+        try (Testbed site = new Testbed()) {
           run(name, site, scale);
         }
       }
@@ -66,20 +66,20 @@ public final class Bench implements Callable<Integer> {
     };
   }
 
-  private void run(Name name, Site site, double scale) throws Exception {
+  private void run(Name name, Testbed site, double scale) throws Exception {
     switch (name) {
-      case HISTORY -> new History(site, seed, (int) (1_000_000 * scale)).run();
-      case LARGE -> LargeCluster.run(site, (int) (1_000_000 * scale));
-      case FANOUT -> FanOut.run(site, (int) (1_000_000 * scale));
-      case SHAPES -> Shapes.run(site, scale);
-      case FLEET -> ManyClusters.run(site, (int) (1_000 * scale));
-      case PROFILE -> ProfileRollout.run(site, (int) (5_000 * scale));
-      case RESTART -> Restart.run(site, (int) (20_000 * scale));
-      case TENANTS -> BackFill.run(site, (int) (1_000 * scale));
-      case STAGES -> Stages.run(site);
-      case GATE -> PullRequest.run(site, (int) (10_000 * scale));
-      case PAGE -> PageViews.run(site, (int) (100_000 * scale));
-      case COMMANDS -> Commands.run(site);
+      case HISTORY -> new LongLogBenchmark(site, seed, (int) (1_000_000 * scale)).run();
+      case LARGE -> LargeClusterBenchmark.run(site, (int) (1_000_000 * scale));
+      case FANOUT -> FanOutBenchmark.run(site, (int) (1_000_000 * scale));
+      case SHAPES -> CostGrowthBenchmark.run(site, scale);
+      case FLEET -> FleetBenchmark.run(site, (int) (1_000 * scale));
+      case PROFILE -> ProfileRolloutBenchmark.run(site, (int) (5_000 * scale));
+      case RESTART -> RestartBenchmark.run(site, (int) (20_000 * scale));
+      case TENANTS -> TemplateBackfillBenchmark.run(site, (int) (1_000 * scale));
+      case STAGES -> LatencyStagesBenchmark.run(site);
+      case GATE -> GateBenchmark.run(site, (int) (10_000 * scale));
+      case PAGE -> WebPageBenchmark.run(site, (int) (100_000 * scale));
+      case COMMANDS -> CommandStartupBenchmark.run(site);
     }
   }
 }

@@ -18,7 +18,7 @@ import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
@@ -51,7 +51,7 @@ final class SimulatedBridge implements AutoCloseable {
     producer.beginTransaction();
   }
 
-  void snapshot(String cluster, List<Manifest> objects) {
+  void snapshot(String cluster, List<SampleObject> objects) {
     append(cluster, new SnapshotBegan(true, KINDS, null, new Source(cluster), Rule.VERSION));
     createAll(cluster, objects);
     append(cluster, new SnapshotEnded((long) objects.size()));
@@ -59,13 +59,13 @@ final class SimulatedBridge implements AutoCloseable {
   }
 
   /** Commits in slices, as a bridge does. The last slice is left open. */
-  void createAll(String cluster, List<Manifest> objects) {
+  void createAll(String cluster, List<SampleObject> objects) {
     long began = System.nanoTime();
     long before = bytes;
-    for (Manifest object : objects) {
+    for (SampleObject object : objects) {
       create(cluster, object);
-      if (System.nanoTime() - began > SliceSize.TIME.toNanos()
-          || bytes - before > SliceSize.BYTES) {
+      if (System.nanoTime() - began > SliceLimits.TIME.toNanos()
+          || bytes - before > SliceLimits.BYTES) {
         commit();
         began = System.nanoTime();
         before = bytes;
@@ -73,7 +73,7 @@ final class SimulatedBridge implements AutoCloseable {
     }
   }
 
-  void create(String cluster, Manifest object) {
+  void create(String cluster, SampleObject object) {
     append(cluster, new ObjectSeen(object.stored(uidOf(object.id()), 1)));
   }
 

@@ -12,7 +12,7 @@ import dev.grantline.kube.Rbac;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Source;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Topics;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -195,7 +195,7 @@ public final class Bridge implements ClusterLoop.Role {
         }
         if (!beat
             && untilBatch > 0
-            && batchBytes < SliceSize.BYTES
+            && batchBytes < SliceLimits.BYTES
             && signals.stream().noneMatch(Bridge::isAboutGrant)) {
           continue;
         }

@@ -8,7 +8,7 @@ import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Digest;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.internal.UnreadableKeys;
+import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
@@ -46,7 +46,7 @@ final class CheckpointRecovery implements AutoCloseable {
     this.cluster = cluster;
     this.headKey = Checkpoints.headKey(cluster);
     this.digestPrefix = Checkpoints.digestPrefix(cluster);
-    this.unreadablePrefix = UnreadableKeys.prefix(cluster);
+    this.unreadablePrefix = UnreadableCheckpointKeys.prefix(cluster);
     this.reader = new TopicReader(topics.kafka());
   }
 

@@ -8,7 +8,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
-import dev.grantline.schemas.internal.ObjectParts;
+import dev.grantline.schemas.internal.LargeObjectParts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +23,15 @@ final class DigestsFromLog {
   void add(Event event) {
     ObjectId id = Events.objectOf(event);
     ObjectState state = Events.stateAfter(event);
-    if (state != null && ObjectParts.isPart(state.getId())) {
+    if (state != null && LargeObjectParts.isPart(state.getId())) {
       parts.add(state);
       return;
     }
     if (id == null) {
       addMarker(event.getBody());
     } else if (Kind.of(id).isPresent()) {
-      ObjectState whole = state == null || parts.isEmpty() ? state : ObjectParts.join(parts, state);
+      ObjectState whole =
+          state == null || parts.isEmpty() ? state : LargeObjectParts.join(parts, state);
       ObjectDigest digest =
           ObjectDigest.of(id, whole == null ? null : EncodedChange.withSortedMaps(whole));
       if (open == null) {

@@ -5,7 +5,7 @@ import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.internal.ObjectCopy;
-import dev.grantline.schemas.internal.Unreadable;
+import dev.grantline.schemas.internal.UnreadableMark;
 import java.time.Instant;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ record EncodedChange(
     return new EncodedChange(
         ObjectDigest.of(id, state),
         state == null ? new byte[0] : Codec.OBJECT.encode(state),
-        state == null ? null : Unreadable.reason(state).orElse(null),
+        state == null ? null : UnreadableMark.reason(state).orElse(null),
         time);
   }
 

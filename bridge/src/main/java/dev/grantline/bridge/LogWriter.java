@@ -22,9 +22,9 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
-import dev.grantline.schemas.internal.ObjectParts;
-import dev.grantline.schemas.internal.SliceSize;
-import dev.grantline.schemas.internal.UnreadableKeys;
+import dev.grantline.schemas.internal.LargeObjectParts;
+import dev.grantline.schemas.internal.SliceLimits;
+import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
@@ -105,7 +105,7 @@ final class LogWriter implements AutoCloseable {
   static LogWriter open(
       Topics topics, String cluster, int rulesVersion, Consumer<@Nullable Head> check) {
     var producer = topics.producer(topics.kafka().transactionalId(cluster));
-    SlicedProducer slices = new SlicedProducer(producer, SliceSize.STEPS);
+    SlicedProducer slices = new SlicedProducer(producer, SliceLimits.STEPS);
     try (CheckpointRecovery recovery = new CheckpointRecovery(topics, cluster)) {
       Head unfenced = recovery.readCommittedHead();
       if (unfenced != null) {
@@ -274,7 +274,9 @@ final class LogWriter implements AutoCloseable {
     ObjectState state = EncodedChange.withSortedMaps(Codec.OBJECT.decode(content));
     // Splitting encodes the object again, so it is skipped for one that is known to fit.
     for (ObjectState part :
-        content.length <= ObjectParts.MAX_VALUE_BYTES ? List.of(state) : ObjectParts.split(state)) {
+        content.length <= LargeObjectParts.MAX_VALUE_BYTES
+            ? List.of(state)
+            : LargeObjectParts.split(state)) {
       append(new ObjectSeen(part), at);
     }
   }
@@ -303,10 +305,10 @@ final class LogWriter implements AutoCloseable {
     }
     if (whyUnreadable == null) {
       if (unreadable.remove(key)) {
-        checkpoint(UnreadableKeys.prefix(cluster) + key, null);
+        checkpoint(UnreadableCheckpointKeys.prefix(cluster) + key, null);
       }
     } else if (unreadable.add(key) || changed) {
-      checkpoint(UnreadableKeys.prefix(cluster) + key, value);
+      checkpoint(UnreadableCheckpointKeys.prefix(cluster) + key, value);
       logger.warn(
           "{} of {} is not understood, and permits nothing until it is mended: {}",
           Names.describe(object.id()),

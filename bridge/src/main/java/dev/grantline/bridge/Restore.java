@@ -12,7 +12,7 @@ import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Digest;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.ActorTopic;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
@@ -55,7 +55,7 @@ public final class Restore implements AutoCloseable {
   public static Collection<Head> run(Topics topics, List<Path> files, Collection<Head> heads) {
     int largest = RecordSizeLimit.neededBy(files);
     try (var producer = topics.producer(topics.kafka().restoreTransactionalId());
-        Restore restore = new Restore(topics, new SlicedProducer(producer, SliceSize.STEPS))) {
+        Restore restore = new Restore(topics, new SlicedProducer(producer, SliceLimits.STEPS))) {
       producer.initTransactions();
       restore.requireEmptyOrInterrupted(heads);
       RecordSizeLimit.ensure(topics, largest);

@@ -1,7 +1,7 @@
 package dev.grantline.bridge;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.schemas.internal.SliceLimits;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Producer;
@@ -19,7 +19,7 @@ final class SlicedProducer implements AutoCloseable {
    */
   private static final int FEW_RECORDS = 2_000;
 
-  private static final Duration TIME_FOR_FEW = SliceSize.TIME.multipliedBy(8);
+  private static final Duration TIME_FOR_FEW = SliceLimits.TIME.multipliedBy(8);
 
   private final Producer<String, byte[]> producer;
   private final int maxRecords;
@@ -44,10 +44,10 @@ final class SlicedProducer implements AutoCloseable {
   }
 
   boolean isFull() {
-    Duration time = records < FEW_RECORDS ? TIME_FOR_FEW : SliceSize.TIME;
+    Duration time = records < FEW_RECORDS ? TIME_FOR_FEW : SliceLimits.TIME;
     return records > 0
         && (records >= maxRecords
-            || bytes >= SliceSize.BYTES
+            || bytes >= SliceLimits.BYTES
             || System.nanoTime() - began >= time.toNanos());
   }
 

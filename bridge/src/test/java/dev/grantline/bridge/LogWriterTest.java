@@ -18,7 +18,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
-import dev.grantline.schemas.internal.Unreadable;
+import dev.grantline.schemas.internal.UnreadableMark;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -173,7 +173,7 @@ class LogWriterTest {
       ObjectState state =
           switch (random.nextInt(5)) {
             case 0, 1 -> null;
-            case 2 -> Unreadable.mark(plain, "a test says so");
+            case 2 -> UnreadableMark.mark(plain, "a test says so");
             default -> plain;
           };
       cluster.compute(Keys.of(plain.getId()), (key, old) -> state);
@@ -204,7 +204,7 @@ class LogWriterTest {
     assertThat(log.digests()).isEqualTo(digests(objects));
     assertThat(log.unreadable())
         .isEqualTo(
-            digests(objects.stream().filter(o -> Unreadable.reason(o).isPresent()).toList()));
+            digests(objects.stream().filter(o -> UnreadableMark.reason(o).isPresent()).toList()));
     assertThat(
             replayed.digests().all().stream()
                 .collect(toMap(ObjectDigest::key, known -> new Digest(known.digest()))))

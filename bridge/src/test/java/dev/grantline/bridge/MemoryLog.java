@@ -4,7 +4,7 @@ import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Digest;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.internal.UnreadableKeys;
+import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
@@ -72,7 +72,7 @@ final class MemoryLog {
   }
 
   SortedMap<String, Digest> unreadable() {
-    return checkpoints(UnreadableKeys.prefix(CLUSTER), Digest.class);
+    return checkpoints(UnreadableCheckpointKeys.prefix(CLUSTER), Digest.class);
   }
 
   private <T> SortedMap<String, T> checkpoints(String prefix, Class<T> type) {

@@ -2,20 +2,20 @@ package dev.grantline.cli;
 
 import static dev.grantline.cli.harness.AuditEvents.batch;
 import static dev.grantline.cli.harness.AuditEvents.post;
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.release;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.release;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.audit.evidence.Export;
 import dev.grantline.bridge.Restore;
-import dev.grantline.cli.harness.Draft;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
+import dev.grantline.cli.harness.ImpersonatedUser;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Person;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.kube.Api;
 import dev.grantline.schemas.Codec;
@@ -59,10 +59,10 @@ class ActorsIT {
   void aRealApiServerSaysWhoRevoked() throws Exception {
     String address = Loopback.HOST + ":" + Loopback.freePort();
     Path auditLog = grantline.path("audit.log");
-    try (OwnCluster cluster = auditedCluster(address, auditLog)) {
-      Hub hub = cluster.hub();
+    try (DisposableCluster cluster = auditedCluster(address, auditLog)) {
+      TestCluster hub = cluster.hub();
       Path tokens = grantline.file("tokens", "hub=secret\n");
-      Launched run =
+      GrantlineProcess run =
           grantline.run(hub, "--http=" + address, "--audit-tokens=" + tokens, "--write=none");
       String provider = hub.namespace("provider");
       ObjectId deleted = used(hub, provider, "deleted");
@@ -95,9 +95,10 @@ class ActorsIT {
               "Revoked swept: =bob deletecollection through admin",
               "Revoked edited: carol patch through admin",
               "Revoked held: dave delete through admin");
-      Launched csv = grantline.start("audit", "history", "--object=swept", "-o=csv");
-      Launched explain = grantline.start("audit", "explain", "Release/edited", "-n", provider);
-      Launched report =
+      GrantlineProcess csv = grantline.start("audit", "history", "--object=swept", "-o=csv");
+      GrantlineProcess explain =
+          grantline.start("audit", "explain", "Release/edited", "-n", provider);
+      GrantlineProcess report =
           grantline.start("audit", "revocation", history.at("/7/revocation").asString());
       assertThat(csv.awaitExit().succeeded()).contains(",'=bob (impersonated by admin),");
       assertThat(explain.awaitExit().succeeded()).contains("updated, by carol (impersonated");
@@ -121,11 +122,12 @@ class ActorsIT {
   void theWebhookTakesOnlyAClustersOwnEventsAndOnlyIfKafkaDoes() throws Exception {
     String arn = "arn:aws:eks:eu-west-1:1:cluster/edge";
     Path tokens = grantline.file("tokens", "hub=secret\n" + arn + "=other\n");
-    Launched serve = grantline.start("serve", "--audit-tokens", tokens).awaitReady();
+    GrantlineProcess serve = grantline.start("serve", "--audit-tokens", tokens).awaitReady();
 
-    assertThat(post(serve, Hub.NAME, "other", batch("eve")).statusCode()).isEqualTo(401);
+    assertThat(post(serve, TestCluster.NAME, "other", batch("eve")).statusCode()).isEqualTo(401);
     assertThat(post(serve, "nowhere", "secret", batch("eve")).statusCode()).isEqualTo(401);
-    assertThat(post(serve, Hub.NAME, "secret", batch("eve") + "{").statusCode()).isEqualTo(400);
+    assertThat(post(serve, TestCluster.NAME, "secret", batch("eve") + "{").statusCode())
+        .isEqualTo(400);
     byte[] endless = (batch("eve") + " ".repeat(32 << 20)).getBytes(StandardCharsets.UTF_8);
     var unannounced =
         HttpRequest.newBuilder()
@@ -133,7 +135,7 @@ class ActorsIT {
             .POST(BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(endless)));
     assertThat(serve.send("/webhooks/audit/hub", unannounced).statusCode()).isEqualTo(413);
     assertThat(post(serve, arn, "other", batch("bob")).statusCode()).isEqualTo(200);
-    assertThat(post(serve, Hub.NAME, "secret", batch("alice")).statusCode()).isEqualTo(200);
+    assertThat(post(serve, TestCluster.NAME, "secret", batch("alice")).statusCode()).isEqualTo(200);
     assertThat(actors()).map(ActorRecord::getUser).containsExactly("alice");
 
     assertThat(importLog(grantline.file("audit.log", batch("alice") + "\n" + batch("carol"))))
@@ -141,7 +143,8 @@ class ActorsIT {
     assertThat(actors()).map(ActorRecord::getUser).containsExactly("alice", "carol");
 
     Files.writeString(tokens, "hub=rotated");
-    eventually(() -> assertThat(post(serve, Hub.NAME, "secret", "").statusCode()).isEqualTo(401));
+    eventually(
+        () -> assertThat(post(serve, TestCluster.NAME, "secret", "").statusCode()).isEqualTo(401));
     try (Admin admin = grantline.kafka().admin()) {
       var topic =
           new ConfigResource(ConfigResource.Type.TOPIC, grantline.kafka().name(Topic.ACTORS));
@@ -151,11 +154,11 @@ class ActorsIT {
     }
     eventually(
         () ->
-            assertThat(post(serve, Hub.NAME, "rotated", batch("dave")).statusCode())
+            assertThat(post(serve, TestCluster.NAME, "rotated", batch("dave")).statusCode())
                 .isEqualTo(503));
   }
 
-  private OwnCluster auditedCluster(String grantlineAddress, Path auditLog) {
+  private DisposableCluster auditedCluster(String grantlineAddress, Path auditLog) {
     Path webhook =
         grantline.file(
             "webhook.yaml",
@@ -167,7 +170,7 @@ class ActorsIT {
             clusters: [{name: grantline, cluster: {server: "http://hub:secret@%s/webhooks/audit/hub"}}]
             """
                 .formatted(grantlineAddress));
-    return new OwnCluster(
+    return new DisposableCluster(
         "--audit-policy-file=" + Installation.ROOT.resolve("deploy/audit-policy.yaml"),
         "--audit-webhook-config-file=" + webhook,
         "--audit-webhook-batch-max-wait=100ms",
@@ -175,18 +178,20 @@ class ActorsIT {
   }
 
   /** Creates a Release, and once that is refused, its grant in a namespace of its own. */
-  private ObjectId used(Hub hub, String provider, String name) {
+  private ObjectId used(TestCluster hub, String provider, String name) {
     String catalog = hub.namespace("catalog");
     ObjectId release =
         hub.create(release(provider, name, Kind.COMPONENT_VERSION.id(catalog, "v1")));
-    eventually(() -> assertThat(grantline.records().loggedObjects(Hub.NAME)).contains(release));
-    Draft grant = grant(catalog, name, Kind.COMPONENT_VERSION, provider, Kind.RELEASE);
+    eventually(
+        () -> assertThat(grantline.records().loggedObjects(TestCluster.NAME)).contains(release));
+    ObjectDraft grant = grant(catalog, name, Kind.COMPONENT_VERSION, provider, Kind.RELEASE);
     return hub.create(grant);
   }
 
   /** The administrator, impersonating a user. */
-  private static void as(Hub hub, String user, String method, String path, String body) {
-    assertThat(new Person(hub, user, "system:masters").send(method, path, body)).startsWith("200");
+  private static void as(TestCluster hub, String user, String method, String path, String body) {
+    assertThat(new ImpersonatedUser(hub, user, "system:masters").send(method, path, body))
+        .startsWith("200");
   }
 
   private Path export(Topics topics) {
@@ -196,18 +201,18 @@ class ActorsIT {
   }
 
   private List<ActorRecord> actors() {
-    return grantline.records().read(Topic.ACTORS, Hub.NAME, Codec.ACTOR::decode);
+    return grantline.records().read(Topic.ACTORS, TestCluster.NAME, Codec.ACTOR::decode);
   }
 
   private List<AccessChange> accessChanges() {
-    return grantline.records().trail(Hub.NAME, AccessChange.class).stream()
+    return grantline.records().trail(TestCluster.NAME, AccessChange.class).stream()
         .filter(change -> Kind.REFERENCE_GRANT.is(change.getCause().getObject()))
         .toList();
   }
 
   private int importLog(Path file) {
     return grantline
-        .command("audit", "actors", "--cluster", Hub.NAME, file, "-o=json")
+        .command("audit", "actors", "--cluster", TestCluster.NAME, file, "-o=json")
         .json()
         .at("/items/0/recorded")
         .intValue();

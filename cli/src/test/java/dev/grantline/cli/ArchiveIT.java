@@ -3,15 +3,15 @@ package dev.grantline.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.MoreCollectors;
+import dev.grantline.cli.harness.CommandResult;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Result;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.cli.internal.ExitStatus;
+import dev.grantline.cli.local.ExternalPrograms;
 import dev.grantline.cli.local.KubernetesBinaries;
-import dev.grantline.cli.local.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class ArchiveIT {
   static void unpack(Installation installation) throws IOException {
     Path opt = Files.createDirectory(installation.path("my tools"));
     Path archive = Path.of("target", "grantline-" + Poms.version() + ".tar.gz");
-    Tools.succeed("tar", "-xzf", archive.toAbsolutePath(), "-C", opt);
+    ExternalPrograms.succeed("tar", "-xzf", archive.toAbsolutePath(), "-C", opt);
     try (Stream<Path> unpacked = Files.list(opt)) {
       folder = unpacked.collect(MoreCollectors.onlyElement());
     }
@@ -56,7 +56,7 @@ class ArchiveIT {
   @Test
   void itKnowsItsVersionAndHasWhatTheManualPointsAt() {
     assertThat(grantline.command("--version"))
-        .isEqualTo(new Result(0, "grantline " + Poms.version() + "\n", ""));
+        .isEqualTo(new CommandResult(0, "grantline " + Poms.version() + "\n", ""));
     assertThat(folder).hasFileName("grantline-" + Poms.version());
     assertThat(folder.resolve("grantline")).isSymbolicLink().isExecutable();
     assertThat(folder.resolve("deploy/helm/grantline/files/rbac.yaml"))
@@ -74,22 +74,25 @@ class ArchiveIT {
         echo "${COMPREPLY[@]}"
         """;
 
-    assertThat(Tools.succeed("bash", "-c", complete, script, "grantline", "audit", "rea"))
+    assertThat(
+            ExternalPrograms.succeed("bash", "-c", complete, script, "grantline", "audit", "rea"))
         .isEqualTo("reach\n");
-    assertThat(Tools.succeed("bash", "-c", complete, script, "grantline", "uninstall", "--dr"))
+    assertThat(
+            ExternalPrograms.succeed(
+                "bash", "-c", complete, script, "grantline", "uninstall", "--dr"))
         .isEqualTo("--dry-run\n");
   }
 
   @Test
   void theGateBlocksALostGrant() throws IOException {
     Path repository = grantline.path("manifests");
-    Tools.succeed("cp", "-R", folder.resolve("examples"), repository);
+    ExternalPrograms.succeed("cp", "-R", folder.resolve("examples"), repository);
     String commit =
         "cd \"$0\" && git init -q && git add . && git -c user.name=test -c user.email=test@example.org -c commit.gpgSign=false commit -qm base";
-    Tools.succeed("bash", "-c", commit, repository);
+    ExternalPrograms.succeed("bash", "-c", commit, repository);
     Files.delete(repository.resolve("catalog-maintainer.yaml"));
 
-    Result result = grantline.command("gate", "--base", "HEAD", repository);
+    CommandResult result = grantline.command("gate", "--base", "HEAD", repository);
 
     assertThat(result.status()).as(result.err()).isEqualTo(ExitStatus.FINDING);
     assertThat(result.out()).contains("provider/monitoring");
@@ -99,7 +102,7 @@ class ArchiveIT {
   @NeedsKubernetes
   @Tag("slow")
   void theDemoTellsItsStory(KubernetesBinaries binaries) {
-    Result demo = grantline.finding(binaries).command("demo", "--exit");
+    CommandResult demo = grantline.finding(binaries).command("demo", "--exit");
 
     assertThat(demo.succeeded()).containsSubsequence("True/Resolved", "False/NotGranted");
     assertThat(demo.err()).as("the JVM's own warnings").doesNotContain("WARNING", "[warning]");
@@ -108,10 +111,10 @@ class ArchiveIT {
   @Test
   @Tag("slow")
   @NeedsKubernetes
-  void runEnforces(Hub hub) {
-    Rollout rollout = Rollout.in(hub);
+  void runEnforces(TestCluster hub) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
 
-    try (Launched run = grantline.run(hub)) {
+    try (GrantlineProcess run = grantline.run(hub)) {
       hub.delete(rollout.versionGrant());
 
       hub.await(rollout.release(), "ComponentVersionResolved", "NotGranted");

@@ -1,19 +1,19 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.componentVersion;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.release;
+import static dev.grantline.cli.harness.SolarObjects.componentVersion;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.release;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
+import dev.grantline.cli.harness.CommandResult;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
-import dev.grantline.cli.harness.Result;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -52,18 +52,19 @@ class AuditIT {
 
   @Test
   @NeedsKubernetes
-  void aRevocationIsWatchedAlertedAndCountedOnce(Hub hub) {
-    Rollout rollout = Rollout.in(hub);
+  void aRevocationIsWatchedAlertedAndCountedOnce(TestCluster hub) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
     IntStream.range(1, RELEASES)
         .forEach(i -> hub.create(release(rollout.provider(), "app-" + i, rollout.version())));
     ObjectId spare = hub.create(versionGrant(rollout));
-    Launched run = grantline.run(hub);
-    Records records = grantline.records();
+    GrantlineProcess run = grantline.run(hub);
+    TopicContents records = grantline.records();
 
     // Three commands meet one empty cache.
-    Launched watch = grantline.start("audit", "watch", "--since=1h", "--kind=Release", "-o=json");
-    Launched access = grantline.start("audit", "access", "--kind=Release", "-o=json");
-    Launched unused = grantline.start("audit", "unused", "-o=json");
+    GrantlineProcess watch =
+        grantline.start("audit", "watch", "--since=1h", "--kind=Release", "-o=json");
+    GrantlineProcess access = grantline.start("audit", "access", "--kind=Release", "-o=json");
+    GrantlineProcess unused = grantline.start("audit", "unused", "-o=json");
     assertThat(access.awaitExit().json().path("items")).hasSize(RELEASES);
     assertThat(fields(unused.awaitExit(), "/from/kind"))
         .containsExactly("Profile", "RegistryBinding");
@@ -90,11 +91,13 @@ class AuditIT {
 
     run.stop();
     run.restart().awaitReady();
-    Launched verify = grantline.start("audit", "verify");
+    GrantlineProcess verify = grantline.start("audit", "verify");
     assertThat(grantline.command("audit", "revocation", id).succeeded())
         .contains("Accesses revoked (" + RELEASES + ")", "\n  name: " + spare.getName());
     verify.awaitExit().succeeded();
-    assertThat(records.trail(Hub.NAME, Gap.class)).as("the restart was evaluated").isNotEmpty();
+    assertThat(records.trail(TestCluster.NAME, Gap.class))
+        .as("the restart was evaluated")
+        .isNotEmpty();
     assertThat(records.alerts()).hasSize(1);
     assertThat(run.metric("grantline_revocations_total")).isZero();
     assertThat(run.metric("grantline_last_revocation_timestamp_seconds")).isPositive();
@@ -103,10 +106,10 @@ class AuditIT {
   @Test
   @NeedsKubernetes
   @Tag("slow")
-  void aRestoreGivesTheSameTrailAndActsOnNoneOfIt(Hub hub) throws Exception {
-    Rollout rollout = Rollout.in(hub);
+  void aRestoreGivesTheSameTrailAndActsOnNoneOfIt(TestCluster hub) throws Exception {
+    ThreeTenants rollout = ThreeTenants.in(hub);
     grantline.set("GRANTLINE_DATA_DIR", grantline.path("data").toString());
-    Launched run = grantline.run(hub);
+    GrantlineProcess run = grantline.run(hub);
     Topics lost = grantline.records().topics();
     rollout.awaitResolved(hub);
     hub.delete(rollout.versionGrant());
@@ -126,7 +129,7 @@ class AuditIT {
 
     try (WriteHistory history = hub.recordWrites()) {
       grantline.command("restore", export).succeeded();
-      Launched sink = grantline.start("sink");
+      GrantlineProcess sink = grantline.start("sink");
       grantline.start("topology");
       eventually(() -> assertThat(trail()).isEqualTo(exported));
       assertThat(releaseHistory())
@@ -136,27 +139,27 @@ class AuditIT {
 
       grantline.start("bridge");
       sink.awaitReady();
-      grantline.records().awaitHeartbeats(Hub.NAME);
+      grantline.records().awaitHeartbeats(TestCluster.NAME);
       assertThat(history.writes()).isEmpty();
     }
     assertThat(grantline.records().alerts()).isEmpty();
 
     forge(TrailRecord.newBuilder(exported.get(0)).setId("forged").build());
-    Result verify = grantline.command("audit", "verify");
+    CommandResult verify = grantline.command("audit", "verify");
     assertThat(verify.status()).isOne();
     assertThat(verify.out()).contains("The trail has forged").hasLineCount(2);
   }
 
   @Test
   void anExportNeedsNoKafkaKeepsFormulasAsTextAndIsRefusedIfBad() throws IOException {
-    Draft version = componentVersion("catalog", "v1");
+    ObjectDraft version = componentVersion("catalog", "v1");
     Path dump =
         grantline.file(
             "dump.json",
             Stream.of(
                     release("provider", "app", version.id()),
                     grant("catalog", "versions", Kind.COMPONENT_VERSION, "provider", Kind.RELEASE))
-                .map(Draft::json)
+                .map(ObjectDraft::json)
                 .toList()
                 .toString());
     Path export = grantline.path("log.avro");
@@ -168,7 +171,7 @@ class AuditIT {
     Path cut = Files.write(grantline.path("cut.avro"), Arrays.copyOf(whole, whole.length - 1));
     grantline.set("GRANTLINE_KAFKA", "");
 
-    Result csv =
+    CommandResult csv =
         grantline.command(
             "audit",
             "access",
@@ -187,20 +190,20 @@ class AuditIT {
         .contains("\"03/04/2024\" is not a time");
   }
 
-  private static Draft versionGrant(Rollout rollout) {
+  private static ObjectDraft versionGrant(ThreeTenants rollout) {
     return grant(
         rollout.catalog(), "spare", Kind.COMPONENT_VERSION, rollout.provider(), Kind.RELEASE);
   }
 
   private List<TrailRecord> trail() {
-    return grantline.records().read(Topic.ACCESS, Hub.NAME, Codec.TRAIL::decode);
+    return grantline.records().read(Topic.ACCESS, TestCluster.NAME, Codec.TRAIL::decode);
   }
 
   private List<String> releaseHistory() {
     return fields(grantline.command("audit", "history", "--kind=Release", "-o=json"), "/change");
   }
 
-  private static List<String> fields(Result answer, String pointer) {
+  private static List<String> fields(CommandResult answer, String pointer) {
     return answer
         .json()
         .path("items")
@@ -225,7 +228,8 @@ class AuditIT {
       producer.initTransactions();
       producer.beginTransaction();
       var unused =
-          producer.send(topics.record(Topic.ACCESS, Keys.of(Hub.NAME), Codec.TRAIL.encode(record)));
+          producer.send(
+              topics.record(Topic.ACCESS, Keys.of(TestCluster.NAME), Codec.TRAIL.encode(record)));
       producer.commitTransaction();
     }
   }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Patience;
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.Waiting;
+import dev.grantline.cli.local.ExternalPrograms;
 import dev.grantline.gate.tree.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +44,7 @@ class ChartIT {
   @ParameterizedTest
   @FieldSource("LAYOUTS")
   void itLintsAndEveryPodHasACommandLineThatParsesAndTheFilesThatItNames(String layout) {
-    Tools.succeed("helm", "lint", "--strict", CHART, layout);
+    ExternalPrograms.succeed("helm", "lint", "--strict", CHART, layout);
 
     assertThat(render(layout).stream().flatMap(object -> object.findParents("args").stream()))
         .isNotEmpty()
@@ -63,7 +63,7 @@ class ChartIT {
   @FieldSource("LAYOUTS")
   @NeedsKubernetes
   void theApiServerAcceptsItUnderTheRestrictedPodStandard(
-      String layout, Hub hub, Installation grantline) {
+      String layout, TestCluster hub, Installation grantline) {
     String as = "--kubeconfig=" + hub.kubeconfig();
     String namespace = hub.namespace("chart");
     hub.cluster()
@@ -73,14 +73,14 @@ class ChartIT {
         .patch(
             "{\"metadata\": {\"labels\": {\"pod-security.kubernetes.io/warn\": \"restricted\"}}}");
     hub.cluster().apply(getClass().getResourceAsStream("/chart/monitoring-crds.yaml"));
-    Patience.eventually(
+    Waiting.eventually(
         () ->
             assertThat(hub.cluster().client().raw("/apis/monitoring.coreos.com/v1"))
                 .contains("servicemonitors", "prometheusrules"));
-    String manifests = Tools.succeed("helm", "template", CHART, "-n", namespace, layout);
+    String manifests = ExternalPrograms.succeed("helm", "template", CHART, "-n", namespace, layout);
 
     String accepted =
-        Tools.succeed(
+        ExternalPrograms.succeed(
             "kubectl",
             "create",
             as,
@@ -166,7 +166,8 @@ class ChartIT {
           kafka.server=k:9092                               | server
           """)
   void aMistakeInTheValuesIsRefused(String mistake, String remedy) {
-    Programs.Outcome outcome = Tools.run("helm", "template", CHART, ONE_POD, "--set=" + mistake);
+    Programs.Outcome outcome =
+        ExternalPrograms.run("helm", "template", CHART, ONE_POD, "--set=" + mistake);
 
     assertThat(outcome.status()).isNotZero();
     assertThat(outcome.complaint()).contains(remedy);
@@ -221,7 +222,7 @@ class ChartIT {
   }
 
   private static List<JsonNode> render(String values) {
-    return documents(Tools.succeed("helm", "template", CHART, values));
+    return documents(ExternalPrograms.succeed("helm", "template", CHART, values));
   }
 
   private static List<JsonNode> read(String path) throws IOException {

@@ -2,7 +2,7 @@ package dev.grantline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.local.ExternalPrograms;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -18,7 +18,7 @@ class ComposeIT {
   @BeforeAll
   static void resolve() {
     String config =
-        Tools.succeed(
+        ExternalPrograms.succeed(
             "docker-compose",
             "--file=compose/compose.yaml",
             "--profile=tools",

@@ -2,11 +2,11 @@ package dev.grantline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Caller;
+import dev.grantline.cli.harness.ApiCaller;
+import dev.grantline.cli.harness.CommandResult;
 import dev.grantline.cli.harness.EndToEnd;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Result;
 import dev.grantline.cli.local.KubernetesBinaries;
 import java.io.File;
 import java.io.IOException;
@@ -47,16 +47,16 @@ class DemoIT {
   @Tag("slow")
   void theRealDemoLeavesNothingBehindWhenTerminated(
       Installation grantline, KubernetesBinaries binaries) {
-    Launched demo = grantline.finding(binaries).start("demo");
+    GrantlineProcess demo = grantline.finding(binaries).start("demo");
     demo.awaitOutput("Ctrl-C stops everything");
     List<ProcessHandle> servers = demo.handle().descendants().toList();
     Path kubeconfig = Path.of(demo.output().replaceFirst("(?s).*The kubeconfig is (\\S+).*", "$1"));
     assertThat(kubeconfig).exists();
     String page = demo.output().replaceFirst("(?s).*See it on the page: (\\S+)/.*", "$1");
-    assertThat(new Caller(page, HttpClient.newHttpClient(), Map.of()).items("revocations"))
+    assertThat(new ApiCaller(page, HttpClient.newHttpClient(), Map.of()).items("revocations"))
         .isNotEmpty();
 
-    Result ended = demo.stop();
+    CommandResult ended = demo.stop();
 
     assertThat(ended.out()).containsSubsequence("True/Resolved", "ms later", "False/NotGranted");
     assertThat(ended.err()).doesNotContain("Exception");

@@ -1,27 +1,26 @@
 package dev.grantline.cli;
 
-import dev.grantline.schemas.Names;
-
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.componentVersion;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.profile;
-import static dev.grantline.cli.harness.Solar.registryBinding;
-import static dev.grantline.cli.harness.Solar.release;
+import static dev.grantline.cli.harness.SolarObjects.componentVersion;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.SolarObjects.registryBinding;
+import static dev.grantline.cli.harness.SolarObjects.release;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Logged;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ObjectGone;
 import dev.grantline.schemas.avro.ObjectId;
@@ -44,14 +43,14 @@ class EnforcementIT {
   private static final String VERSION = "ComponentVersionResolved";
   private static final String LONG_AGO = "2020-01-01T00:00:00Z";
 
-  private static Hub hub;
-  private static Launched run;
-  private static Records records;
+  private static TestCluster hub;
+  private static GrantlineProcess run;
+  private static TopicContents records;
 
-  private Rollout rollout;
+  private ThreeTenants rollout;
 
   @BeforeAll
-  static void start(Hub cluster, Installation grantline) {
+  static void start(TestCluster cluster, Installation grantline) {
     hub = cluster;
     Path kubeconfig = hub.kubeconfigWith("grantline-read", "grantline-write-status");
     run = grantline.run(hub, "--kubeconfig=" + kubeconfig, "--grant-annotation=ticket");
@@ -60,12 +59,12 @@ class EnforcementIT {
 
   @BeforeEach
   void rollOut() {
-    rollout = Rollout.in(hub).awaitResolved(hub);
+    rollout = ThreeTenants.in(hub).awaitResolved(hub);
   }
 
   @Test
   void deletingGrantsRefusesEveryAffectedObjectAndNoOther() {
-    Rollout bystander = Rollout.in(hub).awaitResolved(hub);
+    ThreeTenants bystander = ThreeTenants.in(hub).awaitResolved(hub);
     ObjectId second = hub.create(release(rollout.provider(), "second", rollout.version()));
     ObjectId pull = hub.create(registryBinding("pull", rollout.registry(), rollout.target()));
     hub.await(second, VERSION, "Resolved");
@@ -107,11 +106,13 @@ class EnforcementIT {
         .start(
             "-cp",
             Installation.ROOT.resolve("cli/target/lib") + "/*",
-            Installation.ROOT.resolve("example/src/main/java/dev/grantline/example/PrintRevocations.java"),
+            Installation.ROOT.resolve(
+                "example/src/main/java/dev/grantline/example/PrintRevocations.java"),
             records.topics().kafka().servers(),
             records.topics().name(Topic.ACCESS),
             "example")
-        .awaitOutput("hub: %s revoked {Release=1}".formatted(Names.describe(rollout.versionGrant())));
+        .awaitOutput(
+            "hub: %s revoked {Release=1}".formatted(Names.describe(rollout.versionGrant())));
   }
 
   @Test
@@ -130,15 +131,15 @@ class EnforcementIT {
   @Test
   void writesAndLogsNothingAtRest() {
     try (WriteHistory history = hub.recordWrites()) {
-      records.awaitHeartbeats(Hub.NAME);
+      records.awaitHeartbeats(TestCluster.NAME);
       double requests = run.metric("grantline_sink_writes_total");
-      List<Event> log = records.log(Hub.NAME);
+      List<Event> log = records.log(TestCluster.NAME);
 
-      records.awaitHeartbeats(Hub.NAME);
+      records.awaitHeartbeats(TestCluster.NAME);
 
       assertThat(history.writes()).isEmpty();
       assertThat(run.metric("grantline_sink_writes_total")).isEqualTo(requests);
-      assertThat(records.log(Hub.NAME)).isEqualTo(log);
+      assertThat(records.log(TestCluster.NAME)).isEqualTo(log);
     }
   }
 
@@ -197,11 +198,11 @@ class EnforcementIT {
 
   @Test
   void aMalformedObjectAffectsOnlyItself() {
-    hub.create(new Draft(Kind.REFERENCE_GRANT, rollout.catalog(), "empty"));
+    hub.create(new ObjectDraft(Kind.REFERENCE_GRANT, rollout.catalog(), "empty"));
     hub.create(
-        new Draft(Kind.REFERENCE_GRANT, rollout.catalog(), "misspelt")
+        new ObjectDraft(Kind.REFERENCE_GRANT, rollout.catalog(), "misspelt")
             .with("/spec/from", "[{kind: 'Relaese'}]"));
-    ObjectId aimless = hub.create(new Draft(Kind.RELEASE, rollout.provider(), "aimless"));
+    ObjectId aimless = hub.create(new ObjectDraft(Kind.RELEASE, rollout.provider(), "aimless"));
     ObjectId astray =
         hub.create(
             release(
@@ -223,7 +224,7 @@ class EnforcementIT {
 
   @Test
   void theLogIsNumberedAndChained() {
-    List<Logged> log = records.read(Topic.EVENTS, Hub.NAME, Logged::decode);
+    List<Logged> log = records.read(Topic.EVENTS, TestCluster.NAME, Logged::decode);
 
     assertThat(log).extracting(logged -> logged.event().getTime()).hasSizeGreaterThan(8).isSorted();
     for (int i = 0; i < log.size(); i++) {
@@ -245,7 +246,7 @@ class EnforcementIT {
     eventually(
         () -> {
           assertThat(textOf(Topic.EVENTS)).contains("OPS-7");
-          assertThat(records.loggedObjects(Hub.NAME))
+          assertThat(records.loggedObjects(TestCluster.NAME))
               .filteredOn(Set.of(rollout.target(), rollout.release())::contains)
               .hasSize(4);
         });
@@ -260,11 +261,11 @@ class EnforcementIT {
     hub.delete(rollout.binding());
     eventually(
         () ->
-            assertThat(records.log(Hub.NAME, ObjectGone.class))
+            assertThat(records.log(TestCluster.NAME, ObjectGone.class))
                 .extracting(ObjectGone::getId)
                 .contains(rollout.release(), rollout.binding()));
 
-    assertThat(records.log(Hub.NAME, ObjectSeen.class))
+    assertThat(records.log(TestCluster.NAME, ObjectSeen.class))
         .extracting(seen -> seen.getObject().getId())
         .containsOnlyOnce(rollout.release(), rollout.binding());
   }

@@ -3,7 +3,7 @@ package dev.grantline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Result;
+import dev.grantline.cli.harness.CommandResult;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ class GrantlineTest {
 
   @Test
   void flagsTakeTheirDefaultsFromTheGivenEnvironment() {
-    Result result = run(Map.of("GRANTLINE_TOPIC_PREFIX", "given"), "", "topics");
+    CommandResult result = run(Map.of("GRANTLINE_TOPIC_PREFIX", "given"), "", "topics");
 
     assertThat(result.status()).isZero();
     assertThat(result.out()).contains("given.events");
@@ -25,7 +25,8 @@ class GrantlineTest {
 
   @Test
   void theDataDirectoryIsFoundThroughTheGivenEnvironment() {
-    Result result = run(Map.of("XDG_STATE_HOME", directory.toString()), "", "audit", "history");
+    CommandResult result =
+        run(Map.of("XDG_STATE_HOME", directory.toString()), "", "audit", "history");
 
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.err()).contains("no embedded broker in " + directory.resolve("grantline"));
@@ -48,11 +49,11 @@ class GrantlineTest {
         .contains("this is no Event");
   }
 
-  private static Result run(Map<String, String> environment, String input, String... args) {
+  private static CommandResult run(Map<String, String> environment, String input, String... args) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int status =
         Grantline.run(environment, new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, args);
-    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+    return new CommandResult(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 }

@@ -1,17 +1,17 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Solar.componentVersion;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.release;
+import static dev.grantline.cli.harness.SolarObjects.componentVersion;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
+import dev.grantline.cli.harness.CommandResult;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
-import dev.grantline.cli.harness.Result;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.cli.internal.DataDir;
 import dev.grantline.cli.internal.ResourceScope;
 import dev.grantline.cli.local.EmbeddedBroker;
@@ -33,9 +33,9 @@ class IngestIT {
   private static final String SITE = "site";
   private static final String MONDAY = "2024-03-04T08:00:00Z";
   private static final String TUESDAY = "2024-03-05T08:00:00Z";
-  private static final Draft VERSION = componentVersion("catalog", "v1");
-  private static final Draft RELEASE = release("provider", "app", VERSION.id());
-  private static final Draft GRANT =
+  private static final ObjectDraft VERSION = componentVersion("catalog", "v1");
+  private static final ObjectDraft RELEASE = release("provider", "app", VERSION.id());
+  private static final ObjectDraft GRANT =
       grant("catalog", "versions", Kind.COMPONENT_VERSION, "provider", Kind.RELEASE);
 
   private Installation grantline;
@@ -47,7 +47,7 @@ class IngestIT {
 
   @Test
   void aLaterDumpIsLoggedAsADiffAndAnOlderOneIsRefused() {
-    Draft added = componentVersion("catalog", "v2");
+    ObjectDraft added = componentVersion("catalog", "v2");
     ingest(SITE, MONDAY, dump(VERSION, RELEASE, GRANT)).succeeded();
 
     assertThat(ingest(SITE, TUESDAY, dump(added, RELEASE, GRANT)).succeeded())
@@ -55,7 +55,7 @@ class IngestIT {
     assertThat(ingest(SITE, MONDAY, dump(VERSION, RELEASE, GRANT)).error())
         .contains("already reaches " + TUESDAY, "oldest first");
 
-    Records records = grantline.records();
+    TopicContents records = grantline.records();
     assertThat(records.loggedObjects(SITE)).hasSize(5).endsWith(VERSION.id(), added.id());
     assertThat(records.log(SITE))
         .extracting(event -> event.getTime().toString())
@@ -83,14 +83,15 @@ class IngestIT {
   @Test
   @NeedsKubernetes
   @Tag("slow")
-  void aNameBelongsToFilesOrToALiveClusterButNeverToBoth(Hub hub) {
+  void aNameBelongsToFilesOrToALiveClusterButNeverToBoth(TestCluster hub) {
     grantline.set("KUBECONFIG", hub.kubeconfig().toString());
-    Launched bridge = grantline.start("bridge");
+    GrantlineProcess bridge = grantline.start("bridge");
     ingest(SITE, MONDAY, dump(VERSION)).succeeded();
     bridge.awaitReady();
 
-    Launched usurper = grantline.start("bridge", "--cluster", SITE + "=" + Hub.NAME);
-    assertThat(ingest(Hub.NAME, "now", dump(VERSION)).error())
+    GrantlineProcess usurper =
+        grantline.start("bridge", "--cluster", SITE + "=" + TestCluster.NAME);
+    assertThat(ingest(TestCluster.NAME, "now", dump(VERSION)).error())
         .contains("bound to the cluster whose kube-system has uid");
     assertThat(usurper.awaitExit().error()).contains("bound to a cluster fed from files");
 
@@ -124,11 +125,12 @@ class IngestIT {
     assertThat(new DataDir(dataDir).broker()).doesNotExist();
   }
 
-  private Result ingest(String cluster, String asOf, Path dump) {
+  private CommandResult ingest(String cluster, String asOf, Path dump) {
     return grantline.command("ingest", "--cluster", cluster, "--as-of", asOf, dump);
   }
 
-  private Path dump(Draft... objects) {
-    return grantline.file("dump.json", Stream.of(objects).map(Draft::json).toList().toString());
+  private Path dump(ObjectDraft... objects) {
+    return grantline.file(
+        "dump.json", Stream.of(objects).map(ObjectDraft::json).toList().toString());
   }
 }

@@ -1,14 +1,14 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.cli.local.ExternalPrograms;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
 import java.util.List;
@@ -26,19 +26,19 @@ import tools.jackson.databind.JsonNode;
 @NeedsKubernetes
 @Tag("slow")
 class InstalledChartIT {
-  private Hub hub;
+  private TestCluster hub;
   private KubernetesClient admin;
   private Installation grantline;
   private String namespace;
-  private Rollout rollout;
+  private ThreeTenants rollout;
 
   @BeforeEach
-  void prepare(Hub hub, Installation grantline) {
+  void prepare(TestCluster hub, Installation grantline) {
     this.hub = hub;
     this.grantline = grantline;
     admin = hub.cluster().client();
     namespace = hub.namespace("grantline");
-    rollout = Rollout.in(hub);
+    rollout = ThreeTenants.in(hub);
     URI server = URI.create(admin.getConfiguration().getMasterUrl());
     grantline
         .set("KUBERNETES_SERVICE_HOST", server.getHost())
@@ -51,14 +51,14 @@ class InstalledChartIT {
   void onePodPlansUnderWriteNoneAndEnforcesAfterAnUpgrade() {
     grantline.embeddedIn(grantline.path("volume"));
     helm("install", "grantline", ChartIT.CHART, "--set=cluster=hub,write=none");
-    Launched reading = pod("statefulset/grantline-run").awaitReady();
+    GrantlineProcess reading = pod("statefulset/grantline-run").awaitReady();
 
     assertThat(grantline.command("plan", "--cluster", "hub").succeeded())
         .contains(rollout.provider(), "Resolved");
 
     reading.stop();
     helm("upgrade", "grantline", ChartIT.CHART, "--reuse-values", "--set=write=status");
-    Launched writing = pod("statefulset/grantline-run").awaitReady();
+    GrantlineProcess writing = pod("statefulset/grantline-run").awaitReady();
     hub.delete(rollout.versionGrant());
 
     hub.await(rollout.release(), "ComponentVersionResolved", "NotGranted");
@@ -80,14 +80,14 @@ class InstalledChartIT {
     helm("install", "grantline", ChartIT.CHART, kafka, "--set=roles={bridge,sink},write=all");
     grantline.set("GRANTLINE_KAFKA", "").set("GRANTLINE_TOPIC_PREFIX", "");
 
-    Launched serve = pod("statefulset/centre-grantline-serve");
-    List<Launched> pods =
+    GrantlineProcess serve = pod("statefulset/centre-grantline-serve");
+    List<GrantlineProcess> pods =
         List.of(
             serve,
             pod("statefulset/centre-grantline-topology"),
             pod("deployment/grantline-bridge"),
             pod("deployment/grantline-sink"));
-    pods.forEach(Launched::awaitReady);
+    pods.forEach(GrantlineProcess::awaitReady);
     hub.delete(rollout.versionGrant());
 
     hub.await(rollout.release(), "ComponentVersionResolved", "NotGranted");
@@ -103,14 +103,14 @@ class InstalledChartIT {
                 .getItems())
         .hasSize(2);
 
-    pods.forEach(Launched::close);
+    pods.forEach(GrantlineProcess::close);
     helm("upgrade", "grantline", ChartIT.CHART, "--reuse-values", "--set=write=none");
     helm("uninstall", "centre", "grantline");
     assertThat(kubectl("get", "clusterroles,clusterrolebindings", "-o=name"))
         .doesNotContain(namespace + ":");
   }
 
-  private Launched pod(String workload) {
+  private GrantlineProcess pod(String workload) {
     JsonNode pod =
         ChartIT.documents(kubectl("get", workload, "-o=yaml")).get(0).at("/spec/template/spec");
     String token =
@@ -142,6 +142,6 @@ class InstalledChartIT {
   private String asAdmin(String tool, String... arguments) {
     Stream<String> where =
         Stream.of("--kubeconfig=" + hub.kubeconfig(), "--namespace=" + namespace);
-    return Tools.succeed(tool, Stream.concat(Stream.of(arguments), where).toArray());
+    return ExternalPrograms.succeed(tool, Stream.concat(Stream.of(arguments), where).toArray());
   }
 }

@@ -1,6 +1,6 @@
 package dev.grantline.cli;
 
-import dev.grantline.cli.harness.Skips;
+import dev.grantline.cli.harness.MissingPrograms;
 import dev.grantline.cli.local.KubernetesBinaries;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -20,7 +20,7 @@ final class KubernetesExtension implements ExecutionCondition, ParameterResolver
     }
     String reason =
         context.getDisplayName() + " needs a Kubernetes API: " + KubernetesBinaries.HOW_TO_GET;
-    return ConditionEvaluationResult.disabled(Skips.announce(reason));
+    return ConditionEvaluationResult.disabled(MissingPrograms.announce(reason));
   }
 
   @Override

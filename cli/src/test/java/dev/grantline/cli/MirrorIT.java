@@ -1,19 +1,19 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import dev.grantline.audit.api.internal.Credential;
+import dev.grantline.audit.api.internal.SelfSignedCertificate;
 import dev.grantline.cli.harness.EndToEnd;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Skips;
+import dev.grantline.cli.harness.MissingPrograms;
 import dev.grantline.cli.harness.StandInRegistry;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
@@ -45,12 +45,12 @@ class MirrorIT {
   /** Debian's packages are for this one. */
   private static final String PYTHON = "/usr/bin/python3";
 
-  private static final Draft GRANT =
-      Solar.grant("catalog/versions", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
+  private static final ObjectDraft GRANT =
+      SolarObjects.grant("catalog/versions", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
 
   private Installation grantline;
   private Topics topics;
-  private List<Log> clusters;
+  private List<ChainedLog> clusters;
 
   @BeforeEach
   void install(Installation installation) {
@@ -58,19 +58,20 @@ class MirrorIT {
     topics = TopicSetup.ensure(grantline.kafka(), 2, null);
     // One cluster in each partition.
     clusters = IntStream.range(0, 2).mapToObj(this::clusterIn).toList();
-    clusters.forEach(log -> log.snapshot(GRANT, Solar.release("provider/app", "catalog/v1")));
+    clusters.forEach(
+        log -> log.snapshot(GRANT, SolarObjects.release("provider/app", "catalog/v1")));
   }
 
   @Test
   void confluentsClientReadsEveryRecordOnceThroughAnOutageAndAKill() throws Exception {
     requireConfluentsClient();
-    Credential credential = Credential.of("EC");
+    SelfSignedCertificate credential = SelfSignedCertificate.of("EC");
     Path authority = grantline.file("ca.pem", credential.certificate());
     String basic = "Basic " + Base64.getEncoder().encodeToString("team:hunter2".getBytes(UTF_8));
     try (StandInRegistry registry = new StandInRegistry(credential, basic)) {
       registry.setDown(true);
       Path credentials = grantline.file("credentials", "team:mistyped");
-      Launched topology =
+      GrantlineProcess topology =
           grantline
               .start(
                   "topology",
@@ -111,7 +112,7 @@ class MirrorIT {
   void aSchemaThatOthersRegisterIsWaitedForAndUsed() throws Exception {
     try (StandInRegistry registry = new StandInRegistry()) {
       registry.register(subject(), "\"string\"");
-      Launched schema = grantline.start("topics", "--schema");
+      GrantlineProcess schema = grantline.start("topics", "--schema");
       grantline
           .start(
               "topology", "--schema-registry=" + registry.url(), "--schema-registry-register=false")
@@ -128,14 +129,14 @@ class MirrorIT {
     }
   }
 
-  private Log clusterIn(int partition) {
+  private ChainedLog clusterIn(int partition) {
     String name =
         IntStream.range(0, 100)
             .mapToObj(number -> "edge-" + number)
             .filter(cluster -> topics.partitionOfKey(Keys.of(cluster)) == partition)
             .findFirst()
             .orElseThrow();
-    return new Log(
+    return new ChainedLog(
         name,
         entry -> grantline.records().append(Topic.EVENTS, partition, entry.key(), entry.value()));
   }
@@ -202,7 +203,7 @@ class MirrorIT {
                 == 0;
     if (!present) {
       abort(
-          Skips.announce(
+          MissingPrograms.announce(
               "this test needs python3-confluent-kafka, python3-avro and python3-requests"));
     }
   }

@@ -1,17 +1,16 @@
 package dev.grantline.cli;
 
-import dev.grantline.cli.harness.Installation;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grantline.cli.harness.Installation;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -24,12 +23,12 @@ class ModulesTest {
   @Test
   void eachModuleDependsOnWhatTheArchitecturePageSays() throws IOException {
     Map<String, List<String>> documented = new LinkedHashMap<>();
-    for (List<String> row : Page.of("docs/architecture.md").rows("Modules")) {
+    for (List<String> row : ManualPage.of("docs/architecture.md").rows("Modules")) {
       documented.put(
-          Page.names(row.get(0)).get(0),
+          ManualPage.names(row.get(0)).get(0),
           row.get(2).equals("all above")
               ? List.copyOf(documented.keySet())
-              : Page.names(row.get(2)));
+              : ManualPage.names(row.get(2)));
     }
 
     assertThat(documented.keySet())
@@ -44,11 +43,13 @@ class ModulesTest {
   @Test
   void theRevocationPassesThroughClassesThatExist() throws IOException {
     String module = null;
-    for (List<String> row : Page.of("docs/architecture.md").rows("One revocation, class by class")) {
-      module = row.get(0).isEmpty() ? module : Page.names(row.get(0)).get(0);
-      try (Stream<Path> sources = Files.walk(Installation.ROOT.resolve(module).resolve("src/main"))) {
+    for (List<String> row :
+        ManualPage.of("docs/architecture.md").rows("One revocation, class by class")) {
+      module = row.get(0).isEmpty() ? module : ManualPage.names(row.get(0)).get(0);
+      try (Stream<Path> sources =
+          Files.walk(Installation.ROOT.resolve(module).resolve("src/main"))) {
         assertThat(sources.map(file -> file.getFileName().toString()))
-            .contains(Page.names(row.get(1)).get(0) + ".java");
+            .contains(ManualPage.names(row.get(1)).get(0) + ".java");
       }
     }
     assertThat(module).isEqualTo("audit");

@@ -1,15 +1,15 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
 import dev.grantline.cli.harness.StandInRegistry;
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.cli.local.ExternalPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +29,9 @@ class MonitoringIT {
 
   @Test
   void theAlertsFireWhenTheyShouldAndOnlyThen() {
-    Tools.succeed(
+    ExternalPrograms.succeed(
         "promtool", "check", "config", "--syntax-only", "compose/prometheus/prometheus.yaml");
-    Tools.succeed("promtool", "test", "rules", "compose/prometheus/alerts.test.yaml");
+    ExternalPrograms.succeed("promtool", "test", "rules", "compose/prometheus/alerts.test.yaml");
   }
 
   @Test
@@ -39,7 +39,7 @@ class MonitoringIT {
     String rules = Files.readString(ALERTS);
     List<String> alerts = all("- alert: (\\w+)", rules);
 
-    assertThat(all("(?m)^## (.*)", Page.of("docs/runbook.md").text())).isEqualTo(alerts);
+    assertThat(all("(?m)^## (.*)", ManualPage.of("docs/runbook.md").text())).isEqualTo(alerts);
     assertThat(all("runbook_url: docs/runbook.md#(.*)", rules))
         .isEqualTo(alerts.stream().map(alert -> alert.toLowerCase(Locale.ROOT)).toList());
   }
@@ -55,20 +55,20 @@ class MonitoringIT {
             .writeValueAsString(Map.of("groups", List.of(Map.of("name", "all", "rules", rules))));
 
     assertThat(rules).isNotEmpty();
-    Tools.succeed(
+    ExternalPrograms.succeed(
         "promtool", "check", "rules", "--lint=none", grantline.file("panels.json", groups));
   }
 
   @Test
   @NeedsKubernetes
   void everyMetricThatIsNamedIsExportedAndEveryOneExportedIsInTheManual(
-      Hub hub, Installation grantline) throws IOException {
+      TestCluster hub, Installation grantline) throws IOException {
     List<String> queried =
         all("\\b(grantline_\\w+)", Files.readString(ALERTS) + Files.readString(DASHBOARD));
-    List<String> documented = Page.of("docs/reference.md").names("Metrics", 0);
-    Rollout rollout = Rollout.in(hub);
+    List<String> documented = ManualPage.of("docs/reference.md").names("Metrics", 0);
+    ThreeTenants rollout = ThreeTenants.in(hub);
     try (StandInRegistry registry = new StandInRegistry()) {
-      Launched run = grantline.run(hub, "--schema-registry", registry.url());
+      GrantlineProcess run = grantline.run(hub, "--schema-registry", registry.url());
 
       hub.delete(rollout.versionGrant());
 

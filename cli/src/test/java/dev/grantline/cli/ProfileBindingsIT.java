@@ -1,17 +1,17 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.profile;
-import static dev.grantline.cli.harness.Solar.releaseBinding;
-import static dev.grantline.cli.harness.Solar.target;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.SolarObjects.releaseBinding;
+import static dev.grantline.cli.harness.SolarObjects.target;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
@@ -25,12 +25,12 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 @NeedsKubernetes
 class ProfileBindingsIT {
-  private static Hub hub;
+  private static TestCluster hub;
 
-  private Rollout rollout;
+  private ThreeTenants rollout;
 
   @BeforeAll
-  static void start(Hub cluster, Installation grantline) {
+  static void start(TestCluster cluster, Installation grantline) {
     hub = cluster;
     Path kubeconfig =
         hub.kubeconfigWith("grantline-read", "grantline-write-status", "grantline-write-all");
@@ -39,7 +39,7 @@ class ProfileBindingsIT {
 
   @BeforeEach
   void rollOut() {
-    rollout = Rollout.in(hub).awaitResolved(hub);
+    rollout = ThreeTenants.in(hub).awaitResolved(hub);
   }
 
   @Test
@@ -49,7 +49,7 @@ class ProfileBindingsIT {
     ObjectId profile =
         hub.create(everywhere().with("/spec/targetSelector", "{matchLabels: {stage: 'live'}}"));
 
-    Stored binding = awaitOwned(1).get(0);
+    StoredObject binding = awaitOwned(1).get(0);
     assertThat(binding.at("/spec/targetRef/name")).isEqualTo("west");
     assertThat(binding.at("/spec/targetRef/namespace")).isEqualTo(rollout.user());
     assertThat(binding.at("/spec/releaseRef/name")).isEqualTo("app");
@@ -75,7 +75,7 @@ class ProfileBindingsIT {
       awaitMatches(profile, "1");
       hub.create(target(rollout.user(), "later", rollout.registry()));
 
-      assertThat(awaitOwned(2)).extracting(Stored::id).contains(solars);
+      assertThat(awaitOwned(2)).extracting(StoredObject::id).contains(solars);
       assertThat(history.writes())
           .filteredOn(write -> Kind.RELEASE_BINDING.is(write.id()))
           .allMatch(write -> write.at("/spec/targetRef/name").equals("later"));
@@ -89,7 +89,7 @@ class ProfileBindingsIT {
 
     ObjectId solars = createSolars(profile);
 
-    assertThat(awaitOwned(1)).extracting(Stored::id).containsExactly(solars);
+    assertThat(awaitOwned(1)).extracting(StoredObject::id).containsExactly(solars);
   }
 
   @Test
@@ -104,7 +104,7 @@ class ProfileBindingsIT {
         .filteredOn(binding -> binding.at("/metadata/deletionTimestamp").isEmpty())
         .hasSize(1);
     hub.patch(first, "{metadata: {finalizers: null}}");
-    assertThat(awaitOwned(1)).extracting(Stored::id).doesNotContain(first);
+    assertThat(awaitOwned(1)).extracting(StoredObject::id).doesNotContain(first);
   }
 
   @Test
@@ -125,7 +125,7 @@ class ProfileBindingsIT {
     hub.delete(profile);
 
     awaitOwned(0);
-    assertThat(bindings()).extracting(Stored::id).containsExactly(rollout.binding());
+    assertThat(bindings()).extracting(StoredObject::id).containsExactly(rollout.binding());
   }
 
   @Test
@@ -139,7 +139,7 @@ class ProfileBindingsIT {
     hub.await(rollout.binding(), "TargetResolved", "NotGranted");
   }
 
-  private Draft everywhere() {
+  private ObjectDraft everywhere() {
     return profile(rollout.provider(), "everywhere", rollout.release());
   }
 
@@ -149,16 +149,16 @@ class ProfileBindingsIT {
             .controlledBy(profile, uid(profile)));
   }
 
-  private List<Stored> awaitOwned(int count) {
+  private List<StoredObject> awaitOwned(int count) {
     eventually(() -> assertThat(owned()).hasSize(count));
     return owned();
   }
 
-  private List<Stored> owned() {
+  private List<StoredObject> owned() {
     return bindings().stream().filter(binding -> !binding.id().equals(rollout.binding())).toList();
   }
 
-  private List<Stored> bindings() {
+  private List<StoredObject> bindings() {
     return hub.list(Kind.RELEASE_BINDING, rollout.provider());
   }
 

@@ -1,18 +1,18 @@
 package dev.grantline.cli;
 
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.local.ExternalPrograms;
 import org.junit.jupiter.api.Test;
 
 /** Linters for what is not Java. */
 class ScriptsIT {
   @Test
   void theWorkflowPassesActionlint() {
-    Tools.succeed("actionlint", ".github/workflows/ci.yaml");
+    ExternalPrograms.succeed("actionlint", ".github/workflows/ci.yaml");
   }
 
   @Test
   void theShellScriptsPassShellcheck() {
-    Tools.succeed(
+    ExternalPrograms.succeed(
         "shellcheck",
         "--external-sources",
         "grantline",

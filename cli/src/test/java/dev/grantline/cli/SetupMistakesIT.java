@@ -3,8 +3,8 @@ package dev.grantline.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.cli.local.Loopback;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -62,7 +62,7 @@ class SetupMistakesIT {
 
   @Test
   @NeedsKubernetes
-  void missingRights(Hub hub, Installation grantline) {
+  void missingRights(TestCluster hub, Installation grantline) {
     Path readOnly = hub.kubeconfigWith("grantline-read");
 
     assertThat(grantline.command("run", "--kubeconfig", readOnly).error())

@@ -1,16 +1,16 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.release;
+import static dev.grantline.cli.harness.SolarObjects.release;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.cli.internal.DataDir;
 import dev.grantline.cli.local.EmbeddedBroker;
@@ -33,9 +33,9 @@ import org.junit.jupiter.api.Test;
 @NeedsKubernetes
 class StartingIT {
   @Test
-  void aColdStartOverExistingObjectsWritesNoFalseRefusal(Hub hub, Installation grantline) {
-    List<Rollout> rollouts = Stream.generate(() -> Rollout.in(hub)).limit(10).toList();
-    Rollout any = rollouts.get(0);
+  void aColdStartOverExistingObjectsWritesNoFalseRefusal(TestCluster hub, Installation grantline) {
+    List<ThreeTenants> rollouts = Stream.generate(() -> ThreeTenants.in(hub)).limit(10).toList();
+    ThreeTenants any = rollouts.get(0);
     ObjectId intruder = hub.create(release(any.user(), "intruder", any.version()));
 
     try (WriteHistory history = hub.recordWrites()) {
@@ -44,42 +44,43 @@ class StartingIT {
       // One write each to the Release, the binding and the Target, and that the right one.
       eventually(() -> assertThat(history.writes()).hasSize(3 * rollouts.size() + 1));
       rollouts.forEach(rollout -> rollout.awaitResolved(hub));
-      assertThat(history.writes()).extracting(Stored::id).doesNotHaveDuplicates();
+      assertThat(history.writes()).extracting(StoredObject::id).doesNotHaveDuplicates();
       assertThat(history.writes())
           .filteredOn(write -> write.reasons().contains("NotGranted"))
-          .extracting(Stored::id)
+          .extracting(StoredObject::id)
           .containsExactly(intruder);
     }
   }
 
   @Test
-  void aRestartOnAnUnchangedClusterLogsNoObjectAndWritesNothing(Hub hub, Installation grantline) {
-    Rollout rollout = Rollout.in(hub);
-    Launched run = grantline.run(hub);
+  void aRestartOnAnUnchangedClusterLogsNoObjectAndWritesNothing(
+      TestCluster hub, Installation grantline) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
+    GrantlineProcess run = grantline.run(hub);
     rollout.awaitResolved(hub);
     run.stop();
-    Records records = grantline.records();
-    List<ObjectId> logged = records.loggedObjects(Hub.NAME);
+    TopicContents records = grantline.records();
+    List<ObjectId> logged = records.loggedObjects(TestCluster.NAME);
 
     try (WriteHistory history = hub.recordWrites()) {
       run.restart().awaitReady();
-      records.awaitHeartbeats(Hub.NAME);
+      records.awaitHeartbeats(TestCluster.NAME);
 
       assertThat(history.writes()).isEmpty();
     }
     assertThat(run.metric("grantline_sink_writes_total")).isZero();
-    assertThat(records.loggedObjects(Hub.NAME)).isNotEmpty().isEqualTo(logged);
+    assertThat(records.loggedObjects(TestCluster.NAME)).isNotEmpty().isEqualTo(logged);
   }
 
   @Test
   @Tag("slow")
   void theEmbeddedBrokerKeepsItsLogSoADeletionWhileStoppedIsFoundInAGap(
-      Hub hub, Installation grantline) {
+      TestCluster hub, Installation grantline) {
     Path dataDir = grantline.path("data");
-    Rollout rollout = Rollout.in(hub);
-    Launched run = grantline.embeddedIn(dataDir).run(hub);
+    ThreeTenants rollout = ThreeTenants.in(hub);
+    GrantlineProcess run = grantline.embeddedIn(dataDir).run(hub);
     rollout.awaitResolved(hub);
-    List<Event> before = embedded(grantline, dataDir).log(Hub.NAME);
+    List<Event> before = embedded(grantline, dataDir).log(TestCluster.NAME);
     run.stop();
     Instant stopped = Instant.now();
 
@@ -87,22 +88,22 @@ class StartingIT {
     run.restart().awaitReady();
 
     hub.await(rollout.release(), "ComponentVersionResolved", "NotGranted");
-    Records records = embedded(grantline, dataDir);
-    assertThat(records.log(Hub.NAME)).startsWith(before.toArray(Event[]::new));
-    assertThat(records.log(Hub.NAME, ObjectGone.class))
+    TopicContents records = embedded(grantline, dataDir);
+    assertThat(records.log(TestCluster.NAME)).startsWith(before.toArray(Event[]::new));
+    assertThat(records.log(TestCluster.NAME, ObjectGone.class))
         .containsExactly(new ObjectGone(rollout.versionGrant()));
-    assertThat(records.trail(Hub.NAME, Revocation.class))
+    assertThat(records.trail(TestCluster.NAME, Revocation.class))
         .singleElement()
         .matches(revocation -> revocation.getCause().getInSnapshot());
-    assertThat(records.trail(Hub.NAME, Gap.class))
+    assertThat(records.trail(TestCluster.NAME, Gap.class))
         .filteredOn(gap -> gap.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName()))
         .singleElement()
         .satisfies(gap -> assertThat(gap.getSince()).isBetween(before.get(0).getTime(), stopped));
   }
 
   @Test
-  void waitsForKindsThatAreNotInstalled(Hub hub, Installation grantline) {
-    Launched run;
+  void waitsForKindsThatAreNotInstalled(TestCluster hub, Installation grantline) {
+    GrantlineProcess run;
     try {
 
       hub.cluster()
@@ -120,16 +121,16 @@ class StartingIT {
       eventually(() -> assertThat(run.get("/readyz").body()).contains("Waiting for Profile"));
       assertThat(run.get("/readyz").statusCode()).isEqualTo(503);
       assertThat(run.get("/healthz").statusCode()).isEqualTo(200);
-      assertThat(grantline.records().log(Hub.NAME)).isEmpty();
+      assertThat(grantline.records().log(TestCluster.NAME)).isEmpty();
     } finally {
       hub.cluster().installTrialCrds();
     }
 
     run.awaitReady();
-    Rollout.in(hub).awaitResolved(hub);
+    ThreeTenants.in(hub).awaitResolved(hub);
   }
 
-  private static Records embedded(Installation grantline, Path dataDir) {
+  private static TopicContents embedded(Installation grantline, Path dataDir) {
     return grantline.recordsAt(
         EmbeddedBroker.runningIn(new DataDir(dataDir).broker()).orElseThrow());
   }

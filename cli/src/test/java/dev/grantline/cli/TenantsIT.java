@@ -1,22 +1,22 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.componentVersion;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.profile;
-import static dev.grantline.cli.harness.Solar.registry;
-import static dev.grantline.cli.harness.Solar.release;
-import static dev.grantline.cli.harness.Solar.target;
+import static dev.grantline.cli.harness.SolarObjects.componentVersion;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.SolarObjects.registry;
+import static dev.grantline.cli.harness.SolarObjects.release;
+import static dev.grantline.cli.harness.SolarObjects.target;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.ImpersonatedUser;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Person;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.kube.Api;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -61,21 +61,21 @@ class TenantsIT {
       subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: operators}]
       """;
 
-  private static OwnCluster cluster;
-  private static Hub hub;
+  private static DisposableCluster cluster;
+  private static TestCluster hub;
   private static Installation grantline;
-  private static Person admin;
-  private static Person red;
-  private static Person provider;
+  private static ImpersonatedUser admin;
+  private static ImpersonatedUser red;
+  private static ImpersonatedUser provider;
 
   @BeforeAll
   static void start(Installation installation) throws IOException {
     grantline = installation;
-    cluster = new OwnCluster();
+    cluster = new DisposableCluster();
     hub = cluster.hub();
-    admin = new Person(hub, "system:masters");
-    red = new Person(hub, "team-red-members");
-    provider = new Person(hub, "operators");
+    admin = new ImpersonatedUser(hub, "system:masters");
+    red = new ImpersonatedUser(hub, "team-red-members");
+    provider = new ImpersonatedUser(hub, "operators");
     List<String> documented =
         Pattern.compile("(?s)```yaml\n(.*?)```")
             .matcher(read("docs/tenants.md"))
@@ -120,10 +120,10 @@ class TenantsIT {
         hub.create(release("provider", "agent", hub.create(componentVersion("provider", "v1"))));
 
     assertThat(red.send("POST", NAMESPACES, "metadata: {name: team-red}")).startsWith("201");
-    Draft target = target("team-red", "east", registry);
+    ObjectDraft target = target("team-red", "east", registry);
     assertThat(provider.create(target)).startsWith("201");
     assertThat(provider.create(profile("provider", "everywhere", release))).startsWith("201");
-    Draft own = release("team-red", "app", version);
+    ObjectDraft own = release("team-red", "app", version);
     eventually(() -> assertThat(red.create(own)).startsWith("201"));
 
     hub.await(target.id(), "RegistryResolved", "Resolved");
@@ -204,7 +204,7 @@ class TenantsIT {
         () -> {
           assertThat(hub.get(generated).at("/spec/to/0/kind")).isEqualTo("ComponentVersion");
           assertThat(hub.list(Kind.ROLE_BINDING, tenant))
-              .extracting(Stored::id)
+              .extracting(StoredObject::id)
               .containsExactly(binding);
         });
     assertThat(hub.get(generated).json().at("/metadata/labels").path(Names.TENANT).asString())
@@ -222,7 +222,8 @@ class TenantsIT {
           {name: '%s', from: [{kind: 'Release', namespace: 'x'}], to: [{kind: 'ComponentVersion'}]},
           {name: '%s', from: [{kind: 'Target', namespace: 'y'}], to: [{kind: 'Registry'}]}]}""";
     hub.create(
-        new Draft(Kind.GRANT_TEMPLATE, "", "swap").with("/spec", spec.formatted(tenant, "a", "b")));
+        new ObjectDraft(Kind.GRANT_TEMPLATE, "", "swap")
+            .with("/spec", spec.formatted(tenant, "a", "b")));
     hub.await(template, "Ready", "Generated");
 
     hub.patch(template, "{spec: %s}".formatted(spec.formatted(tenant, "b", "a")));
@@ -273,7 +274,8 @@ class TenantsIT {
 
     assertThat(admin.create(grant(home, "empty", Kind.TARGET, "provider")))
         .contains("spec.from is empty");
-    assertThat(admin.create(new Draft(Kind.REFERENCE_GRANT, home, "bare"))).contains("is empty");
+    assertThat(admin.create(new ObjectDraft(Kind.REFERENCE_GRANT, home, "bare")))
+        .contains("is empty");
     assertThat(
             admin.create(
                 grant(home, "a", Kind.TARGET, "provider", Kind.PROFILE).with("/spec/to", "[]")))

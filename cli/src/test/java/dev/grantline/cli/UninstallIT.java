@@ -1,16 +1,16 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Solar.profile;
-import static dev.grantline.cli.harness.Solar.registryBinding;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.SolarObjects.registryBinding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.grantline.cli.harness.CommandResult;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Result;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.Kubeconfig;
@@ -24,15 +24,15 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 @NeedsKubernetes
 class UninstallIT {
-  private Hub hub;
-  private Rollout rollout;
+  private TestCluster hub;
+  private ThreeTenants rollout;
   private ObjectId profile;
   private ObjectId registryBinding;
 
   @BeforeEach
-  void leaveConditionsBehind(Hub hub) {
+  void leaveConditionsBehind(TestCluster hub) {
     this.hub = hub;
-    rollout = Rollout.in(hub);
+    rollout = ThreeTenants.in(hub);
     profile = hub.create(profile(rollout.provider(), "all", rollout.release()));
     registryBinding = hub.create(registryBinding("pull", rollout.registry(), rollout.target()));
     hub.patchStatus(profile, "{matchedTargets: 1}");
@@ -46,9 +46,9 @@ class UninstallIT {
   void removesWhatTheDryRunListedWithNoMoreRightsThanASinkHas(Installation grantline) {
     grantline.set(
         "KUBECONFIG", hub.kubeconfigWith("grantline-read", "grantline-write-status").toString());
-    List<Stored> before = all();
+    List<StoredObject> before = all();
 
-    Result dryRun = grantline.command("uninstall", "--dry-run", "-o", "csv");
+    CommandResult dryRun = grantline.command("uninstall", "--dry-run", "-o", "csv");
 
     assertThat(dryRun.succeeded().lines().filter(row -> row.contains(rollout.provider() + ",")))
         .containsExactly(
@@ -67,7 +67,7 @@ class UninstallIT {
 
   @Test
   void withoutTheRightToWriteItNamesTheClusterAndTheRemedy(Installation grantline) {
-    Result result =
+    CommandResult result =
         grantline.command("uninstall", "--kubeconfig", hub.kubeconfigWith("grantline-read"));
 
     assertThat(result.error()).contains("Cluster hub", "403", "deploy/rbac.yaml");
@@ -100,10 +100,11 @@ class UninstallIT {
   }
 
   private Api connect() {
-    return new Cluster(Hub.NAME, new Kubeconfig(hub.kubeconfig()), Hub.NAME).connect();
+    return new Cluster(TestCluster.NAME, new Kubeconfig(hub.kubeconfig()), TestCluster.NAME)
+        .connect();
   }
 
-  private List<Stored> all() {
+  private List<StoredObject> all() {
     return Stream.of(profile, registryBinding, rollout.binding(), rollout.release())
         .map(hub::get)
         .toList();

@@ -1,15 +1,15 @@
 package dev.grantline.cli;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.profile;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
@@ -21,12 +21,12 @@ import org.junit.jupiter.api.Test;
 class WriteModesIT {
   @Test
   void noneOnlyRecordsStatusCreatesNoBindingAndPlanShowsWhatIsLeft(
-      Hub hub, Installation grantline) {
-    Rollout rollout = Rollout.in(hub);
+      TestCluster hub, Installation grantline) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
     ObjectId profile = hub.create(profile(rollout.provider(), "all", rollout.release()));
 
     try (WriteHistory history = hub.recordWrites()) {
-      Launched run =
+      GrantlineProcess run =
           grantline.run(
               hub, "--write=none", "--kubeconfig=" + hub.kubeconfigWith("grantline-read"));
       hub.delete(rollout.versionGrant());
@@ -41,7 +41,9 @@ class WriteModesIT {
               "create ReleaseBinding")
           .startsWith("status Release");
       assertThat(run.metric("grantline_sink_failures_total")).isZero();
-      assertThat(history.writes()).extracting(Stored::id).containsExactly(rollout.versionGrant());
+      assertThat(history.writes())
+          .extracting(StoredObject::id)
+          .containsExactly(rollout.versionGrant());
       assertThat(hub.events(rollout.catalog())).isEmpty();
     }
 
@@ -52,7 +54,7 @@ class WriteModesIT {
 
     assertThat(plan(grantline)).containsExactly("create ReleaseBinding");
     assertThat(hub.list(Kind.RELEASE_BINDING, rollout.provider()))
-        .extracting(Stored::id)
+        .extracting(StoredObject::id)
         .containsExactly(rollout.binding());
   }
 

@@ -20,11 +20,15 @@ final class PrintRevocations {
   public static void main(String[] args) {
     Map<String, Object> config =
         Map.of(
-            "bootstrap.servers", args[0],
-            "group.id", args[2],
-            "auto.offset.reset", "earliest",
+            "bootstrap.servers",
+            args[0],
+            "group.id",
+            args[2],
+            "auto.offset.reset",
+            "earliest",
             // Without this, records of aborted transactions would be read as well.
-            "isolation.level", "read_committed");
+            "isolation.level",
+            "read_committed");
     var bytes = new ByteArrayDeserializer();
     try (var consumer = new KafkaConsumer<>(config, bytes, bytes)) {
       consumer.subscribe(List.of(args[1]));
@@ -37,7 +41,8 @@ final class PrintRevocations {
   private static void print(TrailRecord record) {
     if (record.getBody() instanceof Revocation revocation) {
       String grant = Names.describe(revocation.getCause().getObject());
-      System.out.printf("%s: %s revoked %s%n", record.getCluster(), grant, revocation.getAffected());
+      System.out.printf(
+          "%s: %s revoked %s%n", record.getCluster(), grant, revocation.getAffected());
     }
   }
 }

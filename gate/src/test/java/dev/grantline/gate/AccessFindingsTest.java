@@ -1,9 +1,9 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
-import static dev.grantline.gate.Project.only;
-import static dev.grantline.gate.Project.rows;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
+import static dev.grantline.gate.TestRepository.only;
+import static dev.grantline.gate.TestRepository.rows;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.ROLLOUTS;
@@ -30,12 +30,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AccessFindingsTest {
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void rollOut(@TempDir Path root) {
     project =
-        new Project(root, Project.ON_PATH)
+        new TestRepository(root, TestRepository.ON_PATH)
             .write("release.yaml", RELEASE)
             .write("grant.yaml", "# Ours.\n" + GRANT)
             .write("profile.yaml", profile("provider/rollout", "prod"))

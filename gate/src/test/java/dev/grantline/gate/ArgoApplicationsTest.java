@@ -1,7 +1,7 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.application;
@@ -20,12 +20,12 @@ class ArgoApplicationsTest {
   private static final String BY_SERVER =
       CATALOG.replace("name: hub", "server: 'https://hub.example/'");
 
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
     project =
-        new Project(root, Project.ON_PATH)
+        new TestRepository(root, TestRepository.ON_PATH)
             .write("provider/release.yaml", RELEASE)
             .write("catalog/grant.yaml", GRANT)
             .write("provider.yaml", application("provider", "hub", "provider", "path: provider"))
@@ -36,7 +36,7 @@ class ArgoApplicationsTest {
     return application(name, "in-cluster", "argocd", source);
   }
 
-  private Project withCatalogOn(String generator) {
+  private TestRepository withCatalogOn(String generator) {
     return project.write(
         "apps/catalog.yaml",
         """

@@ -1,8 +1,8 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
-import static dev.grantline.gate.Project.only;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
+import static dev.grantline.gate.TestRepository.only;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.ROLLOUTS;
@@ -24,12 +24,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 class GitRevisionsTest {
   @TempDir Path elsewhere;
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
     project =
-        new Project(root, Project.ON_PATH)
+        new TestRepository(root, TestRepository.ON_PATH)
             .write("apps/release.yaml", RELEASE)
             .write("grants/grant.yaml", GRANT);
   }
@@ -80,7 +80,7 @@ class GitRevisionsTest {
             "--no-single-branch",
             project.root().toUri().toString(),
             elsewhere.toString());
-    Project clone = new Project(elsewhere, Project.ON_PATH);
+    TestRepository clone = new TestRepository(elsewhere, TestRepository.ON_PATH);
 
     assertThatThrownBy(() -> clone.gate("origin/main", null))
         .hasMessageContainingAll("no merge base", "--unshallow", "fetch-depth: 0");

@@ -1,9 +1,9 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
-import static dev.grantline.gate.Project.only;
-import static dev.grantline.gate.Project.rows;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
+import static dev.grantline.gate.TestRepository.only;
+import static dev.grantline.gate.TestRepository.rows;
 import static dev.grantline.gate.Yaml.documents;
 import static dev.grantline.gate.Yaml.release;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -46,11 +46,11 @@ class GrantTemplatesTest {
       namespace("catalog", "grantline.dev/accept-generated-grants: \"true\"");
   private static final String SHOP = namespace("shop", "tenant: \"yes\"");
 
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
-    project = new Project(root, Project.ON_PATH).write("template.yaml", TEMPLATE);
+    project = new TestRepository(root, TestRepository.ON_PATH).write("template.yaml", TEMPLATE);
   }
 
   private static String namespace(String name, String labels) {
@@ -58,7 +58,7 @@ class GrantTemplatesTest {
         .formatted(name, labels);
   }
 
-  private Project withShop() {
+  private TestRepository withShop() {
     return project
         .write("catalog.yaml", CATALOG)
         .write("shop.yaml", SHOP)

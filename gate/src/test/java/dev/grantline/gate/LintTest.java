@@ -1,8 +1,8 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
-import static dev.grantline.gate.Project.only;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
+import static dev.grantline.gate.TestRepository.only;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.documents;
@@ -26,11 +26,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LintTest {
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
-    project = new Project(root, Project.ON_PATH);
+    project = new TestRepository(root, TestRepository.ON_PATH);
   }
 
   private Report lint(String... documents) {
@@ -39,7 +39,8 @@ class LintTest {
 
   @Test
   void theExamplesAreClean() {
-    Options options = new Options(null, Set.of(), null, Set.of(), Set.of(), false, Project.ON_PATH);
+    Options options =
+        new Options(null, Set.of(), null, Set.of(), Set.of(), false, TestRepository.ON_PATH);
     List<Path> story =
         Stream.of("catalog-maintainer", "cluster-provider", "cluster-user")
             .map(name -> Path.of("../examples", name + ".yaml"))

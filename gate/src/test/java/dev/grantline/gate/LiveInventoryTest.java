@@ -1,7 +1,7 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.ROLLOUTS;
@@ -30,11 +30,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LiveInventoryTest {
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
-    project = new Project(root, Project.ON_PATH).write("grant.yaml", GRANT);
+    project = new TestRepository(root, TestRepository.ON_PATH).write("grant.yaml", GRANT);
   }
 
   private static List<ObjectState> held(String... manifests) {

@@ -1,7 +1,7 @@
 package dev.grantline.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.application;
@@ -34,17 +34,17 @@ class ManifestSourcesTest {
       - {name: lab, server: "https://lab.example"}
       """;
 
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
     project =
-        new Project(root, Project.ON_PATH)
+        new TestRepository(root, TestRepository.ON_PATH)
             .write("teams/provider/release.yaml", BARE_RELEASE)
             .write("teams/catalog/grant.yaml", BARE_GRANT);
   }
 
-  private Project withApplications() {
+  private TestRepository withApplications() {
     return project
         .write(
             "argo/provider.yaml",
@@ -245,8 +245,9 @@ class ManifestSourcesTest {
 
   @Test
   void aMissingToolIsNotCovered(@TempDir Path bin) throws IOException {
-    Files.createSymbolicLink(bin.resolve("git"), Project.ON_PATH.find("git").orElseThrow());
-    Project bare = new Project(project.root(), new Programs(List.of(bin), Duration.ofSeconds(60)));
+    Files.createSymbolicLink(bin.resolve("git"), TestRepository.ON_PATH.find("git").orElseThrow());
+    TestRepository bare =
+        new TestRepository(project.root(), new Programs(List.of(bin), Duration.ofSeconds(60)));
     bare.write("grant.yaml", GRANT)
         .write("chart/Chart.yaml", "name: x\n")
         .write("base/kustomization.yaml", "resources: []\n");

@@ -1,8 +1,5 @@
 package dev.grantline.kube;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-
 import static dev.grantline.kube.LoopbackServer.answer;
 import static dev.grantline.kube.LoopbackServer.write;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -26,6 +23,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Lists, watches and writes against a server that plays a script. */
@@ -100,7 +99,8 @@ class WatchesTest implements Watches.Listener {
 
   @ParameterizedTest
   @ValueSource(strings = {"caught up", "broke"})
-  void heldEventsComeBackWholeAndInOrderAndOnlyUnbrokenWatchesCatchUp(String end) throws InterruptedException {
+  void heldEventsComeBackWholeAndInOrderAndOnlyUnbrokenWatchesCatchUp(String end)
+      throws InterruptedException {
     WatchEventBuffer held =
         new WatchEventBuffer(
             new Watches.Listener() {
@@ -124,8 +124,8 @@ class WatchesTest implements Watches.Listener {
       held.changed(Kind.RELEASE, Api.JSON.createObjectNode().put("text", text), i == 4);
     }
     if (end.equals("broke")) {
- held.broke(new Problem("broke"), Duration.ZERO);
-}
+      held.broke(new Problem("broke"), Duration.ZERO);
+    }
 
     held.release();
 

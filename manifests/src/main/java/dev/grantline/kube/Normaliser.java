@@ -15,7 +15,7 @@ import dev.grantline.schemas.avro.ProfileSpec;
 import dev.grantline.schemas.avro.RegistrySpec;
 import dev.grantline.schemas.avro.ReleaseSpec;
 import dev.grantline.schemas.avro.RoleBindingSpec;
-import dev.grantline.schemas.internal.Unreadable;
+import dev.grantline.schemas.internal.UnreadableMark;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +32,7 @@ import tools.jackson.databind.node.MissingNode;
  * Turns an object's JSON into an {@link ObjectState}, keeping only the allow-listed fields. It
  * never fails: a field of the wrong shape reads as absent, as far as that cannot widen access, and
  * a very long text is clipped. If either changes what an object is or refers to, the object is
- * marked as {@link Unreadable}.
+ * marked as {@link UnreadableMark}.
  *
  * <p>A field that is read here needs an entry in {@link
  * dev.grantline.kube.internal.FieldAllowList}.
@@ -49,13 +49,13 @@ public record Normaliser(Set<String> grantAnnotations) {
       spec = spec(kind, object);
     } catch (RuntimeException e) {
       // The exception's message could quote the object.
-      return Unreadable.mark(
+      return UnreadableMark.mark(
           state(kind, object, spec(kind, MissingNode.getInstance())),
           "reading it failed with " + e.getClass().getSimpleName());
     }
     ObjectState state = state(kind, object, spec);
     return flaw(kind, state, object.path("spec"))
-        .map(reason -> Unreadable.mark(state, reason))
+        .map(reason -> UnreadableMark.mark(state, reason))
         .orElse(state);
   }
 

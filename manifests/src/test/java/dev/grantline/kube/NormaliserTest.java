@@ -9,7 +9,7 @@ import dev.grantline.schemas.avro.Owner;
 import dev.grantline.schemas.avro.ProfileSpec;
 import dev.grantline.schemas.avro.Reference;
 import dev.grantline.schemas.avro.Spelling;
-import dev.grantline.schemas.internal.Unreadable;
+import dev.grantline.schemas.internal.UnreadableMark;
 import java.util.AbstractMap;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +123,7 @@ class NormaliserTest {
   void anObjectThatCannotBeUnderstoodIsMarkedAndStaysSmall(String json, String reason) {
     ObjectState release = normalise(Kind.RELEASE, json.replace("LONG", "x".repeat(100_000)));
 
-    assertThat(Unreadable.reason(release).orElseThrow()).contains(reason);
+    assertThat(UnreadableMark.reason(release).orElseThrow()).contains(reason);
     assertThat(release.toString()).hasSizeLessThan(2000);
   }
 
@@ -149,7 +149,7 @@ class NormaliserTest {
             Kind.REFERENCE_GRANT,
             "{spec: {from: [7, {namespace: '%s'}, {namespace: 'a'}]}}".formatted("x".repeat(9000)));
 
-    assertThat(Unreadable.reason(grant)).isEmpty();
+    assertThat(UnreadableMark.reason(grant)).isEmpty();
     assertThat(((GrantSpec) grant.getSpec()).getFrom()).hasSize(3);
     assertThat(grant.toString()).hasSizeLessThan(2000);
   }

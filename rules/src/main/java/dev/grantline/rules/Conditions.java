@@ -28,7 +28,9 @@ public final class Conditions {
   private Conditions() {}
 
   /**
-   * Whether a desired condition may replace the present one of its type. {@code ReleasesRendered} is shared with SolAr's renderer, so the failures that only the renderer can see are left in place.
+   * Whether a desired condition may replace the present one of its type. {@code ReleasesRendered}
+   * is shared with SolAr's renderer, so the failures that only the renderer can see are left in
+   * place.
    */
   public static boolean mayReplace(Condition desired, String presentReason) {
     if (!desired.getType().equals(RELEASES_RENDERED)) {

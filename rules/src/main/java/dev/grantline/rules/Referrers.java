@@ -7,7 +7,7 @@ import dev.grantline.schemas.avro.Crossing;
 import dev.grantline.schemas.avro.DesiredStatus;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.ReleaseSpec;
-import dev.grantline.schemas.internal.Unreadable;
+import dev.grantline.schemas.internal.UnreadableMark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,8 @@ public final class Referrers {
     ObjectState found = version.found();
     // The text of an object that could not be understood may have been cut short.
     String uniqueName =
-        found == null || Unreadable.reason(release).or(() -> Unreadable.reason(found)).isPresent()
+        found == null
+                || UnreadableMark.reason(release).or(() -> UnreadableMark.reason(found)).isPresent()
             ? null
             : uniqueName(release, found);
     return new Verdict(

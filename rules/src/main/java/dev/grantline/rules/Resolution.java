@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Resolution(Link link, boolean permitted, @Nullable ObjectState found) {
   /**
-   * A refusal never reveals whether the object exists. It is looked up all the same, because the referrer is indexed under what it looked up, and a revocation then need not rewrite that index.
+   * A refusal never reveals whether the object exists. It is looked up all the same, because the
+   * referrer is indexed under what it looked up, and a revocation then need not rewrite that index.
    */
   public static Resolution of(ObjectState referrer, Kind to, View view) {
     Link link = Link.of(referrer, to);

@@ -6,7 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a count that an object's status depends on, such as a Target's bindings. Each counted subject adds to it, so the object that owns the count never has to visit them.
+ * Names a count that an object's status depends on, such as a Target's bindings. Each counted
+ * subject adds to it, so the object that owns the count never has to visit them.
  *
  * @param about what is counted, where the owner's status gives an example
  */

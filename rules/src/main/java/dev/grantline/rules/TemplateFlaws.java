@@ -17,7 +17,7 @@ import dev.grantline.schemas.avro.Selector;
 import dev.grantline.schemas.avro.TemplateGrant;
 import dev.grantline.schemas.avro.TemplateRoleBinding;
 import dev.grantline.schemas.avro.TemplateSpec;
-import dev.grantline.schemas.internal.ObjectParts;
+import dev.grantline.schemas.internal.LargeObjectParts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class TemplateFlaws {
     if (grant.getFrom().isEmpty() || grant.getTo().isEmpty()) {
       add(it + " needs at least one from entry and one to entry");
     }
-    if (longestSize(grant) > ObjectParts.MAX_VALUE_BYTES) {
+    if (longestSize(grant) > LargeObjectParts.MAX_VALUE_BYTES) {
       add(it + " is too large to be generated; split it into several");
     }
     for (GrantFrom from : grant.getFrom()) {

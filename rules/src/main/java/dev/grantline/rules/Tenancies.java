@@ -108,7 +108,7 @@ public final class Tenancies {
         wanted.putIfAbsent(id, each.object());
       }
     }
-    Handover handover = new Handover(wanted.values(), owned);
+    TemplateWriteOrder handover = new TemplateWriteOrder(wanted.values(), owned);
     boolean written = wanted.keySet().containsAll(owned.keySet());
     for (DesiredGenerated object : wanted.values()) {
       written &= provide(object, handover);
@@ -124,7 +124,7 @@ public final class Tenancies {
   }
 
   /** Returns whether the object is as wanted. */
-  private boolean provide(DesiredGenerated wanted, Handover handover) {
+  private boolean provide(DesiredGenerated wanted, TemplateWriteOrder handover) {
     ObjectId id = wanted.getId();
     ObjectState present = view.object(id);
     boolean unlabelled = present != null && !tenancy.owns(present);

@@ -1,15 +1,15 @@
 package dev.grantline.rules;
 
-import static dev.grantline.rules.fixtures.Tenants.TENANT;
-import static dev.grantline.rules.fixtures.Tenants.consenting;
-import static dev.grantline.rules.fixtures.Tenants.entry;
-import static dev.grantline.rules.fixtures.Tenants.namespace;
-import static dev.grantline.rules.fixtures.Tenants.teams;
-import static dev.grantline.rules.fixtures.Tenants.template;
+import static dev.grantline.rules.fixtures.TemplateObjects.TENANT;
+import static dev.grantline.rules.fixtures.TemplateObjects.consenting;
+import static dev.grantline.rules.fixtures.TemplateObjects.entry;
+import static dev.grantline.rules.fixtures.TemplateObjects.namespace;
+import static dev.grantline.rules.fixtures.TemplateObjects.teams;
+import static dev.grantline.rules.fixtures.TemplateObjects.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
@@ -32,9 +32,9 @@ class TenanciesTest {
       entry(TENANT, "access", Kind.PROFILE, "provider", Kind.TARGET);
   private static final TemplateGrant SHARED =
       entry("catalog", TENANT, Kind.RELEASE, TENANT, Kind.COMPONENT_VERSION);
-  private static final Draft TEAMS = template("teams", teams(OWN, SHARED));
+  private static final ObjectDraft TEAMS = template("teams", teams(OWN, SHARED));
 
-  private final TenantCluster cluster = new TenantCluster(1);
+  private final TemplateTestCluster cluster = new TemplateTestCluster(1);
 
   @BeforeEach
   void start() {
@@ -92,7 +92,8 @@ class TenanciesTest {
 
   @Test
   void leavesAnothersObjectAloneUntilItIsHandedOver() {
-    Draft theirs = Solar.grant("team-a/access", Kind.RELEASE, "other", Kind.COMPONENT_VERSION);
+    ObjectDraft theirs =
+        SolarObjects.grant("team-a/access", Kind.RELEASE, "other", Kind.COMPONENT_VERSION);
     cluster.put(theirs, TEAMS);
     cluster.settle();
     assertThat(cluster.objects).containsValue(theirs);
@@ -109,9 +110,10 @@ class TenanciesTest {
     cluster.put(TEAMS);
     cluster.settle();
     ObjectId id = Kind.REFERENCE_GRANT.id("catalog", "team-a");
-    Draft generated = cluster.objects.get(id);
+    ObjectDraft generated = cluster.objects.get(id);
 
-    for (Draft edit : List.of(generated.withoutLabels(), generated.label(Names.TEMPLATE, "typo"))) {
+    for (ObjectDraft edit :
+        List.of(generated.withoutLabels(), generated.label(Names.TEMPLATE, "typo"))) {
       cluster.put(edit);
       assertThat(cluster.ready("teams")).startsWith("Pending");
       cluster.settle();
@@ -127,8 +129,8 @@ class TenanciesTest {
   void anObjectCanBeHandedToAnotherTemplateOrTakenOnceItsOwnIsGone() {
     cluster.put(TEAMS);
     cluster.settle();
-    Draft own = cluster.objects.get(Kind.REFERENCE_GRANT.id("team-a", "access"));
-    Draft shared = cluster.objects.get(Kind.REFERENCE_GRANT.id("catalog", "team-a"));
+    ObjectDraft own = cluster.objects.get(Kind.REFERENCE_GRANT.id("team-a", "access"));
+    ObjectDraft shared = cluster.objects.get(Kind.REFERENCE_GRANT.id("catalog", "team-a"));
 
     cluster.put(template("next", teams(OWN)), own.label(Names.TEMPLATE, "next"));
     assertThat(cluster.write()).isFalse();
@@ -184,8 +186,9 @@ class TenanciesTest {
   void removesNothingBeforeItKnowsTheNamespaces() {
     cluster.put(TEAMS);
     cluster.settle();
-    TenantCluster restarted =
-        new TenantCluster(1, cluster.objects.get(Kind.REFERENCE_GRANT.id("catalog", "team-a")));
+    TemplateTestCluster restarted =
+        new TemplateTestCluster(
+            1, cluster.objects.get(Kind.REFERENCE_GRANT.id("catalog", "team-a")));
     assertThat(restarted.settle()).containsExactly("catalog/team-a");
 
     restarted.discover(consenting("catalog"));

@@ -34,8 +34,8 @@ import org.apache.avro.util.ClassSecurityValidator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes and decodes records in Avro's single-object encoding: a marker, the schema's fingerprint, then the record. Avro's own
- * message classes do the same through streams, a byte at a time.
+ * Encodes and decodes records in Avro's single-object encoding: a marker, the schema's fingerprint,
+ * then the record. Avro's own message classes do the same through streams, a byte at a time.
  *
  * <p>It reads every released schema of its record, and writes each value in the oldest that holds
  * it. So a value that uses nothing new keeps its bytes and its hash, and old readers can read it.

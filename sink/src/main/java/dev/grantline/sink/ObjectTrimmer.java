@@ -13,7 +13,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.ReleaseSpec;
 import dev.grantline.schemas.avro.RoleBindingSpec;
 import dev.grantline.schemas.internal.ObjectCopy;
-import dev.grantline.schemas.internal.Unreadable;
+import dev.grantline.schemas.internal.UnreadableMark;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Leaves out the labels and specs that the sink has no use for, since they can be of any size. */
 final class ObjectTrimmer {
   private static final List<String> OWN_LABELS =
-      List.of(Names.MANAGED_BY, Names.TEMPLATE, Names.TENANT, Names.TENANT_UID, Unreadable.LABEL);
+      List.of(
+          Names.MANAGED_BY, Names.TEMPLATE, Names.TENANT, Names.TENANT_UID, UnreadableMark.LABEL);
 
   private ObjectTrimmer() {}
 

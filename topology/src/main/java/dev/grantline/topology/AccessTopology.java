@@ -1,7 +1,7 @@
 package dev.grantline.topology;
 
 import dev.grantline.schemas.Codec;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
@@ -60,7 +60,10 @@ public final class AccessTopology {
    */
   public static Topology build(Topics topics, Properties config, MeterRegistry meters) {
     return build(
-        topics, config, meters, new RunningTasks(TopicRepair.NOTHING_IS_LOST, SliceSize.STEPS));
+        topics,
+        config,
+        meters,
+        new RunningTasks(LostTopicRepair.NOTHING_IS_LOST, SliceLimits.STEPS));
   }
 
   static Topology build(
@@ -110,7 +113,7 @@ public final class AccessTopology {
         .process(() -> new JoinProcessor(tasks), Named.as("join"))
         .to(
             (key, output, context) -> topics.name(output.topic()),
-            Produced.with(Serdes.String(), Output.SERDE)
+            Produced.with(Serdes.String(), OutputRecord.SERDE)
                 .withName("results")
                 .withStreamPartitioner(byCluster(topics)));
 
@@ -125,7 +128,7 @@ public final class AccessTopology {
   }
 
   @SuppressWarnings("removal") // The interface's one abstract method is the deprecated one.
-  private static StreamPartitioner<String, Output> byCluster(Topics topics) {
+  private static StreamPartitioner<String, OutputRecord> byCluster(Topics topics) {
     return (topic, key, output, count) -> Optional.of(Set.of(topics.partitionOfKey(key)));
   }
 

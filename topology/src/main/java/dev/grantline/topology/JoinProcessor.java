@@ -3,7 +3,7 @@ package dev.grantline.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grantline.rules.evaluator.Results;
-import dev.grantline.rules.evaluator.internal.Join;
+import dev.grantline.rules.evaluator.internal.GrantJoin;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a cluster's join on each change of its grants and other objects, and forwards the results.
  */
-final class JoinProcessor implements Processor<String, JoinInput, String, Output> {
+final class JoinProcessor implements Processor<String, JoinInput, String, OutputRecord> {
   private final RunningTasks tasks;
-  private ProcessorContext<String, Output> context;
+  private ProcessorContext<String, OutputRecord> context;
 
   JoinProcessor(RunningTasks tasks) {
     this.tasks = tasks;
@@ -30,7 +30,7 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
 
   @Initializer
   @Override
-  public void init(ProcessorContext<String, Output> context) {
+  public void init(ProcessorContext<String, OutputRecord> context) {
     this.context = context;
   }
 
@@ -38,7 +38,7 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
   public void process(Record<String, JoinInput> record) {
     TaskState task = tasks.of(context);
     String cluster = Keys.parts(Keys.clusterPrefix(record.key())).get(0);
-    Join join = task.cluster(cluster).join();
+    GrantJoin join = task.cluster(cluster).join();
     Results results = new Forwarding(task, join.alerts());
     if (record.value() instanceof JoinInput.Changed changed) {
       join.changed(changed.id(), changed.after(), results);
@@ -76,9 +76,12 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
       forward(Topic.ACCESS, Keys.of(cluster), Codec.TRAIL.encode(record), new RecordHeaders());
       if (alerts && record.getBody() instanceof Revocation revocation) {
         RecordHeaders headers = new RecordHeaders();
-        headers.add("content-type", CloudEvents.CONTENT_TYPE.getBytes(UTF_8));
+        headers.add("content-type", RevocationCloudEvent.CONTENT_TYPE.getBytes(UTF_8));
         forward(
-            Topic.REVOCATIONS, Keys.of(cluster), CloudEvents.encode(record, revocation), headers);
+            Topic.REVOCATIONS,
+            Keys.of(cluster),
+            RevocationCloudEvent.encode(record, revocation),
+            headers);
         desired(
             Aspect.REVOCATION.key(cluster),
             new Desired(record.getSequence(), record.getTime(), revocation));
@@ -88,7 +91,8 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
     private void forward(Topic topic, String key, byte @Nullable [] value, RecordHeaders headers) {
       task.budget().count(key, value);
       context.forward(
-          new Record<>(key, new Output(topic, value), context.currentSystemTimeMs(), headers));
+          new Record<>(
+              key, new OutputRecord(topic, value), context.currentSystemTimeMs(), headers));
     }
   }
 }

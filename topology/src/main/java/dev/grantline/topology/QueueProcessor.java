@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.RateLimiter;
 import dev.grantline.rules.evaluator.internal.ClusterEvaluator;
-import dev.grantline.rules.evaluator.internal.Slice;
-import dev.grantline.rules.evaluator.internal.Wiring;
+import dev.grantline.rules.evaluator.internal.JoinForwarder;
+import dev.grantline.rules.evaluator.internal.SliceBudget;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
@@ -95,7 +95,7 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
     if (task.hasWork() && !task.budget().takeTurn(task)) {
       return;
     }
-    Slice share = task.budget().forPunctuation();
+    SliceBudget share = task.budget().forPunctuation();
     if (task.repair().isDroppingRecords()) {
       task.repair().resume(share);
     }
@@ -103,7 +103,7 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
         name != null && share.hasRoom();
         name = task.nextBusyCluster()) {
       ClusterEvaluator cluster = task.cluster(name);
-      Wiring wiring = new Forwarding(name);
+      JoinForwarder wiring = new Forwarding(name);
       task.work(name, share, slice -> cluster.resume(slice, wiring));
     }
     context.commit();
@@ -120,7 +120,7 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
   }
 
   /** Streams runs the nodes downstream before {@code forward} returns, as a wiring must. */
-  private final class Forwarding implements Wiring {
+  private final class Forwarding implements JoinForwarder {
     private final String cluster;
 
     Forwarding(String cluster) {

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class RunningTasks {
   private record OfThread(TransactionBudget budget, Map<TaskId, TaskState> tasks) {}
 
-  private final TopicRepair.Inspector inspector;
+  private final LostTopicRepair.Inspector inspector;
   private final Set<TaskState> all = ConcurrentHashMap.newKeySet();
 
   @SuppressWarnings("ThreadLocalUsage") // Two instances in one process share no tasks.
   private final ThreadLocal<OfThread> ofThread;
 
-  RunningTasks(TopicRepair.Inspector inspector, int stepsPerSlice) {
+  RunningTasks(LostTopicRepair.Inspector inspector, int stepsPerSlice) {
     this.ofThread =
         ThreadLocal.withInitial(
             () -> new OfThread(new TransactionBudget(stepsPerSlice), new HashMap<>()));

@@ -2,8 +2,8 @@ package dev.grantline.topology;
 
 import com.google.common.collect.Iterables;
 import dev.grantline.rules.evaluator.internal.ClusterEvaluator;
-import dev.grantline.rules.evaluator.internal.Scope;
-import dev.grantline.rules.evaluator.internal.Slice;
+import dev.grantline.rules.evaluator.internal.EvaluationScope;
+import dev.grantline.rules.evaluator.internal.SliceBudget;
 import dev.grantline.schemas.avro.Cursor;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class TaskState {
   private final TaskStores stores;
   private final TransactionBudget budget;
-  private final TopicRepair repair;
+  private final LostTopicRepair repair;
   private final Map<String, ClusterEvaluator> clusters = new HashMap<>();
 
   /** The clusters that have work left, in the order of their turns, with where it starts. */
@@ -28,10 +28,11 @@ final class TaskState {
 
   private boolean reading;
 
-  TaskState(ProcessingContext context, TransactionBudget budget, TopicRepair.Inspector inspector) {
+  TaskState(
+      ProcessingContext context, TransactionBudget budget, LostTopicRepair.Inspector inspector) {
     this.budget = budget;
     this.stores = new TaskStores(context, budget);
-    this.repair = new TopicRepair(context.taskId(), stores, inspector);
+    this.repair = new LostTopicRepair(context.taskId(), stores, inspector);
     repair.start(this::unfinishedOffsets, () -> stores.clusters().forEach(this::restate));
     if (!repair.isDroppingRecords()) {
       stores.clusters().forEach(this::noteWork);
@@ -54,7 +55,7 @@ final class TaskState {
     return budget;
   }
 
-  TopicRepair repair() {
+  LostTopicRepair repair() {
     return repair;
   }
 
@@ -70,12 +71,16 @@ final class TaskState {
         first -> {
           stores.markEndsOfWork(name);
           return new ClusterEvaluator(
-              name, stores.tables().of(name), stores.work().of(name), Scope.WHOLE, before);
+              name,
+              stores.tables().of(name),
+              stores.work().of(name),
+              EvaluationScope.WHOLE,
+              before);
         });
   }
 
   /** Runs a slice of a cluster's work. If some is left, the cluster goes to the end of the line. */
-  void work(String name, Slice slice, Consumer<Slice> work) {
+  void work(String name, SliceBudget slice, Consumer<SliceBudget> work) {
     boolean onlyQueues = busy.containsKey(name) && !slice.hasRoom();
     stores.beginSlice();
     budget.spend(slice, work);

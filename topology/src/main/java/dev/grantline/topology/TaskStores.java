@@ -9,7 +9,7 @@ import com.google.common.primitives.Longs;
 import dev.grantline.rules.evaluator.Chain;
 import dev.grantline.rules.evaluator.Table;
 import dev.grantline.rules.evaluator.Tables;
-import dev.grantline.rules.evaluator.internal.Slice;
+import dev.grantline.rules.evaluator.internal.SliceBudget;
 import dev.grantline.rules.evaluator.internal.WorkTables;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
@@ -65,11 +65,11 @@ final class TaskStores {
   private static final Codec<PermissionChange> FLIP = Codec.ofStore(new PermissionChange());
   private static final Codec<OpenRevocation> REVOCATION = Codec.ofStore(new OpenRevocation());
 
-  private final RecentValues recent = new RecentValues();
+  private final DecodedValueCache recent = new DecodedValueCache();
   private final Map<String, KeyValueStore<String, ?>> stores = new LinkedHashMap<>();
   private final Table<byte[]> cursorStore;
   private final Table<byte[]> state;
-  private final SplitValues longValues;
+  private final LargeValueSplitter longValues;
   private final Table<Cursor> cursors;
   private final Map<String, Cursor> decodedCursors = new HashMap<>();
   private final Table<TrailRecord> trailEnds;
@@ -82,17 +82,17 @@ final class TaskStores {
     NAMES.forEach(name -> stores.put(name, context.getStateStore(name)));
     KeyValueStore<String, byte[]> stateStore = context.getStateStore(STATE);
     TimestampedKeyValueStore<String, byte[]> grantStore = context.getStateStore(GRANTS);
-    longValues = new SplitValues(StoreTable.plain(stateStore, budget).under("long/"));
-    state = new StoreTable<>(stateStore, longValues::split, longValues::join, budget);
+    longValues = new LargeValueSplitter(StoreBackedTable.plain(stateStore, budget).under("long/"));
+    state = new StoreBackedTable<>(stateStore, longValues::split, longValues::join, budget);
     Table<byte[]> grants =
-        new StoreTable<>(
+        new StoreBackedTable<>(
             grantStore,
             (key, value) -> {
               throw new IllegalStateException("only its KTable writes the store of grants");
             },
             (key, row) -> longValues.join(GRANTS + "/" + key, row.value()),
             budget);
-    cursorStore = StoreTable.plain(context.getStateStore(CURSORS), budget);
+    cursorStore = StoreBackedTable.plain(context.getStateStore(CURSORS), budget);
     cursors = new EncodedTable<>(cursorStore, Codec.CURSOR);
     trailEnds = new EncodedTable<>(state.under("trail-end/"), Codec.TRAIL);
     tables =
@@ -101,7 +101,8 @@ final class TaskStores {
             recent.over(state.under("object/"), Codec.OBJECT),
             recent.over(state.under("cover/"), Codec.COVER),
             recent.over(
-                new StoreShelves(StoreTable.plain(context.getStateStore(REFERENCES), budget))),
+                new StoreBackedIndex(
+                    StoreBackedTable.plain(context.getStateStore(REFERENCES), budget))),
             recent.over(state.under("outcome/"), Codec.OUTCOME),
             recent.over(state.under("count/"), Longs::toByteArray, Longs::fromByteArray),
             new EncodedTable<>(state.under(PENDING), Codec.PENDING));
@@ -198,7 +199,7 @@ final class TaskStores {
    * Deletes a slice of all that is stored but the note of the topics, and returns whether nothing
    * is left. The tables are of no use afterwards, until the task restarts.
    */
-  boolean clear(Slice slice) {
+  boolean clear(SliceBudget slice) {
     while (!stores.isEmpty() && slice.hasRoom()) {
       String name = stores.keySet().iterator().next();
       List<String> keys = new ArrayList<>();

@@ -2,7 +2,7 @@ package dev.grantline.topology;
 
 import com.google.common.base.Throwables;
 import dev.grantline.schemas.Problem;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Retention;
 import dev.grantline.schemas.kafka.Topic;
@@ -41,13 +41,13 @@ public final class TopologyRole implements AutoCloseable {
   public TopologyRole(Topics topics, Path directory, String instance, MeterRegistry meters) {
     TopicSetup.requireCompacted(topics.kafka(), AccessTopology.changelogs(topics.kafka()));
     Properties config = config(topics, directory, instance);
-    tasks = new RunningTasks(new KafkaInspector(topics), SliceSize.STEPS);
+    tasks = new RunningTasks(new KafkaTopicInspector(topics), SliceLimits.STEPS);
     try {
       streams =
           new KafkaStreams(
               AccessTopology.build(topics, config, meters, tasks),
               config,
-              new StreamsClients(topics, tasks));
+              new StreamsClientSupplier(topics, tasks));
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }

@@ -1,7 +1,7 @@
 package dev.grantline.topology;
 
-import dev.grantline.rules.evaluator.internal.Slice;
-import dev.grantline.schemas.internal.SliceSize;
+import dev.grantline.rules.evaluator.internal.SliceBudget;
+import dev.grantline.schemas.internal.SliceLimits;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * a commit follows, renews it.
  */
 final class TransactionBudget {
-  private static final long SLICE_NANOS = SliceSize.TIME.toNanos();
+  private static final long SLICE_NANOS = SliceLimits.TIME.toNanos();
   private static final long RECORDS_NANOS = 4 * SLICE_NANOS;
-  private static final Slice NONE = new Slice(0, 0, 0);
+  private static final SliceBudget NONE = new SliceBudget(0, 0, 0);
 
   private final int steps;
   private final Set<Object> busyTasks = new HashSet<>();
   private final Set<Object> sawNoRecordSince = new HashSet<>();
   private final Map<Object, Long> workedAt = new HashMap<>();
-  private Slice current = Slice.endless();
+  private SliceBudget current = SliceBudget.endless();
   private long spentNanos;
   private long spentBytes;
 
@@ -34,25 +34,27 @@ final class TransactionBudget {
   }
 
   /** A record whose cluster is busy is only queued, so that reading on stays quick. */
-  Slice forRecord(boolean clusterIsBusy) {
+  SliceBudget forRecord(boolean clusterIsBusy) {
     sawNoRecordSince.clear();
     return clusterIsBusy
         ? NONE
-        : new Slice(
-            Math.min(SLICE_NANOS, RECORDS_NANOS - spentNanos), SliceSize.BYTES - spentBytes, steps);
+        : new SliceBudget(
+            Math.min(SLICE_NANOS, RECORDS_NANOS - spentNanos),
+            SliceLimits.BYTES - spentBytes,
+            steps);
   }
 
-  Slice forPunctuation() {
+  SliceBudget forPunctuation() {
     int shares = Math.max(1, busyTasks.size());
-    return new Slice(SLICE_NANOS / shares, SliceSize.BYTES / shares, steps);
+    return new SliceBudget(SLICE_NANOS / shares, SliceLimits.BYTES / shares, steps);
   }
 
   /** Runs some work, and counts its time and its records against the slice and the transaction. */
-  void spend(Slice slice, Consumer<Slice> work) {
+  void spend(SliceBudget slice, Consumer<SliceBudget> work) {
     long began = System.nanoTime();
     current = slice;
     work.accept(slice);
-    current = Slice.endless();
+    current = SliceBudget.endless();
     spentNanos += System.nanoTime() - began;
   }
 
@@ -63,11 +65,12 @@ final class TransactionBudget {
   }
 
   boolean isRunningOut() {
-    return spentNanos > SLICE_NANOS / 2 || spentBytes > SliceSize.BYTES / 4;
+    return spentNanos > SLICE_NANOS / 2 || spentBytes > SliceLimits.BYTES / 4;
   }
 
   /**
-   * Whether a busy task may work now. Streams may read just one record between punctuations, so while records arrive, reading gets as much time as a slice does. Otherwise another cluster's
+   * Whether a busy task may work now. Streams may read just one record between punctuations, so
+   * while records arrive, reading gets as much time as a slice does. Otherwise another cluster's
    * revocation could wait in the consumer for minutes.
    */
   boolean takeTurn(Object task) {

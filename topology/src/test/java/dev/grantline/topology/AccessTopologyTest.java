@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import dev.grantline.rules.evaluator.Replay;
-import dev.grantline.rules.fixtures.FromScratch;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.BruteForceAnswer;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.OpenAccesses;
 import dev.grantline.rules.fixtures.RandomHistory;
-import dev.grantline.rules.fixtures.Standing;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredRemoval;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class AccessTopologyTest extends Scenario {
+class AccessTopologyTest extends TopologyTestBase {
   private static final int STEPS = 120;
 
   /** {@code -Dseeds=500} searches further. */
@@ -50,12 +50,14 @@ class AccessTopologyTest extends Scenario {
       } else {
         history.step();
       }
-      FromScratch expected = new FromScratch(history);
+      BruteForceAnswer expected = new BruteForceAnswer(history);
       String where = "seed " + seed + ", step " + step;
       assertThat(desired(history))
           .as(where)
           .containsExactlyInAnyOrderElementsOf(expected.desired());
-      assertThat(Standing.after(cluster.results.trail())).as(where).isEqualTo(expected.standing());
+      assertThat(OpenAccesses.after(cluster.results.trail()))
+          .as(where)
+          .isEqualTo(expected.standing());
       assertThat(cluster.progress().getRefusedReferences())
           .as(where)
           .isEqualTo(expected.refusedReferences());
@@ -78,8 +80,8 @@ class AccessTopologyTest extends Scenario {
     List<TrailRecord> trail = cluster.results.trail();
     assertThat(trail).extracting(TrailRecord::getId).isNotEmpty().doesNotHaveDuplicates();
 
-    try (Driver second = new Driver(directory)) {
-      Cluster restored = new Cluster(second, log.cluster());
+    try (TopologyDriver second = new TopologyDriver(directory)) {
+      SimulatedCluster restored = new SimulatedCluster(second, log.cluster());
       restored.restore(() -> log.entries().forEach(restored::send));
       assertThat(restored.results.trail()).isEqualTo(trail);
     }
@@ -92,9 +94,9 @@ class AccessTopologyTest extends Scenario {
       history.step();
       history.stepAsSink(cluster.results);
     }
-    try (Driver sliced = new Driver(directory, 3)) {
-      Cluster again = new Cluster(sliced, log.cluster());
-      List<Log.Entry> entries = log.entries();
+    try (TopologyDriver sliced = new TopologyDriver(directory, 3)) {
+      SimulatedCluster again = new SimulatedCluster(sliced, log.cluster());
+      List<ChainedLog.Entry> entries = log.entries();
       entries
           .subList(0, entries.size() - 1)
           .forEach(entry -> sliced.sendOnly(entry, new RecordHeaders()));

@@ -1,13 +1,13 @@
 package dev.grantline.topology;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.registry;
-import static dev.grantline.rules.fixtures.Solar.registryBinding;
-import static dev.grantline.rules.fixtures.Solar.release;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
-import static dev.grantline.rules.fixtures.Solar.renderArtifact;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.registry;
+import static dev.grantline.rules.fixtures.SolarObjects.registryBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.renderArtifact;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static dev.grantline.schemas.Kind.COMPONENT_VERSION;
 import static dev.grantline.schemas.Kind.REGISTRY;
 import static dev.grantline.schemas.Kind.RELEASE;
@@ -16,8 +16,8 @@ import static dev.grantline.schemas.Kind.RENDER_ARTIFACT;
 import static dev.grantline.schemas.Kind.TARGET;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.GrantFrom;
@@ -28,11 +28,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class ConditionsTest extends Scenario {
-  private final Draft version = componentVersion("catalog/v1", "podinfo");
-  private final Draft release = release("team/app", "catalog/v1");
-  private final Draft versions = grant("catalog/versions", RELEASE, "team", COMPONENT_VERSION);
-  private final Draft target = target("edge/one", "infra/harbor");
+class ConditionsTest extends TopologyTestBase {
+  private final ObjectDraft version = componentVersion("catalog/v1", "podinfo");
+  private final ObjectDraft release = release("team/app", "catalog/v1");
+  private final ObjectDraft versions =
+      grant("catalog/versions", RELEASE, "team", COMPONENT_VERSION);
+  private final ObjectDraft target = target("edge/one", "infra/harbor");
 
   @Test
   void releaseIsRefusedThenNotFoundThenResolved() {
@@ -100,7 +101,7 @@ class ConditionsTest extends Scenario {
 
   @Test
   void terminatingBindingGetsNoStatusButStaysVisible() {
-    Draft binding = releaseBinding("edge/b", "one", "missing");
+    ObjectDraft binding = releaseBinding("edge/b", "one", "missing");
     log.snapshot(target, binding);
     log.put(binding.terminating());
     assertThat(cluster.status(binding)).isNull();
@@ -110,7 +111,7 @@ class ConditionsTest extends Scenario {
   @ParameterizedTest
   @EnumSource(names = {"RELEASE_BINDING", "REGISTRY_BINDING"})
   void bindingIsRefusedThenNotFoundThenResolved(Kind kind) {
-    Draft binding = Draft.of(kind, "team/b").referring(TARGET, "edge/one");
+    ObjectDraft binding = ObjectDraft.of(kind, "team/b").referring(TARGET, "edge/one");
     log.snapshot(binding);
     assertThat(cluster.conditions(binding))
         .containsExactly(
@@ -125,9 +126,9 @@ class ConditionsTest extends Scenario {
 
   @Test
   void onlyReleaseBindingsCrossIntoTheirOwnNamespaceByNamingIt() {
-    Draft spelled = releaseBinding("edge/spelled", "edge/one", "app");
-    Draft plain = releaseBinding("edge/plain", "one", "app");
-    Draft registryBinding = registryBinding("edge/spelled", "edge/one");
+    ObjectDraft spelled = releaseBinding("edge/spelled", "edge/one", "app");
+    ObjectDraft plain = releaseBinding("edge/plain", "one", "app");
+    ObjectDraft registryBinding = registryBinding("edge/spelled", "edge/one");
     log.snapshot(target, spelled, plain, registryBinding);
     assertThat(cluster.reasons(spelled)).containsExactly("NotGranted");
     assertThat(cluster.reasons(plain)).containsExactly("Resolved");
@@ -138,7 +139,7 @@ class ConditionsTest extends Scenario {
 
   @Test
   void renderArtifactIsOnlyAuditedAndNeedsItsOwnGrant() {
-    Draft artifact = renderArtifact("edge/chart", "infra/harbor");
+    ObjectDraft artifact = renderArtifact("edge/chart", "infra/harbor");
     log.snapshot(artifact, grant("infra/targets", TARGET, "edge", REGISTRY));
     log.put(grant("infra/artifacts", RENDER_ARTIFACT, "edge", REGISTRY));
     assertThat(cluster.status(artifact)).isNull();
@@ -162,7 +163,7 @@ class ConditionsTest extends Scenario {
             "catalog/misspelt",
             List.of(
                 new GrantFrom(Kind.GROUP, "release", "team"), new GrantFrom("", "Release", "team")),
-            List.of(Solar.to(COMPONENT_VERSION))));
+            List.of(SolarObjects.to(COMPONENT_VERSION))));
     assertThat(cluster.reasons(release)).containsExactly("NotGranted");
   }
 
@@ -174,7 +175,7 @@ class ConditionsTest extends Scenario {
 
   @Test
   void objectWithoutItsReferenceIsNotFound() {
-    Draft bare = Draft.of(RELEASE, "team/bare");
+    ObjectDraft bare = ObjectDraft.of(RELEASE, "team/bare");
     log.snapshot(bare);
     assertThat(cluster.reasons(bare)).containsExactly("NotFound");
   }

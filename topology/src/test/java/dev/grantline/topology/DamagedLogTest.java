@@ -1,15 +1,15 @@
 package dev.grantline.topology;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static dev.grantline.schemas.Kind.COMPONENT_VERSION;
 import static dev.grantline.schemas.Kind.RELEASE;
 import static dev.grantline.schemas.Kind.RENDER_ARTIFACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Gap;
@@ -18,10 +18,10 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class DamagedLogTest extends Scenario {
-  private final Draft version = componentVersion("catalog/v1", "podinfo");
-  private final Draft release = release("team/app", "catalog/v1");
-  private final Draft grant = grant("catalog/g", RELEASE, "team", COMPONENT_VERSION);
+class DamagedLogTest extends TopologyTestBase {
+  private final ObjectDraft version = componentVersion("catalog/v1", "podinfo");
+  private final ObjectDraft release = release("team/app", "catalog/v1");
+  private final ObjectDraft grant = grant("catalog/g", RELEASE, "team", COMPONENT_VERSION);
 
   @BeforeEach
   void startResolved() {
@@ -63,7 +63,7 @@ class DamagedLogTest extends Scenario {
 
   @Test
   void healingPrunesWhatOnlyAnUnfinishedSnapshotNamed() {
-    Draft fleeting = release("team/fleeting", "catalog/v1");
+    ObjectDraft fleeting = release("team/fleeting", "catalog/v1");
     log.beginDiff(Kind.ESSENTIAL);
     log.put(fleeting);
     log.lose(log::end);
@@ -75,7 +75,7 @@ class DamagedLogTest extends Scenario {
   @Test
   void staleCopyOfGrantDoesNotUndoItsDeletion() {
     log.put(grant);
-    Log.Entry copy = log.last();
+    ChainedLog.Entry copy = log.last();
     log.delete(grant);
     cluster.send(copy);
     log.put(release.generation(2));
@@ -88,7 +88,7 @@ class DamagedLogTest extends Scenario {
   @Test
   void undecodableRecordIsParkedAndDoubtedUntilTheChainGoesOn() {
     byte[] junk = {1, 2, 3};
-    cluster.send(new Log.Entry(Keys.of(log.cluster()), junk));
+    cluster.send(new ChainedLog.Entry(Keys.of(log.cluster()), junk));
     assertThat(cluster.deadLetters.get(0).value()).isEqualTo(junk);
     assertThat(cluster.progress().getWantsFullSnapshot()).isTrue();
     log.delete(grant);
@@ -98,7 +98,7 @@ class DamagedLogTest extends Scenario {
 
   @Test
   void recordWithoutKeyOrValueHarmsNoCluster() {
-    cluster.send(new Log.Entry(null, null));
+    cluster.send(new ChainedLog.Entry(null, null));
     assertThat(cluster.deadLetters).hasSize(1);
     assertThat(cluster.lastWritten).isEmpty();
   }
@@ -106,7 +106,7 @@ class DamagedLogTest extends Scenario {
   @Test
   void eventUnderAnotherKeyIsParked() {
     log.lose(() -> log.delete(grant));
-    cluster.send(new Log.Entry(Keys.of(log.cluster(), "other"), log.last().value()));
+    cluster.send(new ChainedLog.Entry(Keys.of(log.cluster(), "other"), log.last().value()));
     assertThat(cluster.reasonsForParking()).containsExactly("the key is not that of the event");
     assertThat(cluster.reasons(release)).containsExactly("Resolved");
   }

@@ -1,14 +1,14 @@
 package dev.grantline.topology;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.release;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.ObjectState;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Objects as large as etcd stores are ordinary, and no record of them outgrows Kafka's default. */
-class LargeObjectsTest extends Scenario {
+class LargeObjectsTest extends TopologyTestBase {
   private static final int KAFKAS_DEFAULT = 1 << 20;
   private static final String LONG = "x".repeat(56);
 
@@ -35,10 +35,15 @@ class LargeObjectsTest extends Scenario {
   @Test
   void aWideGrantPermitsByItsLastEntryAndIsRevokedInOneAlert() {
     List<GrantFrom> from =
-        IntStream.range(0, 12_000).mapToObj(n -> Solar.from(Kind.RELEASE, LONG + n)).toList();
-    Draft wide =
-        grant("catalog/g", from, List.of(Solar.to(Kind.COMPONENT_VERSION), Solar.to(Kind.TARGET)));
-    Draft release = release(LONG + "11999/app", "catalog/v1");
+        IntStream.range(0, 12_000)
+            .mapToObj(n -> SolarObjects.from(Kind.RELEASE, LONG + n))
+            .toList();
+    ObjectDraft wide =
+        grant(
+            "catalog/g",
+            from,
+            List.of(SolarObjects.to(Kind.COMPONENT_VERSION), SolarObjects.to(Kind.TARGET)));
+    ObjectDraft release = release(LONG + "11999/app", "catalog/v1");
     log.snapshot(release, componentVersion("catalog/v1", "app"), wide);
     assertThat(cluster.reasons(release)).containsExactly("Resolved");
 
@@ -55,8 +60,9 @@ class LargeObjectsTest extends Scenario {
   void aTargetWithAMegabyteOfLabelsIsSelectedByAnyOfThem() {
     Map<String, String> labels = new TreeMap<>();
     IntStream.range(0, 9_000).forEach(n -> labels.put(LONG + n, LONG));
-    Draft target =
-        new Draft(ObjectState.newBuilder(target("team/t", "r").state()).setLabels(labels).build());
+    ObjectDraft target =
+        new ObjectDraft(
+            ObjectState.newBuilder(target("team/t", "r").state()).setLabels(labels).build());
     log.snapshot(profile("team/p", "app").selecting(LONG + 8_999, "In", LONG));
 
     log.put(target);

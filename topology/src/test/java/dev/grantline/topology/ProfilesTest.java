@@ -1,25 +1,26 @@
 package dev.grantline.topology;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static dev.grantline.schemas.Kind.PROFILE;
 import static dev.grantline.schemas.Kind.RELEASE;
 import static dev.grantline.schemas.Kind.TARGET;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.avro.ObjectId;
 import org.junit.jupiter.api.Test;
 
-class ProfilesTest extends Scenario {
-  private final Draft profile = profile("team/prod", "app").selecting("env", "In", "prod");
-  private final Draft target = target("edge/one", "harbor").label("env", "prod");
-  private final Draft grant = grant("edge/g", PROFILE, "team", TARGET);
-  private final Draft solars = releaseBinding("team/solars", "edge/one", "app").ownedBy(profile);
+class ProfilesTest extends TopologyTestBase {
+  private final ObjectDraft profile = profile("team/prod", "app").selecting("env", "In", "prod");
+  private final ObjectDraft target = target("edge/one", "harbor").label("env", "prod");
+  private final ObjectDraft grant = grant("edge/g", PROFILE, "team", TARGET);
+  private final ObjectDraft solars =
+      releaseBinding("team/solars", "edge/one", "app").ownedBy(profile);
 
   @Test
   void matchesSelectedTargetsInItsOwnAndGrantingNamespaces() {
@@ -67,8 +68,8 @@ class ProfilesTest extends Scenario {
   @Test
   void ofTwoLiveBindingsDeletesGrantlinesEvenIfItIsOlder() {
     log.snapshot(profile, grant, target);
-    Draft ours = cluster.desiredBinding();
-    log.put(ours, solars.created(Log.START));
+    ObjectDraft ours = cluster.desiredBinding();
+    log.put(ours, solars.created(ChainedLog.START));
     assertThat(cluster.bindingWrites())
         .containsExactly("delete " + ours.id().getName() + ": DUPLICATE");
   }
@@ -83,7 +84,7 @@ class ProfilesTest extends Scenario {
   @Test
   void terminatingBindingIsReplacedUnderAnotherName() {
     log.snapshot(profile, grant, target);
-    Draft ours = cluster.desiredBinding();
+    ObjectDraft ours = cluster.desiredBinding();
     log.put(ours, ours.terminating());
     assertThat(cluster.desiredBinding().id()).isNotEqualTo(ours.id());
   }
@@ -92,7 +93,7 @@ class ProfilesTest extends Scenario {
   void avoidsTakenNamesOnlyWhileTheyAreTaken() {
     log.snapshot(profile, grant, target);
     ObjectId usual = cluster.desiredBinding().id();
-    Draft squatter = releaseBinding(Solar.path(usual), "other", "other");
+    ObjectDraft squatter = releaseBinding(SolarObjects.path(usual), "other", "other");
     log.put(squatter);
     assertThat(cluster.desiredBinding().id()).isNotEqualTo(usual);
     log.delete(squatter);
@@ -102,7 +103,7 @@ class ProfilesTest extends Scenario {
   @Test
   void carriesNewReleaseIntoGrantlinesBindingsOnly() {
     log.snapshot(profile, grant, target, solars, target("edge/two", "harbor").label("env", "prod"));
-    Draft ours = cluster.desiredBinding();
+    ObjectDraft ours = cluster.desiredBinding();
     log.put(ours, profile.referring(RELEASE, "next"));
     assertThat(cluster.bindingWrites()).containsExactly("bind next to edge/two");
     assertThat(cluster.desiredBinding().id()).isEqualTo(ours.id());
@@ -152,7 +153,7 @@ class ProfilesTest extends Scenario {
 
   @Test
   void deletingOneProfileWithoutUidCondemnsNoOthersBindings() {
-    Draft unstored = profile("team/manifest", "app").uid("");
+    ObjectDraft unstored = profile("team/manifest", "app").uid("");
     log.snapshot(unstored);
     log.delete(unstored);
     log.put(solars.ownedBy(profile.uid("")));

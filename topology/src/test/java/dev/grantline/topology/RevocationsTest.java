@@ -1,15 +1,15 @@
 package dev.grantline.topology;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static dev.grantline.schemas.Kind.COMPONENT_VERSION;
 import static dev.grantline.schemas.Kind.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantTo;
@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class RevocationsTest extends Scenario {
-  private final Draft release = release("team/app", "catalog/v1");
-  private final Draft grant = grant("catalog/g", RELEASE, "team", COMPONENT_VERSION);
-  private final Draft successor = grant("catalog/next", RELEASE, "team", COMPONENT_VERSION);
+class RevocationsTest extends TopologyTestBase {
+  private final ObjectDraft release = release("team/app", "catalog/v1");
+  private final ObjectDraft grant = grant("catalog/g", RELEASE, "team", COMPONENT_VERSION);
+  private final ObjectDraft successor = grant("catalog/next", RELEASE, "team", COMPONENT_VERSION);
 
   @Test
   void deletingTheLastGrantSendsOneCloudEvent() throws IOException {
@@ -97,10 +97,10 @@ class RevocationsTest extends Scenario {
   @Test
   void narrowingTenThousandEntriesRevokesOnlyThoseRemoved() throws IOException {
     List<GrantFrom> teams =
-        IntStream.range(0, 10_000).mapToObj(i -> Solar.from(RELEASE, "team-" + i)).toList();
-    List<GrantTo> versions = List.of(Solar.to(COMPONENT_VERSION));
-    Draft kept = release("team-1/app", "catalog/v1");
-    Draft dropped = release("team-9999/app", "catalog/v1");
+        IntStream.range(0, 10_000).mapToObj(i -> SolarObjects.from(RELEASE, "team-" + i)).toList();
+    List<GrantTo> versions = List.of(SolarObjects.to(COMPONENT_VERSION));
+    ObjectDraft kept = release("team-1/app", "catalog/v1");
+    ObjectDraft dropped = release("team-9999/app", "catalog/v1");
     log.snapshot(kept, dropped, grant("catalog/g", teams, versions));
     log.put(grant("catalog/g", teams.subList(0, 9_000), versions));
     assertThat(cluster.reasons(kept)).containsExactly("NotFound");

@@ -1,17 +1,17 @@
 package dev.grantline.topology;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.release;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
 import static dev.grantline.schemas.Kind.COMPONENT_VERSION;
 import static dev.grantline.schemas.Kind.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Solar;
-import dev.grantline.rules.fixtures.Standing;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.OpenAccesses;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Gap;
@@ -21,10 +21,10 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class SnapshotsTest extends Scenario {
-  private final Draft version = componentVersion("catalog/v1", "podinfo");
-  private final Draft release = release("team/app", "catalog/v1");
-  private final Draft grant = grant("catalog/g", RELEASE, "team", COMPONENT_VERSION);
+class SnapshotsTest extends TopologyTestBase {
+  private final ObjectDraft version = componentVersion("catalog/v1", "podinfo");
+  private final ObjectDraft release = release("team/app", "catalog/v1");
+  private final ObjectDraft grant = grant("catalog/g", RELEASE, "team", COMPONENT_VERSION);
 
   @Test
   void nothingIsJudgedBeforeTheEndMarker() {
@@ -42,7 +42,7 @@ class SnapshotsTest extends Scenario {
     log.snapshot(release, version, grant);
     log.beginDiff(Kind.SOLAR);
     log.delete(grant);
-    log.put(Solar.renderArtifact("team/chart", "infra/harbor"));
+    log.put(SolarObjects.renderArtifact("team/chart", "infra/harbor"));
 
     log.beginDiff(Kind.ESSENTIAL);
     log.end();
@@ -79,7 +79,7 @@ class SnapshotsTest extends Scenario {
 
   @Test
   void fullSnapshotPrunesGrantsAndObjectsThatItDoesNotName() {
-    Draft other = release("team/other", "catalog/v1");
+    ObjectDraft other = release("team/other", "catalog/v1");
     log.snapshot(release, other, version, grant);
     log.snapshot(release, version);
     assertThat(cluster.reasons(release)).containsExactly("NotGranted");
@@ -88,7 +88,7 @@ class SnapshotsTest extends Scenario {
 
   @Test
   void fullSnapshotPrunesOnlyTheKindsThatItCovers() {
-    Draft binding = releaseBinding("team/b", "one", "app");
+    ObjectDraft binding = releaseBinding("team/b", "one", "app");
     log.snapshot(release, binding, grant);
     log.beginFull(List.of(RELEASE));
     log.end();
@@ -107,17 +107,18 @@ class SnapshotsTest extends Scenario {
 
   @Test
   void retirementEndsAllAccessWithoutAlerts() {
-    Draft profile = profile("team/p", "app");
+    ObjectDraft profile = profile("team/p", "app");
     log.snapshot(release, grant, profile, releaseBinding("team/b", "one", "app").ownedBy(profile));
     log.retire();
-    assertThat(Standing.after(cluster.results.trail())).isEqualTo(new Standing(Set.of(), Set.of()));
+    assertThat(OpenAccesses.after(cluster.results.trail()))
+        .isEqualTo(new OpenAccesses(Set.of(), Set.of()));
     assertThat(cluster.results.desired()).containsOnlyKeys(Aspect.PROGRESS.key(log.cluster()));
     assertThat(cluster.alerts).isEmpty();
   }
 
   @Test
   void clustersNeverMixEvenIfOneNameStartsTheOther() {
-    Cluster other = new Cluster(driver, log.cluster() + "/ReferenceGrant");
+    SimulatedCluster other = new SimulatedCluster(driver, log.cluster() + "/ReferenceGrant");
     log.beginFull(Kind.SOLAR);
     log.put(release, version, grant);
     other.log.snapshot(release, version);

@@ -3,7 +3,7 @@ package dev.grantline.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.kafka.Topic;
@@ -23,14 +23,14 @@ class StoredLayoutTest {
   private static final Path STORED = Path.of("../formats/1");
   private static final Path LATEST = Path.of("../formats/2");
 
-  private static Driver driver;
+  private static TopologyDriver driver;
 
   @BeforeAll
   static void replay(@TempDir Path directory) {
-    driver = new Driver(directory);
+    driver = new TopologyDriver(directory);
     ExportFile.read(
         STORED.resolve("log.avro"),
-        (key, value) -> driver.send(new Log.Entry(key, value), new RecordHeaders()));
+        (key, value) -> driver.send(new ChainedLog.Entry(key, value), new RecordHeaders()));
   }
 
   @AfterAll

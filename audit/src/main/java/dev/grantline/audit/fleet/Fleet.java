@@ -8,7 +8,7 @@ import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Revocation;
-import dev.grantline.schemas.internal.UnreadableKeys;
+import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.SinkReport;
@@ -101,7 +101,7 @@ public final class Fleet implements AutoCloseable {
     if (head != null) {
       heads.put(head.getCluster(), head);
     } else if (key != null) {
-      UnreadableKeys.objectIn(key)
+      UnreadableCheckpointKeys.objectIn(key)
           .ifPresent(
               id ->
                   unreadable

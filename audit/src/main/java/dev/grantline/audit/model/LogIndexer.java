@@ -25,7 +25,7 @@ import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
-import dev.grantline.schemas.internal.ObjectParts;
+import dev.grantline.schemas.internal.LargeObjectParts;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Instant;
 import java.util.HashMap;
@@ -210,7 +210,7 @@ final class LogIndexer {
   private void change(Event event, long row, Position at) {
     ObjectId id = Events.objectOf(event);
     ObjectState logged = Events.stateAfter(event);
-    if (logged != null && ObjectParts.isPart(logged.getId())) {
+    if (logged != null && LargeObjectParts.isPart(logged.getId())) {
       clustersWithParts.add(event.getCluster());
       sql.update(
           "INSERT INTO part VALUES (?, ?, ?)",
@@ -233,7 +233,7 @@ final class LogIndexer {
         id.getNamespace(),
         id.getName());
     ObjectState object =
-        logged == null || parts.isEmpty() ? logged : ObjectParts.join(parts, logged);
+        logged == null || parts.isEmpty() ? logged : LargeObjectParts.join(parts, logged);
     if (object != null) {
       Optional<Link> link = NamedReference.of(object);
       Optional<ObjectId> to = link.map(Link::to);

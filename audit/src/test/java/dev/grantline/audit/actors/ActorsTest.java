@@ -1,7 +1,7 @@
 package dev.grantline.audit.actors;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
@@ -15,8 +15,8 @@ import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.RevocationReport;
 import dev.grantline.audit.query.Window;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Effect;
@@ -35,12 +35,13 @@ import tools.jackson.databind.JsonNode;
 
 /** The log has one record a second. A request takes 10 ms, and is timed from the last record. */
 class ActorsTest {
-  private static final Draft GRANT =
+  private static final ObjectDraft GRANT =
       grant("catalog/versions", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
-  private static final Draft EMPTIED = version(grant("catalog/versions", List.of(), List.of()), 2);
-  private static final Draft RELEASE = release("provider/app", "catalog/v1");
+  private static final ObjectDraft EMPTIED =
+      version(grant("catalog/versions", List.of(), List.of()), 2);
+  private static final ObjectDraft RELEASE = release("provider/app", "catalog/v1");
 
-  private final Log log = new Log("hub");
+  private final ChainedLog log = new ChainedLog("hub");
   private final List<ActorRecord.Builder> requests = new ArrayList<>();
   private ExportFixture exports;
 
@@ -52,7 +53,7 @@ class ActorsTest {
 
   @Test
   void aUidNamesWhoCreatedAndWhoDeletedWhateverTheClocksSay() {
-    Draft second = GRANT.uid("second");
+    ObjectDraft second = GRANT.uid("second");
     log.delete(GRANT);
     exact("bob", Effect.DELETED, GRANT, 600);
     log.put(second);
@@ -91,7 +92,7 @@ class ActorsTest {
 
   @Test
   void aDeletionThatAFinalizerHeldBelongsToWhoFirstAskedForIt() {
-    Draft marked = version(GRANT, 2).terminating();
+    ObjectDraft marked = version(GRANT, 2).terminating();
     log.put(marked);
     idle(20);
     exact("impatient", Effect.DELETED, marked, 0);
@@ -105,7 +106,7 @@ class ActorsTest {
 
   @Test
   void anEditThatASnapshotFoundNeedsOneWriterForEveryGeneration() {
-    Draft labelled = version(EMPTIED, 3).label("team", "b");
+    ObjectDraft labelled = version(EMPTIED, 3).label("team", "b");
     log.beginDiff(Kind.ESSENTIAL);
     log.put(labelled);
     log.end();
@@ -122,7 +123,7 @@ class ActorsTest {
 
   @Test
   void aGrantThatASnapshotFoundReplacedHasTwoActors() {
-    Draft other = EMPTIED.uid("second").generation(1);
+    ObjectDraft other = EMPTIED.uid("second").generation(1);
     log.beginDiff(Kind.ESSENTIAL);
     log.put(other);
     log.end();
@@ -241,8 +242,8 @@ class ActorsTest {
         .returns("bob", report -> report.actor().user());
   }
 
-  private static Draft version(Draft grant, long number) {
-    return new Draft(
+  private static ObjectDraft version(ObjectDraft grant, long number) {
+    return new ObjectDraft(
         ObjectState.newBuilder(grant.state())
             .setGeneration(number)
             .setResourceVersion(String.valueOf(number))
@@ -257,7 +258,7 @@ class ActorsTest {
 
   /** A request whose event has the response. */
   @CanIgnoreReturnValue
-  private ActorRecord.Builder exact(String user, Effect effect, Draft result, int seconds) {
+  private ActorRecord.Builder exact(String user, Effect effect, ObjectDraft result, int seconds) {
     return vague(user, effect, seconds)
         .setExact(true)
         .setUid(result.state().getUid())
@@ -299,7 +300,7 @@ class ActorsTest {
     return ask(queries -> queries.history(Filter.NONE, all, Page.ALL)).items();
   }
 
-  private JsonNode explain(Draft object, Instant at) {
+  private JsonNode explain(ObjectDraft object, Instant at) {
     Window window = Window.at(at, log.time());
     return Json.MAPPER.valueToTree(
         ask(queries -> Explanation.of(object.id(), Filter.NONE, window, queries)).items().get(0));

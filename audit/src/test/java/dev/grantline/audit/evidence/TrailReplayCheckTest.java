@@ -1,14 +1,14 @@
 package dev.grantline.audit.evidence;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.rules.evaluator.Chain;
 import dev.grantline.rules.evaluator.Replay;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Recording;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.RecordedResults;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.time.Instant;
@@ -25,12 +25,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class TrailReplayCheckTest {
   private static final int RECORDS = 6;
-  private static final Draft APP = release("provider/app", "catalog/v1");
-  private static final Draft GRANT =
+  private static final ObjectDraft APP = release("provider/app", "catalog/v1");
+  private static final ObjectDraft GRANT =
       grant("catalog/releases", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
 
-  private final List<Log.Entry> entries = new ArrayList<>();
-  private final Log log = new Log("hub", entries::add);
+  private final List<ChainedLog.Entry> entries = new ArrayList<>();
+  private final ChainedLog log = new ChainedLog("hub", entries::add);
   private List<TrailRecord> stored;
 
   @BeforeEach
@@ -69,7 +69,7 @@ class TrailReplayCheckTest {
   @MethodSource("places")
   void namesTheFirstChangedRecord(int place) {
     for (int i = place; i < RECORDS; i++) {
-      stored.set(i, TrailRecord.newBuilder(stored.get(i)).setTime(Log.START).build());
+      stored.set(i, TrailRecord.newBuilder(stored.get(i)).setTime(ChainedLog.START).build());
     }
     assertThat(finding(Instant.MIN, true).orElseThrow())
         .contains("yields " + stored.get(place).getId());
@@ -109,7 +109,7 @@ class TrailReplayCheckTest {
   }
 
   private void store() {
-    Recording results = new Recording();
+    RecordedResults results = new RecordedResults();
     Replay replay = Replay.whole(results);
     entries.forEach(entry -> replay.apply(entry.logged()));
     stored = new ArrayList<>(results.trail());
@@ -119,7 +119,7 @@ class TrailReplayCheckTest {
     TrailReplayCheck check = new TrailReplayCheck(new ArrayDeque<>(stored)::poll, since);
     List<TrailRecord> expected = new ArrayList<>();
     Replay replay = Replay.ofTrail(expected::add);
-    for (Log.Entry entry : entries) {
+    for (ChainedLog.Entry entry : entries) {
       expected.clear();
       Chain.Fit fit = replay.apply(entry.logged());
       check.add(entry.logged().event(), fit, expected, evaluated);

@@ -1,14 +1,14 @@
 package dev.grantline.audit.evidence;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.grantline.audit.ExportFixture;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
 import java.nio.file.Path;
@@ -25,13 +25,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class VerifierTest {
   private static final int RECORDS = 9;
-  private static final Draft APP = release("provider/app", "catalog/v1");
-  private static final Draft GRANT =
+  private static final ObjectDraft APP = release("provider/app", "catalog/v1");
+  private static final ObjectDraft GRANT =
       grant("catalog/releases", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
 
-  private final Log log = new Log("hub");
+  private final ChainedLog log = new ChainedLog("hub");
   private ExportFixture exports;
-  private List<Log.Entry> entries;
+  private List<ChainedLog.Entry> entries;
 
   @BeforeEach
   void write(@TempDir Path directory) {
@@ -76,7 +76,8 @@ class VerifierTest {
   @ParameterizedTest
   @MethodSource("sequences")
   void namesARecordThatIsNoLongerReadable(int sequence) {
-    entries.set(sequence - 1, new Log.Entry(entries.get(sequence - 1).key(), new byte[] {1, 2}));
+    entries.set(
+        sequence - 1, new ChainedLog.Entry(entries.get(sequence - 1).key(), new byte[] {1, 2}));
     assertThat(firstFinding()).startsWith("Record " + sequence + " is missing");
   }
 
@@ -126,8 +127,8 @@ class VerifierTest {
 
   @Test
   void onlyANotedHeadExposesAChainThatWasWrittenAnew() {
-    Log.Entry noted = entries.get(4);
-    Log rewritten = new Log("hub");
+    ChainedLog.Entry noted = entries.get(4);
+    ChainedLog rewritten = new ChainedLog("hub");
     rewritten.snapshot(APP);
     entries = new ArrayList<>(rewritten.entries());
 
@@ -159,13 +160,13 @@ class VerifierTest {
     return verify(log.last(), since, heads);
   }
 
-  private Verification verify(Log.Entry last, Instant since, String... heads) {
+  private Verification verify(ChainedLog.Entry last, Instant since, String... heads) {
     return Verifier.ofExports(
         List.of(exports.of(entries, last)),
         new Verifier.Scope(List.of(), since, Stream.of(heads).toList()));
   }
 
-  private static String hash(Log.Entry entry) {
+  private static String hash(ChainedLog.Entry entry) {
     return Hashes.hex(entry.logged().hash());
   }
 }

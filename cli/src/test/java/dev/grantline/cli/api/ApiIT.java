@@ -1,8 +1,8 @@
 package dev.grantline.cli.api;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.release;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.release;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,12 +14,12 @@ import dev.grantline.audit.api.ApiClient;
 import dev.grantline.audit.question.Question;
 import dev.grantline.audit.question.Terms;
 import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.harness.Caller;
+import dev.grantline.cli.harness.ApiCaller;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.kube.Threads;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
@@ -50,24 +50,24 @@ class ApiIT {
   private static final String CLUSTER = "+1+1";
 
   private static Installation grantline;
-  private static Hub hub;
-  private static Launched run;
-  private static Caller caller;
-  private static Rollout rollout;
+  private static TestCluster hub;
+  private static GrantlineProcess run;
+  private static ApiCaller caller;
+  private static ThreeTenants rollout;
   private static String revocation;
   private static boolean cachedUnasked;
 
   @BeforeAll
-  static void start(Installation installation, Hub shared) {
+  static void start(Installation installation, TestCluster shared) {
     grantline = installation;
     hub = shared;
-    rollout = Rollout.in(hub);
-    run = grantline.run(hub, "--write=none", "--cluster=" + CLUSTER + "=" + Hub.NAME);
+    rollout = ThreeTenants.in(hub);
+    run = grantline.run(hub, "--write=none", "--cluster=" + CLUSTER + "=" + TestCluster.NAME);
     hub.delete(rollout.versionGrant());
     eventually(() -> assertThat(grantline.records().alerts()).hasSize(1));
     revocation = grantline.records().alerts().get(0).path("id").asString();
     cachedUnasked = Files.exists(run.dataDir().resolve("cache"));
-    caller = Caller.of(run).hasty();
+    caller = ApiCaller.of(run).hasty();
   }
 
   @Test
@@ -80,8 +80,9 @@ class ApiIT {
   @Test
   void theCommandLineGetsFromAServerWhatItGetsFromKafka() {
     Object[] question = {"audit", "explain", "Release/app", "-n", rollout.provider(), "-o=json"};
-    Launched direct = grantline.start(question);
-    Launched remote = grantline.start(ObjectArrays.concat(question, "--server=" + run.url()));
+    GrantlineProcess direct = grantline.start(question);
+    GrantlineProcess remote =
+        grantline.start(ObjectArrays.concat(question, "--server=" + run.url()));
 
     assertThat(remote.awaitExit().json().path("items"))
         .hasSize(1)
@@ -148,7 +149,7 @@ class ApiIT {
 
     JsonNode page = caller.json(question);
     String cursor = page.path("next").asString();
-    try (Caller.Following stream = caller.follow("watch?namespace=" + tenant)) {
+    try (ApiCaller.Following stream = caller.follow("watch?namespace=" + tenant)) {
       hub.create(release(tenant, "late", version));
       eventually(() -> assertThat(stream.changes()).hasSize(1));
       hub.delete(grant);

@@ -1,9 +1,9 @@
 package dev.grantline.cli.api;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.local.ExternalPrograms;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -120,7 +120,7 @@ final class Browser implements AutoCloseable {
   }
 
   private static File onPath(String program) {
-    return Tools.require(program).find(program).orElseThrow().toFile();
+    return ExternalPrograms.require(program).find(program).orElseThrow().toFile();
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.grantline.cli.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
-import dev.grantline.cli.harness.Caller;
+import dev.grantline.cli.harness.ApiCaller;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -12,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The document that a server gives of itself. */
 record OpenApi(JsonNode document) {
-  OpenApi(Caller caller) {
+  OpenApi(ApiCaller caller) {
     this(caller.json("openapi.json"));
   }
 

@@ -1,6 +1,6 @@
 package dev.grantline.cli.api;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.AuditEvents;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import java.io.ByteArrayInputStream;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -29,20 +29,20 @@ class PageIT {
   private static final String TICKET = "<img src=x onerror=alert(1)>";
 
   private Browser browser;
-  private Rollout rollout;
+  private ThreeTenants rollout;
 
   @Test
   void aRevocationIsSeenLiveAndTracedToItsFix(
-      Installation grantline, Hub hub, @TempDir Path downloads) {
-    rollout = Rollout.in(hub);
+      Installation grantline, TestCluster hub, @TempDir Path downloads) {
+    rollout = ThreeTenants.in(hub);
     hub.patch(
         rollout.versionGrant(), "{metadata: {annotations: {ticket: '%s'}}}".formatted(TICKET));
-    Launched run =
+    GrantlineProcess run =
         grantline.run(
             hub,
             "--write=none",
             "--auth=kubernetes",
-            "--cluster=" + CLUSTER + "=" + Hub.NAME,
+            "--cluster=" + CLUSTER + "=" + TestCluster.NAME,
             "--grant-annotation=ticket",
             "--audit-tokens=" + grantline.file("tokens", CLUSTER + "=webhook"));
     try (Browser opened = new Browser(run.url(), downloads)) {
@@ -102,7 +102,7 @@ class PageIT {
     browser.shows("#content", "Accesses ended (1)", USER, "no new rollouts", "name: versions");
   }
 
-  private void copyTheFix(Hub hub) {
+  private void copyTheFix(TestCluster hub) {
     browser.press(rollout.provider() + "/app");
     browser.shows("#content", "False: NotGranted", "The grant that would fix it", USER);
     browser.press("Copy");

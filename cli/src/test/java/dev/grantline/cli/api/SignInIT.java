@@ -1,30 +1,30 @@
 package dev.grantline.cli.api;
 
-import static dev.grantline.cli.api.Probes.answer;
-import static dev.grantline.cli.api.Probes.gist;
-import static dev.grantline.cli.api.Secrets.SITE;
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.grant;
+import static dev.grantline.cli.api.HiddenNamespaces.SITE;
+import static dev.grantline.cli.api.RouteQuestions.answer;
+import static dev.grantline.cli.api.RouteQuestions.gist;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Sets;
 import dev.grantline.audit.Authorities;
 import dev.grantline.audit.api.ApiClient;
-import dev.grantline.audit.api.internal.Credential;
+import dev.grantline.audit.api.internal.SelfSignedCertificate;
 import dev.grantline.audit.question.Terms;
 import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.harness.Caller;
-import dev.grantline.cli.harness.Contexts;
+import dev.grantline.cli.harness.ApiCaller;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Fault;
 import dev.grantline.cli.harness.FaultProxy;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.gate.Project;
+import dev.grantline.cli.harness.KubeconfigDraft;
+import dev.grantline.cli.harness.ProxyFault;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.gate.TestRepository;
 import dev.grantline.schemas.Kind;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -41,29 +41,29 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Who is let in, and that a tenant learns none of the {@link Secrets}. */
+/** Who is let in, and that a tenant learns none of the {@link HiddenNamespaces}. */
 @EndToEnd
 @NeedsKubernetes
 class SignInIT {
   private static Installation grantline;
-  private static Hub hub;
-  private static Secrets secrets;
-  private static Rollout ours;
-  private static Caller tenant;
-  private static Caller auditor;
+  private static TestCluster hub;
+  private static HiddenNamespaces secrets;
+  private static ThreeTenants ours;
+  private static ApiCaller tenant;
+  private static ApiCaller auditor;
   private static OpenApi document;
-  private static Probes probes;
+  private static RouteQuestions probes;
 
   @BeforeAll
-  static void start(Installation installation, Hub shared) {
+  static void start(Installation installation, TestCluster shared) {
     grantline = installation;
     hub = shared;
-    secrets = new Secrets(grantline, hub);
+    secrets = new HiddenNamespaces(grantline, hub);
     ours = secrets.ours;
     tenant = secrets.tenant;
     auditor = secrets.auditor;
     document = new OpenApi(auditor);
-    probes = new Probes(secrets, document);
+    probes = new RouteQuestions(secrets, document);
   }
 
   @Test
@@ -152,10 +152,10 @@ class SignInIT {
 
   @Test
   void noRouteAnswersWithoutATokenOrWithoutRights() {
-    Caller rightless = tenant.bearing(hub.tokenWith());
+    ApiCaller rightless = tenant.bearing(hub.tokenWith());
     for (String route : document.routes()) {
       String path = probes.path(route, "namespace", ours.provider());
-      assertThat(Caller.of(secrets.run).refusal(401, path)).contains("Sign in");
+      assertThat(ApiCaller.of(secrets.run).refusal(401, path)).contains("Sign in");
       assertThat(tenant.bearing("forged").refusal(401, path)).contains("No cluster accepts");
       assertThat(rightless.refusal(403, path)).contains("may not list referencegrants");
     }
@@ -170,14 +170,18 @@ class SignInIT {
         grant(ours.provider(), "registries", Kind.REGISTRY, ours.user(), Kind.TARGET)
             .json()
             .toString();
-    new Project(root, Project.ON_PATH).write("grant.yaml", grant).branch().delete("grant.yaml");
+    new TestRepository(root, TestRepository.ON_PATH)
+        .write("grant.yaml", grant)
+        .branch()
+        .delete("grant.yaml");
     String server = "--server=" + secrets.run.url();
     String asTenant =
         "--token-file=" + grantline.file("token", "\uFEFF" + secrets.tenantToken + "\r\n");
     String asReader = "--token-file=" + grantline.file("token", hub.tokenWith("grantline-read"));
 
-    Launched watch = grantline.start("audit", "watch", "--since=1h", server, asTenant);
-    Launched gate = grantline.start("gate", "--base=main", "--live", server, asReader, root);
+    GrantlineProcess watch = grantline.start("audit", "watch", "--since=1h", server, asTenant);
+    GrantlineProcess gate =
+        grantline.start("gate", "--base=main", "--live", server, asReader, root);
 
     assertThat(gate.awaitExit().status()).as(gate::log).isOne();
     assertThat(gate.output()).contains("Target " + ours.user() + "/east");
@@ -191,7 +195,7 @@ class SignInIT {
   @Tag("slow")
   void aStreamEndsWithItsCallersRights() {
     String token = hub.tenantOf(ours.user());
-    try (Caller.Following stream = tenant.bearing(token).follow("watch?since=1h")) {
+    try (ApiCaller.Following stream = tenant.bearing(token).follow("watch?since=1h")) {
       assertThat(stream.changes()).isNotEmpty();
       hub.cluster().client().rbac().roleBindings().inNamespace(ours.user()).delete();
 
@@ -202,15 +206,18 @@ class SignInIT {
   @Test
   @Tag("slow")
   void overTlsATokenGoesOnlyToItsClusterAndAFailedReviewDenies() throws IOException {
-    Credential first = Credential.of("EC");
+    SelfSignedCertificate first = SelfSignedCertificate.of("EC");
     Path certificate = grantline.file("tls.crt", first.certificate());
     Path key = grantline.file("tls.key", first.key());
     String own = hub.tokenWith("grantline-review");
     try (FaultProxy home = new FaultProxy(hub);
         FaultProxy other = new FaultProxy(hub)) {
       Path kubeconfig =
-          new Contexts().add(Hub.NAME, home, own).add("other", other, own).writeFor(grantline);
-      Launched serve =
+          new KubeconfigDraft()
+              .add(TestCluster.NAME, home, own)
+              .add("other", other, own)
+              .writeFor(grantline);
+      GrantlineProcess serve =
           grantline.start(
               "serve",
               "--auth=kubernetes",
@@ -218,15 +225,16 @@ class SignInIT {
               "--all-contexts",
               "--tls-cert=" + certificate,
               "--tls-key=" + key);
-      Fault elsewhere =
-          other.inject(request -> request.path().endsWith("/tokenreviews"), Fault.refusal(500));
-      Caller unnamed = trusting(serve, certificate).bearing(secrets.tenantToken);
-      Caller named = unnamed.with("Grantline-Cluster", Hub.NAME);
+      ProxyFault elsewhere =
+          other.inject(
+              request -> request.path().endsWith("/tokenreviews"), ProxyFault.refusal(500));
+      ApiCaller unnamed = trusting(serve, certificate).bearing(secrets.tenantToken);
+      ApiCaller named = unnamed.with("Grantline-Cluster", TestCluster.NAME);
 
       assertThat(unnamed.refusal(401, "access")).contains("Name the one");
       for (String review : List.of("/tokenreviews", "/subjectaccessreviews")) {
-        try (Fault outage =
-            home.inject(request -> request.path().endsWith(review), Fault.refusal(500))) {
+        try (ProxyFault outage =
+            home.inject(request -> request.path().endsWith(review), ProxyFault.refusal(500))) {
           eventually(() -> assertThat(named.refusal(503, "access")).contains("denied"));
           outage.awaitStrikes(1);
         }
@@ -241,7 +249,7 @@ class SignInIT {
           .contains("so its caller is denied")
           .doesNotContain(secrets.tenantToken);
 
-      Credential renewed = Credential.of("EC");
+      SelfSignedCertificate renewed = SelfSignedCertificate.of("EC");
       Files.writeString(certificate, renewed.certificate());
       Files.writeString(key, renewed.traditionalKey());
       serve.awaitLog("Serving the new certificate");
@@ -254,7 +262,7 @@ class SignInIT {
                       "--token-cluster=hub",
                       "--token-file=" + grantline.file("token", secrets.tenantToken))
                   .succeeded())
-          .contains(Hub.NAME)
+          .contains(TestCluster.NAME)
           .doesNotContain(SITE);
       assertThatThrownBy(
               () -> new ApiClient(serve.url(), null, null).status(new Terms(Instant.now())))
@@ -266,15 +274,15 @@ class SignInIT {
   @Test
   @Tag("slow")
   void aClusterSpeaksForTheFleetOnlyIfNamedAndNeverForANamesake() throws IOException {
-    try (OwnCluster stranger = new OwnCluster();
+    try (DisposableCluster stranger = new DisposableCluster();
         FaultProxy toStranger = new FaultProxy(stranger.hub());
         FaultProxy toHub = new FaultProxy(hub)) {
       Path kubeconfig =
-          new Contexts()
-              .add(Hub.NAME, toStranger, stranger.hub().tokenWith("grantline-review"))
+          new KubeconfigDraft()
+              .add(TestCluster.NAME, toStranger, stranger.hub().tokenWith("grantline-review"))
               .add("office", toHub, hub.tokenWith("grantline-review"))
               .writeFor(grantline);
-      Launched serve =
+      GrantlineProcess serve =
           grantline
               .start(
                   "serve",
@@ -283,8 +291,8 @@ class SignInIT {
                   "--all-contexts",
                   "--auditor-cluster=office")
               .awaitReady();
-      Caller inOffice = Caller.of(serve).hasty().with("Grantline-Cluster", "office");
-      Caller inNamesake = inOffice.with("Grantline-Cluster", Hub.NAME);
+      ApiCaller inOffice = ApiCaller.of(serve).hasty().with("Grantline-Cluster", "office");
+      ApiCaller inNamesake = inOffice.with("Grantline-Cluster", TestCluster.NAME);
 
       assertThat(inOffice.bearing(secrets.auditorToken).items("access").toString()).contains(SITE);
       assertThat(inOffice.bearing(secrets.tenantToken).refusal(403, "access"))
@@ -300,8 +308,8 @@ class SignInIT {
     }
   }
 
-  private static Caller trusting(Launched server, Path certificate) {
-    return new Caller(
+  private static ApiCaller trusting(GrantlineProcess server, Path certificate) {
+    return new ApiCaller(
             server.url(),
             HttpClient.newBuilder().sslContext(Authorities.trusting(certificate, "")).build(),
             Map.of())

@@ -1,26 +1,26 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Fault.refusal;
-import static dev.grantline.cli.harness.Fault.tooManyRequests;
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.profile;
+import static dev.grantline.cli.harness.ProxyFault.refusal;
+import static dev.grantline.cli.harness.ProxyFault.tooManyRequests;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static dev.grantline.schemas.Kind.REFERENCE_GRANT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.harness.Contexts;
-import dev.grantline.cli.harness.Draft;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Fault;
-import dev.grantline.cli.harness.Fault.Passage;
-import dev.grantline.cli.harness.Fault.Request;
 import dev.grantline.cli.harness.FaultProxy;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.KubeconfigDraft;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.ProxyFault;
+import dev.grantline.cli.harness.ProxyFault.Passage;
+import dev.grantline.cli.harness.ProxyFault.Request;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.kube.Api;
 import dev.grantline.schemas.Kind;
@@ -49,25 +49,25 @@ import org.junit.jupiter.api.Test;
 class ApiFaultsIT {
   private static final String VERSION = "ComponentVersionResolved";
 
-  private static Hub hub;
+  private static TestCluster hub;
   private static Installation grantline;
   private static FaultProxy proxy;
-  private static Rollout rollout;
-  private static Launched run;
-  private static Aftermath aftermath;
+  private static ThreeTenants rollout;
+  private static GrantlineProcess run;
+  private static ExpectedOutcome aftermath;
 
   private WriteHistory history;
 
   @BeforeAll
-  static void start(Hub cluster, Installation installation) {
+  static void start(TestCluster cluster, Installation installation) {
     hub = cluster;
     grantline = installation;
-    rollout = Rollout.in(hub);
+    rollout = ThreeTenants.in(hub);
     hub.create(profile(rollout.provider(), "all", rollout.release()));
     hub.create(
         grant(rollout.provider(), "charts", Kind.REGISTRY, rollout.user(), Kind.RENDER_ARTIFACT));
     hub.create(
-        new Draft(Kind.RENDER_ARTIFACT, rollout.user(), "chart")
+        new ObjectDraft(Kind.RENDER_ARTIFACT, rollout.user(), "chart")
             .with(
                 "/spec/registryRef",
                 "{name: 'charts', namespace: '%s'}".formatted(rollout.provider())));
@@ -75,9 +75,9 @@ class ApiFaultsIT {
     String token =
         hub.tokenWith(
             "grantline-read", "grantline-write-status", "grantline-write-all", "grantline-lead");
-    Path kubeconfig = new Contexts().add(Hub.NAME, proxy, token).writeFor(grantline);
+    Path kubeconfig = new KubeconfigDraft().add(TestCluster.NAME, proxy, token).writeFor(grantline);
     run = grantline.run(hub, "--write=all", "--kubeconfig=" + kubeconfig);
-    aftermath = new Aftermath(grantline, hub).withBindings();
+    aftermath = new ExpectedOutcome(grantline, hub).withBindings();
     aftermath.settles();
   }
 
@@ -97,9 +97,9 @@ class ApiFaultsIT {
         .holds();
     history.close();
     assertThat(history.writes())
-        .extracting(Stored::id)
+        .extracting(StoredObject::id)
         .containsOnly(rollout.versionGrant(), rollout.release(), rollout.target());
-    assertThat(grantline.records().log(Hub.NAME, ObjectGone.class))
+    assertThat(grantline.records().log(TestCluster.NAME, ObjectGone.class))
         .extracting(ObjectGone::getId)
         .containsOnly(rollout.versionGrant());
   }
@@ -113,7 +113,8 @@ class ApiFaultsIT {
   @Test
   void aSilentWatchIsNoticedAndTheGapStartsBeforeTheSilence() {
     Instant revokedAt;
-    try (Fault unused = proxy.inject(call -> call.watches(REFERENCE_GRANT), Passage.SWALLOWED)) {
+    try (ProxyFault unused =
+        proxy.inject(call -> call.watches(REFERENCE_GRANT), Passage.SWALLOWED)) {
       revokedAt = revoke();
       run.awaitLog("The watch of referencegrants went silent.");
     }
@@ -123,7 +124,8 @@ class ApiFaultsIT {
   @Test
   void aWatchThatIsGoneIsFollowedByAList() {
     Instant revokedAt;
-    try (Fault unused = proxy.inject(call -> call.watches(REFERENCE_GRANT), Passage.FORGOTTEN)) {
+    try (ProxyFault unused =
+        proxy.inject(call -> call.watches(REFERENCE_GRANT), Passage.FORGOTTEN)) {
       revokedAt = revoke();
       run.awaitLog("ended the watch of referencegrants: too old resource version");
     }
@@ -149,14 +151,14 @@ class ApiFaultsIT {
   void aListWithoutItemsIsNotAnEmptyOne() {
     outlast(
         call -> call.lists(REFERENCE_GRANT),
-        new Fault.Answer(200, Map.of(), "{\"metadata\": {\"resourceVersion\": \"0\"}}"),
+        new ProxyFault.Answer(200, Map.of(), "{\"metadata\": {\"resourceVersion\": \"0\"}}"),
         "is not a list");
   }
 
   @Test
   void aForbiddenKindThatNoConditionNeedsHoldsUpNothing() {
     Instant revokedAt;
-    try (Fault fault = proxy.inject(call -> call.reads(Kind.RENDER_ARTIFACT), refusal(403))) {
+    try (ProxyFault fault = proxy.inject(call -> call.reads(Kind.RENDER_ARTIFACT), refusal(403))) {
       fault.awaitStrikes(1);
       run.awaitLog("carrying on without renderartifacts");
       revokedAt = revoke();
@@ -164,7 +166,7 @@ class ApiFaultsIT {
       run.awaitReady();
     }
     assertInGap(revokedAt, Kind.RENDER_ARTIFACT);
-    assertThat(Gaps.at(revokedAt, grantline, Hub.NAME))
+    assertThat(TrailGaps.at(revokedAt, grantline, TestCluster.NAME))
         .doesNotContain(REFERENCE_GRANT.qualifiedName());
   }
 
@@ -172,7 +174,8 @@ class ApiFaultsIT {
   void aThrottledListWaitsAsLongAsAsked() {
     // Longer than any back-off of its own.
     Duration asked = Duration.ofSeconds(6);
-    try (Fault fault = proxy.inject(call -> call.lists(REFERENCE_GRANT), tooManyRequests(asked))) {
+    try (ProxyFault fault =
+        proxy.inject(call -> call.lists(REFERENCE_GRANT), tooManyRequests(asked))) {
       proxy.endWatches(call -> call.watches(REFERENCE_GRANT));
       fault.awaitStrikes(1);
       revoke();
@@ -185,7 +188,8 @@ class ApiFaultsIT {
   void aThrottledWriteWaitsAsLongAsAsked() {
     Duration asked = Duration.ofSeconds(2);
     String status = Api.path(rollout.release()) + "/status";
-    try (Fault fault = proxy.inject(call -> call.path().equals(status), tooManyRequests(asked))) {
+    try (ProxyFault fault =
+        proxy.inject(call -> call.path().equals(status), tooManyRequests(asked))) {
       revoke();
       List<Request> writes = fault.awaitStrikes(2);
       assertThat(writes.get(1).since(writes.get(0))).isGreaterThanOrEqualTo(asked);
@@ -193,9 +197,9 @@ class ApiFaultsIT {
   }
 
   /** Keeps the bridge from listing for two attempts, and revokes between them. */
-  private void outlast(Predicate<Request> requests, Fault.Answer answer, String explanation) {
+  private void outlast(Predicate<Request> requests, ProxyFault.Answer answer, String explanation) {
     Instant revokedAt;
-    try (Fault fault = proxy.inject(requests, answer)) {
+    try (ProxyFault fault = proxy.inject(requests, answer)) {
       proxy.endWatches(Request::isWatch);
       eventually(
           () ->
@@ -216,6 +220,9 @@ class ApiFaultsIT {
   }
 
   private static void assertInGap(Instant time, Kind kind) {
-    eventually(() -> assertThat(Gaps.at(time, grantline, Hub.NAME)).contains(kind.qualifiedName()));
+    eventually(
+        () ->
+            assertThat(TrailGaps.at(time, grantline, TestCluster.NAME))
+                .contains(kind.qualifiedName()));
   }
 }

@@ -1,13 +1,13 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.Kind;
@@ -25,14 +25,15 @@ class BrokerOutageIT {
   private static final Duration OUTAGE = Duration.ofMinutes(1);
 
   @Test
-  void changesDuringAnOutageOfOneMinuteAreFoundAndTheGapAdmitted(Hub hub) throws Exception {
+  void changesDuringAnOutageOfOneMinuteAreFoundAndTheGapAdmitted(TestCluster hub) throws Exception {
     int port = Loopback.freePort();
     try (Installation grantline = new Installation(() -> Loopback.HOST + ":" + port)) {
-      Launched broker = grantline.start("broker", "--port", port).awaitLog("Kafka is serving");
-      Aftermath aftermath = new Aftermath(grantline, hub);
-      Crowd losers = new Crowd(hub, aftermath, 20);
-      Crowd winners = new Crowd(hub, aftermath, 20);
-      Roles roles = Roles.start(grantline, hub).awaitReady();
+      GrantlineProcess broker =
+          grantline.start("broker", "--port", port).awaitLog("Kafka is serving");
+      ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+      ReleasesBehindGrant losers = new ReleasesBehindGrant(hub, aftermath, 20);
+      ReleasesBehindGrant winners = new ReleasesBehindGrant(hub, aftermath, 20);
+      RoleProcesses roles = RoleProcesses.start(grantline, hub).awaitReady();
       winners.revoke();
       aftermath.settles();
 
@@ -41,7 +42,7 @@ class BrokerOutageIT {
       try (WriteHistory history = hub.recordWrites()) {
         losers.revoke();
         winners.regrant();
-        for (Launched role : List.of(roles.bridge(), roles.sink())) {
+        for (GrantlineProcess role : List.of(roles.bridge(), roles.sink())) {
           eventually(() -> assertThat(role.get("/readyz").statusCode()).isEqualTo(503));
         }
         // The fault's length, not a wait for anything.
@@ -52,7 +53,7 @@ class BrokerOutageIT {
 
       roles.awaitReady();
       aftermath.holds();
-      assertThat(grantline.records().trail(Hub.NAME, Gap.class))
+      assertThat(grantline.records().trail(TestCluster.NAME, Gap.class))
           .filteredOn(gap -> gap.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName()))
           .anyMatch(gap -> !gap.getSince().isAfter(killed));
       assertThat(grantline.records().reasonsForParking()).isEmpty();

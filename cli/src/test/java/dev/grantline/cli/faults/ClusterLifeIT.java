@@ -1,20 +1,20 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.profile;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static dev.grantline.schemas.avro.Change.DENIED;
 import static dev.grantline.schemas.avro.Change.ENDED;
 import static dev.grantline.schemas.avro.Change.GRANTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.AccessChange;
@@ -36,8 +36,8 @@ import org.junit.jupiter.api.Test;
 class ClusterLifeIT {
   private static final String VERSION = "ComponentVersionResolved";
 
-  private final OwnCluster cluster = new OwnCluster();
-  private final Rollout rollout = Rollout.in(cluster.hub());
+  private final DisposableCluster cluster = new DisposableCluster();
+  private final ThreeTenants rollout = ThreeTenants.in(cluster.hub());
 
   @AfterEach
   void stop() throws IOException {
@@ -46,12 +46,12 @@ class ClusterLifeIT {
 
   @Test
   void aRestartOfTheApiServerDeletesNothing(Installation grantline) {
-    Hub hub = cluster.hub();
+    TestCluster hub = cluster.hub();
     hub.create(profile(rollout.provider(), "all", rollout.release()));
-    Launched run = grantline.run(hub, "--write=all");
-    Aftermath aftermath = new Aftermath(grantline, hub).withBindings();
+    GrantlineProcess run = grantline.run(hub, "--write=all");
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub).withBindings();
     aftermath.settles();
-    List<Stored> bindings = bindings();
+    List<StoredObject> bindings = bindings();
 
     hub.cluster().stopApiServer();
     run.awaitLog("cannot be reached");
@@ -60,7 +60,7 @@ class ClusterLifeIT {
 
     aftermath.revoked(rollout.versionGrant(), rollout.release()).holds();
     assertThat(bindings()).isEqualTo(bindings);
-    assertThat(grantline.records().log(Hub.NAME, ObjectGone.class))
+    assertThat(grantline.records().log(TestCluster.NAME, ObjectGone.class))
         .extracting(ObjectGone::getId)
         .containsExactly(rollout.versionGrant());
   }
@@ -70,11 +70,11 @@ class ClusterLifeIT {
       throws IOException {
     ObjectId profile = cluster.hub().create(profile(rollout.provider(), "all", rollout.release()));
     grantline.run(cluster.hub(), "--write=all");
-    new Aftermath(grantline, cluster.hub()).withBindings().settles();
-    List<Stored> bindings = bindings();
+    new ExpectedOutcome(grantline, cluster.hub()).withBindings().settles();
+    List<StoredObject> bindings = bindings();
     ObjectId generated =
         bindings.stream()
-            .map(Stored::id)
+            .map(StoredObject::id)
             .filter(id -> !id.equals(rollout.binding()))
             .findAny()
             .orElseThrow();
@@ -94,8 +94,8 @@ class ClusterLifeIT {
     cluster.restore(backup);
 
     assertThat(Long.parseLong(release().at("/metadata/resourceVersion"))).isLessThan(newest);
-    Aftermath aftermath =
-        new Aftermath(grantline, cluster.hub())
+    ExpectedOutcome aftermath =
+        new ExpectedOutcome(grantline, cluster.hub())
             .withBindings()
             .history(profile, GRANTED, ENDED, GRANTED)
             .history(generated, GRANTED, ENDED, GRANTED)
@@ -109,9 +109,10 @@ class ClusterLifeIT {
 
   @Test
   void aRebuiltClusterIsRefusedUntilItsNameIsRebound(Installation grantline) throws IOException {
-    Launched run = grantline.run(cluster.hub(), "--write=all");
-    assertThat(grantline.command("cluster", "rebind", Hub.NAME).error()).contains("is alive");
-    int logged = grantline.records().loggedObjects(Hub.NAME).size();
+    GrantlineProcess run = grantline.run(cluster.hub(), "--write=all");
+    assertThat(grantline.command("cluster", "rebind", TestCluster.NAME).error())
+        .contains("is alive");
+    int logged = grantline.records().loggedObjects(TestCluster.NAME).size();
 
     cluster.rebuild();
     rollout.copyTo(cluster.hub());
@@ -119,13 +120,13 @@ class ClusterLifeIT {
 
     run.awaitLog("The name hub is bound to the cluster whose kube-system has uid");
     assertThat(grantline.command("bridge", "--write=none").error()).contains("cluster rebind");
-    assertThat(grantline.records().loggedObjects(Hub.NAME)).hasSize(logged);
+    assertThat(grantline.records().loggedObjects(TestCluster.NAME)).hasSize(logged);
     assertThat(release().reasons()).isEmpty();
 
-    grantline.command("cluster", "rebind", Hub.NAME).succeeded();
+    grantline.command("cluster", "rebind", TestCluster.NAME).succeeded();
 
     // Each object is a new one with an old name.
-    new Aftermath(grantline, cluster.hub())
+    new ExpectedOutcome(grantline, cluster.hub())
         .revoked(rollout.versionGrant())
         .history(rollout.release(), GRANTED, ENDED, DENIED)
         .history(rollout.target(), GRANTED, ENDED, GRANTED)
@@ -135,17 +136,17 @@ class ClusterLifeIT {
 
   @Test
   void retiringEndsEveryAccessWithoutAnAlertAndDropsTheMetrics(Installation grantline) {
-    Hub hub = cluster.hub();
+    TestCluster hub = cluster.hub();
     grantline.set("KUBECONFIG", hub.kubeconfig().toString());
-    Launched topology = grantline.start("topology").awaitReady();
-    Launched bridge = grantline.start("bridge").awaitReady();
+    GrantlineProcess topology = grantline.start("topology").awaitReady();
+    GrantlineProcess bridge = grantline.start("bridge").awaitReady();
     hub.delete(rollout.versionGrant());
     eventually(() -> assertThat(topology.metric("grantline_revocations_total")).isOne());
     Topics topics = grantline.records().topics();
     try (var stalled = topics.kafka().producer("neighbour")) {
       // Until it times out, this transaction hides the bridge's heartbeats from readers.
       stalled.initTransactions();
-      Launched retire = grantline.start("cluster", "retire", Hub.NAME);
+      GrantlineProcess retire = grantline.start("cluster", "retire", TestCluster.NAME);
       stalled.beginTransaction();
       var unused = stalled.send(topics.record(Topic.CHECKPOINTS, Keys.of("neighbour"), null));
       assertThat(retire.awaitExit().error()).contains("is alive");
@@ -153,23 +154,23 @@ class ClusterLifeIT {
     assertThat(grantline.command("cluster", "retire", "hbu").error()).contains("no cluster");
 
     bridge.stop();
-    grantline.command("cluster", "retire", Hub.NAME).succeeded();
+    grantline.command("cluster", "retire", TestCluster.NAME).succeeded();
 
     eventually(() -> assertThat(topology.get("/metrics").body()).doesNotContain("cluster=\"hub\""));
     eventually(
         () ->
-            assertThat(grantline.records().trail(Hub.NAME, AccessChange.class))
+            assertThat(grantline.records().trail(TestCluster.NAME, AccessChange.class))
                 .filteredOn(change -> change.getCause().getRetired())
                 .extracting(AccessChange::getFrom)
                 .containsExactlyInAnyOrder(rollout.target(), rollout.binding()));
     assertThat(grantline.command("audit", "access", "-o", "json").json().path("items")).isEmpty();
     assertThat(bridge.restart().awaitExit().error()).contains("is retired");
 
-    grantline.command("cluster", "rebind", Hub.NAME).succeeded();
+    grantline.command("cluster", "rebind", TestCluster.NAME).succeeded();
     bridge.restart();
     grantline.start("sink");
 
-    new Aftermath(grantline, hub)
+    new ExpectedOutcome(grantline, hub)
         .revoked(rollout.versionGrant(), rollout.release())
         .then(List.of(rollout.release()), DENIED)
         .history(rollout.target(), GRANTED, ENDED, GRANTED)
@@ -177,11 +178,11 @@ class ClusterLifeIT {
         .holds();
   }
 
-  private Stored release() {
+  private StoredObject release() {
     return cluster.hub().get(rollout.release());
   }
 
-  private List<Stored> bindings() {
+  private List<StoredObject> bindings() {
     return cluster.hub().list(Kind.RELEASE_BINDING, rollout.provider());
   }
 }

@@ -1,19 +1,19 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Fault.refusal;
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.profile;
+import static dev.grantline.cli.harness.ProxyFault.refusal;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.harness.Contexts;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Fault;
 import dev.grantline.cli.harness.FaultProxy;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.KubeconfigDraft;
+import dev.grantline.cli.harness.ProxyFault;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import io.fabric8.kubernetes.client.Config;
@@ -39,9 +39,9 @@ class CredentialsIT {
   };
 
   @Test
-  void aTokenFileAndAPluginAreRotatedWithoutAGap(Hub hub, Installation grantline)
+  void aTokenFileAndAPluginAreRotatedWithoutAGap(TestCluster hub, Installation grantline)
       throws IOException {
-    Rollout rollout = Rollout.in(hub);
+    ThreeTenants rollout = ThreeTenants.in(hub);
     ObjectId profile = hub.create(profile(rollout.provider(), "all", rollout.release()));
     List<String> old = List.of(hub.tokenWith(BRIDGE), hub.tokenWith(SINK));
     Path tokenFile = grantline.file("token", old.get(0) + "\n");
@@ -53,16 +53,16 @@ class CredentialsIT {
 
     try (FaultProxy proxy = new FaultProxy(hub)) {
       Path kubeconfig =
-          new Contexts()
+          new KubeconfigDraft()
               .add("file", proxy.cluster(), "{tokenFile: '%s'}".formatted(tokenFile.getFileName()))
               .add("plugin", proxy.cluster(), exec)
               .writeFor(grantline);
       grantline.set("KUBECONFIG", kubeconfig.toString());
       grantline.start("topology").awaitReady();
-      Launched bridge = grantline.start("bridge", "--cluster=hub=file");
-      Launched sink = grantline.start("sink", "--cluster=hub=plugin").awaitReady();
+      GrantlineProcess bridge = grantline.start("bridge", "--cluster=hub=file");
+      GrantlineProcess sink = grantline.start("sink", "--cluster=hub=plugin").awaitReady();
       bridge.awaitReady();
-      Aftermath aftermath = new Aftermath(grantline, hub);
+      ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
       aftermath.settles();
       double snapshots = bridge.metric("grantline_bridge_snapshots_total");
 
@@ -72,7 +72,7 @@ class CredentialsIT {
       for (String token : fresh) {
         eventually(() -> assertThat(proxy.hasSeen(token)).as("the new token is in use").isTrue());
       }
-      try (Fault unused =
+      try (ProxyFault unused =
           proxy.inject(call -> old.contains(call.token()) && !call.isWatch(), refusal(401))) {
         hub.delete(rollout.targetGrant());
         aftermath.revoked(rollout.targetGrant(), profile, rollout.binding()).holds();
@@ -87,8 +87,8 @@ class CredentialsIT {
   }
 
   @Test
-  void aPodNeedsNothingButItsServiceAccountAndAName(Hub hub, Installation grantline) {
-    Rollout rollout = Rollout.in(hub);
+  void aPodNeedsNothingButItsServiceAccountAndAName(TestCluster hub, Installation grantline) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
     Config admin = hub.cluster().client().getConfiguration();
     URI server = URI.create(admin.getMasterUrl());
     // As the kubelet sets them, except that the files cannot be in /var/run/secrets.
@@ -99,12 +99,12 @@ class CredentialsIT {
     asAccount(grantline, hub.tokenWith(BRIDGE));
     assertThat(grantline.command("bridge").error()).contains("--cluster NAME");
 
-    grantline.set("GRANTLINE_CLUSTER", Hub.NAME).start("topology").awaitReady();
-    Launched bridge = grantline.start("bridge");
-    Launched sink = asAccount(grantline, hub.tokenWith(SINK)).start("sink").awaitReady();
+    grantline.set("GRANTLINE_CLUSTER", TestCluster.NAME).start("topology").awaitReady();
+    GrantlineProcess bridge = grantline.start("bridge");
+    GrantlineProcess sink = asAccount(grantline, hub.tokenWith(SINK)).start("sink").awaitReady();
     hub.delete(rollout.versionGrant());
 
-    new Aftermath(grantline, hub).revoked(rollout.versionGrant(), rollout.release()).holds();
+    new ExpectedOutcome(grantline, hub).revoked(rollout.versionGrant(), rollout.release()).holds();
     assertThat(bridge.log() + sink.log()).doesNotContain("Cannot hold the Lease", "answered 40");
   }
 

@@ -1,16 +1,16 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
@@ -42,19 +42,19 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("slow")
 class DamagedLogIT {
-  private Aftermath aftermath;
-  private Crowd crowd;
-  private Crowd bystanders;
+  private ExpectedOutcome aftermath;
+  private ReleasesBehindGrant crowd;
+  private ReleasesBehindGrant bystanders;
   private FaultyBridge bridge;
-  private Launched topology;
-  private Records records;
+  private GrantlineProcess topology;
+  private TopicContents records;
 
   @BeforeAll
-  void start(Installation grantline, Hub hub) {
+  void start(Installation grantline, TestCluster hub) {
     grantline.set("KUBECONFIG", hub.kubeconfig().toString());
-    aftermath = new Aftermath(grantline, hub);
-    crowd = new Crowd(hub, aftermath, 3);
-    bystanders = new Crowd(hub, aftermath, 1);
+    aftermath = new ExpectedOutcome(grantline, hub);
+    crowd = new ReleasesBehindGrant(hub, aftermath, 3);
+    bystanders = new ReleasesBehindGrant(hub, aftermath, 1);
     bridge = new FaultyBridge(grantline, hub);
     topology = grantline.start("topology");
     grantline.start("sink");
@@ -78,7 +78,7 @@ class DamagedLogIT {
     crowd.toggle();
     aftermath.settles();
 
-    List<Instant> times = records.log(Hub.NAME).stream().map(Event::getTime).toList();
+    List<Instant> times = records.log(TestCluster.NAME).stream().map(Event::getTime).toList();
     assertThat(times).isSorted();
     assertThat(Iterables.getLast(times)).isAfterOrEqualTo(corrected);
   }
@@ -155,14 +155,14 @@ class DamagedLogIT {
   }
 
   private List<ConsumerRecord<String, byte[]>> grantRecords() {
-    String prefix = Keys.of(Hub.NAME, Kind.REFERENCE_GRANT.toString());
+    String prefix = Keys.of(TestCluster.NAME, Kind.REFERENCE_GRANT.toString());
     return records.raw(Topic.EVENTS).stream()
         .filter(record -> record.key().startsWith(prefix))
         .toList();
   }
 
   private List<Progress> progress() {
-    return records.read(Topic.DESIRED, Hub.NAME, Codec.DESIRED::decode).stream()
+    return records.read(Topic.DESIRED, TestCluster.NAME, Codec.DESIRED::decode).stream()
         .map(Desired::getBody)
         .filter(Progress.class::isInstance)
         .map(Progress.class::cast)
@@ -170,7 +170,7 @@ class DamagedLogIT {
   }
 
   private long fullSnapshots() {
-    return records.read(Topic.EVENTS, Hub.NAME, Codec.EVENT::tryDecode).stream()
+    return records.read(Topic.EVENTS, TestCluster.NAME, Codec.EVENT::tryDecode).stream()
         .flatMap(Optional::stream)
         .filter(
             event ->

@@ -1,13 +1,13 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.faults.Noise.HUGE;
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.faults.IncompressibleText.HUGE;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
-import dev.grantline.cli.harness.Hub;
-import dev.grantline.cli.harness.Solar;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.SolarObjects;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.kube.ApiFailure;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -50,12 +50,12 @@ final class ExtremeObjects {
   private static final List<Kind> WITH_STATUS =
       List.of(Kind.RELEASE, Kind.TARGET, Kind.PROFILE, Kind.RELEASE_BINDING, Kind.REGISTRY_BINDING);
 
-  private final Hub plain;
-  private final RawHub hub;
-  private final Aftermath aftermath;
+  private final TestCluster plain;
+  private final RawApiClient hub;
+  private final ExpectedOutcome aftermath;
   private final ExtremeTenant tenant;
   private final Random random;
-  private final Noise noise;
+  private final IncompressibleText noise;
   private final boolean thorough;
   private final List<Attempt> attempts = new ArrayList<>();
   private final List<ObjectId> overLong = new ArrayList<>();
@@ -65,13 +65,14 @@ final class ExtremeObjects {
    *
    * @param thorough whether each extreme is tried on every kind that it fits, and not just on one
    */
-  ExtremeObjects(Hub plain, RawHub hub, Aftermath aftermath, long seed, boolean thorough) {
+  ExtremeObjects(
+      TestCluster plain, RawApiClient hub, ExpectedOutcome aftermath, long seed, boolean thorough) {
     this.plain = plain;
     this.hub = hub;
     this.aftermath = aftermath;
     this.tenant = new ExtremeTenant(plain, hub, aftermath);
     this.random = new Random(seed);
-    this.noise = new Noise(random);
+    this.noise = new IncompressibleText(random);
     this.thorough = thorough;
     planContent();
     planMetadata();
@@ -158,12 +159,12 @@ final class ExtremeObjects {
             noise.text(200_000),
             ODD,
             (ODD + "<\\\"\\\\\\u2028").repeat(5_000),
-            Noise.map(5_000, n -> quoted(noise.text(12)) + ":" + n));
+            IncompressibleText.map(5_000, n -> quoted(noise.text(12)) + ":" + n));
   }
 
   /** Shrinks an object, by less than a status takes, until etcd accepts it. */
   private void full(Kind kind) {
-    Draft draft = tenant.draft(kind, "full");
+    ObjectDraft draft = tenant.draft(kind, "full");
     String text = noise.text(ETCD_LIMIT);
     for (int length = ETCD_LIMIT - 500; ; length -= 100) {
       try {
@@ -179,12 +180,12 @@ final class ExtremeObjects {
   /** It takes the place of Grantline's condition, which must come back beside the others. */
   private void hugeStatus(Kind kind) {
     int others = 1_300;
-    Draft draft = tenant.draft(kind, "status");
+    ObjectDraft draft = tenant.draft(kind, "status");
     ObjectId id = tenant.create(draft);
     hub.patchStatus(
         draft.withRaw(
             "/status/conditions",
-            Noise.list(
+            IncompressibleText.list(
                 others,
                 n ->
                     "{\"type\":\"Other%d\",\"status\":\"True\",\"reason\":\"Other\",\"message\":\"%s\"}"
@@ -193,7 +194,7 @@ final class ExtremeObjects {
     assertThat(Collections.frequency(hub.get(id).reasons(), "Other")).isEqualTo(others);
   }
 
-  private Draft labelled(Draft draft) {
+  private ObjectDraft labelled(ObjectDraft draft) {
     for (int bytes = 0; bytes < HUGE; bytes += 386) {
       draft.label(noise.labelKey(), noise.text(63));
     }
@@ -203,7 +204,7 @@ final class ExtremeObjects {
   private void selectableTarget() {
     String key = noise.labelKey();
     tenant.create(labelled(tenant.draft(Kind.TARGET, "labels")).label(key, "chosen"));
-    Draft profile =
+    ObjectDraft profile =
         tenant
             .draft(Kind.PROFILE, "by-label")
             .with("/spec/targetSelector", "{matchLabels: {'%s': 'chosen'}}".formatted(key));
@@ -218,7 +219,7 @@ final class ExtremeObjects {
         """
             .formatted(
                 Kind.API_VERSION,
-                Noise.map(4_000, n -> quoted("f:" + noise.text(200)) + ":{}"),
+                IncompressibleText.map(4_000, n -> quoted("f:" + noise.text(200)) + ":{}"),
                 "{\"f:a\":".repeat(600) + "{}" + "}".repeat(600));
     tenant.create(
         tenant
@@ -250,10 +251,10 @@ final class ExtremeObjects {
   /** Its last entry is all that lets a Release of the tenant resolve. */
   private void grant(int entries, IntFunction<String> namespaces, List<Kind> alsoTo) {
     String catalog = plain.namespace("catalog");
-    ObjectId version = hub.create(Solar.componentVersion(catalog, "v1"));
+    ObjectId version = hub.create(SolarObjects.componentVersion(catalog, "v1"));
     ObjectId grant =
         hub.create(
-            new Draft(Kind.REFERENCE_GRANT, catalog, "wide")
+            new ObjectDraft(Kind.REFERENCE_GRANT, catalog, "wide")
                 .withRaw(
                     "/spec/from",
                     from(
@@ -268,7 +269,7 @@ final class ExtremeObjects {
                             .toList())));
     aftermath.awaitLogged(grant);
     plain.await(
-        hub.create(Solar.release(tenant.namespace(), catalog, version)),
+        hub.create(SolarObjects.release(tenant.namespace(), catalog, version)),
         "ComponentVersionResolved",
         "Resolved");
   }
@@ -276,22 +277,25 @@ final class ExtremeObjects {
   /** Every Target meets all terms but the last. */
   private void hugeSelector() {
     String fleet = plain.namespace("fleet");
-    ObjectId registry = hub.create(Solar.registry(fleet, "charts"));
+    ObjectId registry = hub.create(SolarObjects.registry(fleet, "charts"));
     IntStream.range(0, thorough ? 400 : 200)
         .parallel()
-        .forEach(n -> hub.create(Solar.target(fleet, "t" + n, registry).label("site", "s" + n)));
+        .forEach(
+            n -> hub.create(SolarObjects.target(fleet, "t" + n, registry).label("site", "s" + n)));
     int terms = 200;
     String selector =
-        Noise.list(
+        IncompressibleText.list(
             terms,
             n ->
                 n == terms - 1
                     ? "{\"key\":\"site\",\"operator\":\"In\",\"values\":[\"s1\",\"s7\",\"s99\"]}"
                     : "{\"key\":\"%s\",\"operator\":\"NotIn\",\"values\":%s}"
-                        .formatted(noise.text(30), Noise.list(200, v -> quoted(noise.text(31)))));
+                        .formatted(
+                            noise.text(30),
+                            IncompressibleText.list(200, v -> quoted(noise.text(31)))));
     awaitMatches(
         hub.create(
-            Solar.profile(fleet, "picky", Kind.RELEASE.id(fleet, "app"))
+            SolarObjects.profile(fleet, "picky", Kind.RELEASE.id(fleet, "app"))
                 .withRaw("/spec/targetSelector/matchExpressions", selector)),
         3);
   }
@@ -300,12 +304,14 @@ final class ExtremeObjects {
   private void forgedBindings() {
     String forger = plain.namespace("forger");
     ObjectId release = Kind.RELEASE.id(forger, "app");
-    ObjectId target = hub.create(Solar.target(forger, "only", Kind.REGISTRY.id(forger, "charts")));
-    ObjectId profile = hub.create(Solar.profile(forger, "all", release));
+    ObjectId target =
+        hub.create(SolarObjects.target(forger, "only", Kind.REGISTRY.id(forger, "charts")));
+    ObjectId profile = hub.create(SolarObjects.profile(forger, "all", release));
     String uid = plain.get(profile).at("/metadata/uid");
     int copies = thorough ? 400 : 20;
     for (int n = 0; n < copies; n++) {
-      Draft binding = Solar.releaseBinding("copy-" + n, release, target).controlledBy(profile, uid);
+      ObjectDraft binding =
+          SolarObjects.releaseBinding("copy-" + n, release, target).controlledBy(profile, uid);
       for (int bytes = 0; bytes < HUGE / copies; bytes += 386) {
         binding.label(noise.labelKey(), noise.text(63));
       }
@@ -329,28 +335,28 @@ final class ExtremeObjects {
 
   private void hugeTemplate() {
     String team = "team-" + noise.name(8);
-    hub.create(labelled(new Draft(Kind.NAMESPACE, "", team)));
+    hub.create(labelled(new ObjectDraft(Kind.NAMESPACE, "", team)));
     hub.create(
-        new Draft(Kind.ROLE_BINDING, team, "forged")
+        new ObjectDraft(Kind.ROLE_BINDING, team, "forged")
             .label(Names.TEMPLATE, "forged")
             .label(Names.TENANT, team)
             .with("/roleRef", "{kind: 'ClusterRole', name: 'view'}")
             .withRaw(
                 "/subjects",
-                Noise.list(
+                IncompressibleText.list(
                     5_000,
                     n -> "{\"kind\":\"Group\",\"name\":\"%s\"}".formatted(noise.text(200)))));
     String grant = "{\"name\":\"grant-%d\",\"from\":%s,\"to\":[{\"kind\":\"ComponentVersion\"}]}";
     int grants = random.nextBoolean() ? 64 : 1;
     ObjectId template =
         hub.create(
-            new Draft(Kind.GRANT_TEMPLATE, "", "huge")
+            new ObjectDraft(Kind.GRANT_TEMPLATE, "", "huge")
                 .withRaw(
                     "/spec/tenants/names",
-                    Noise.list(5_000, n -> quoted(n == 0 ? team : noise.name(63))))
+                    IncompressibleText.list(5_000, n -> quoted(n == 0 ? team : noise.name(63))))
                 .withRaw(
                     "/spec/grants",
-                    Noise.list(
+                    IncompressibleText.list(
                         grants,
                         n ->
                             grant.formatted(
@@ -360,7 +366,7 @@ final class ExtremeObjects {
                     "[{name: 'members', clusterRole: 'view', group: '${tenant}-members'}]"));
     eventually(
         () -> {
-          Stored stored = hub.get(template);
+          StoredObject stored = hub.get(template);
           assertThat(stored.reason("Ready"))
               .as("%s", stored.condition("Ready"))
               .isEqualTo("Generated");
@@ -376,7 +382,7 @@ final class ExtremeObjects {
   }
 
   private static String from(int entries, String kind, IntFunction<String> namespaces) {
-    return Noise.list(
+    return IncompressibleText.list(
         entries,
         n ->
             "{\"group\":\"%s\",\"kind\":\"%s\",\"namespace\":\"%s\"}"

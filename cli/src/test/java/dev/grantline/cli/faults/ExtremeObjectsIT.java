@@ -1,14 +1,14 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.OwnCluster;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
@@ -43,14 +43,15 @@ class ExtremeObjectsIT {
   }
 
   private static void throwExtremesAt(Installation grantline, boolean thorough) throws IOException {
-    try (OwnCluster cluster = new OwnCluster();
-        RawHub raw = new RawHub(cluster.hub())) {
-      Hub hub = cluster.hub();
+    try (DisposableCluster cluster = new DisposableCluster();
+        RawApiClient raw = new RawApiClient(cluster.hub())) {
+      TestCluster hub = cluster.hub();
       installTemplates(hub);
-      Aftermath aftermath = new Aftermath(grantline, hub).withBindings().listingWith(raw::list);
-      Crowd neighbour = new Crowd(hub, aftermath, 2);
+      ExpectedOutcome aftermath =
+          new ExpectedOutcome(grantline, hub).withBindings().listingWith(raw::list);
+      ReleasesBehindGrant neighbour = new ReleasesBehindGrant(hub, aftermath, 2);
       ExtremeObjects extremes = new ExtremeObjects(hub, raw, aftermath, SEED, thorough);
-      Launched run = grantline.run(hub, FLAGS);
+      GrantlineProcess run = grantline.run(hub, FLAGS);
       try {
         for (ExtremeObjects.Attempt attempt : extremes.attempts()) {
           System.out.printf("Seed %d: %s%n", SEED, attempt.name());
@@ -76,7 +77,7 @@ class ExtremeObjectsIT {
     }
   }
 
-  private static void installTemplates(Hub hub) throws IOException {
+  private static void installTemplates(TestCluster hub) throws IOException {
     hub.cluster()
         .apply(Files.newInputStream(Installation.ROOT.resolve("deploy/crds/granttemplates.yaml")));
     eventually(
@@ -85,7 +86,7 @@ class ExtremeObjectsIT {
                 .contains(Kind.GRANT_TEMPLATE.plural()));
   }
 
-  private static void revokeAndRegrant(Crowd neighbour) {
+  private static void revokeAndRegrant(ReleasesBehindGrant neighbour) {
     neighbour.revoke();
     neighbour.awaitSettled();
     neighbour.regrant();
@@ -93,21 +94,22 @@ class ExtremeObjectsIT {
   }
 
   /** So far the objects have come by watches. Now they come by lists. */
-  private static void restartLogsNothing(Launched run, Installation grantline) {
-    List<ObjectId> logged = grantline.records().loggedObjects(Hub.NAME);
+  private static void restartLogsNothing(GrantlineProcess run, Installation grantline) {
+    List<ObjectId> logged = grantline.records().loggedObjects(TestCluster.NAME);
     run.stop();
     run.restart().awaitReady();
-    assertThat(grantline.records().loggedObjects(Hub.NAME)).isEqualTo(logged);
+    assertThat(grantline.records().loggedObjects(TestCluster.NAME)).isEqualTo(logged);
   }
 
-  private static void assertNamed(List<ObjectId> unreadable, Launched run, Installation grantline) {
+  private static void assertNamed(
+      List<ObjectId> unreadable, GrantlineProcess run, Installation grantline) {
     String[] names = unreadable.stream().map(Names::describe).toArray(String[]::new);
     assertThat(grantline.command("status", "-o", "json").out()).contains(names);
     assertThat(run.log()).contains(names);
   }
 
   /** A role that meets a fault starts over within its process, and says so in the log. */
-  private static void assertUnharmed(Launched run) {
+  private static void assertUnharmed(GrantlineProcess run) {
     assertThat(run.handle().isAlive()).as("run is alive").isTrue();
     assertThat(run.log().lines()).noneMatch(line -> line.contains(" ERROR "));
   }

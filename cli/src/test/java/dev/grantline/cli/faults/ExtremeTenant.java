@@ -1,8 +1,8 @@
 package dev.grantline.cli.faults;
 
-import dev.grantline.cli.harness.Draft;
-import dev.grantline.cli.harness.Hub;
-import dev.grantline.cli.harness.Solar;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.SolarObjects;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Change;
 import dev.grantline.schemas.avro.ObjectId;
@@ -23,8 +23,8 @@ final class ExtremeTenant {
           Kind.REGISTRY_BINDING,
           Kind.RENDER_ARTIFACT);
 
-  private final RawHub hub;
-  private final Aftermath aftermath;
+  private final RawApiClient hub;
+  private final ExpectedOutcome aftermath;
   private final String namespace;
   private final ObjectId grant;
   private final ObjectId version;
@@ -33,24 +33,25 @@ final class ExtremeTenant {
   private final List<ObjectId> granted = new ArrayList<>();
   private int named;
 
-  ExtremeTenant(Hub plain, RawHub hub, Aftermath aftermath) {
+  ExtremeTenant(TestCluster plain, RawApiClient hub, ExpectedOutcome aftermath) {
     String provider = plain.namespace("provider");
     this.hub = hub;
     this.aftermath = aftermath;
     this.namespace = plain.namespace("extreme");
     this.grant =
         hub.create(
-            Solar.grant(provider, "all", Kind.TARGET, namespace, REFERRERS.toArray(Kind[]::new))
+            SolarObjects.grant(
+                    provider, "all", Kind.TARGET, namespace, REFERRERS.toArray(Kind[]::new))
                 .withRaw(
                     "/spec/to", to(List.of(Kind.COMPONENT_VERSION, Kind.REGISTRY, Kind.TARGET))));
-    this.version = hub.create(Solar.componentVersion(provider, "v1"));
-    this.registry = hub.create(Solar.registry(provider, "charts"));
-    this.target = hub.create(Solar.target(provider, "shared", registry));
+    this.version = hub.create(SolarObjects.componentVersion(provider, "v1"));
+    this.registry = hub.create(SolarObjects.registry(provider, "charts"));
+    this.target = hub.create(SolarObjects.target(provider, "shared", registry));
   }
 
   /** A grant's {@code to}. */
   static String to(List<Kind> kinds) {
-    return Noise.list(
+    return IncompressibleText.list(
         kinds.size(),
         n -> "{\"group\":\"%s\",\"kind\":\"%s\"}".formatted(Kind.GROUP, kinds.get(n)));
   }
@@ -60,31 +61,31 @@ final class ExtremeTenant {
   }
 
   /** Its name starts with a stem. A Profile selects nothing, and a grant permits nothing. */
-  Draft draft(Kind kind, String stem) {
+  ObjectDraft draft(Kind kind, String stem) {
     String name = stem + "-" + named++;
     ObjectId release = Kind.RELEASE.id(namespace, "app");
     return switch (kind) {
-      case RELEASE -> Solar.release(namespace, name, version);
-      case TARGET -> Solar.target(namespace, name, registry);
-      case RELEASE_BINDING -> Solar.releaseBinding(name, release, target);
+      case RELEASE -> SolarObjects.release(namespace, name, version);
+      case TARGET -> SolarObjects.target(namespace, name, registry);
+      case RELEASE_BINDING -> SolarObjects.releaseBinding(name, release, target);
       case REGISTRY_BINDING ->
-          Solar.registryBinding(name, Kind.REGISTRY.id(namespace, "pull"), target);
+          SolarObjects.registryBinding(name, Kind.REGISTRY.id(namespace, "pull"), target);
       case PROFILE ->
-          Solar.profile(namespace, name, release)
+          SolarObjects.profile(namespace, name, release)
               .with("/spec/targetSelector", "{matchLabels: {ring: 'none'}}");
-      case COMPONENT_VERSION -> Solar.componentVersion(namespace, name);
+      case COMPONENT_VERSION -> SolarObjects.componentVersion(namespace, name);
       case RENDER_ARTIFACT ->
-          new Draft(kind, namespace, name)
+          new ObjectDraft(kind, namespace, name)
               .with(
                   "/spec/registryRef",
                   "{namespace: '%s', name: '%s'}"
                       .formatted(registry.getNamespace(), registry.getName()));
-      default -> new Draft(kind, namespace, name);
+      default -> new ObjectDraft(kind, namespace, name);
     };
   }
 
   /** Creates an object whose reference, if it has one, still leads into the provider. */
-  ObjectId create(Draft draft) {
+  ObjectId create(ObjectDraft draft) {
     ObjectId id = hub.create(draft);
     if (REFERRERS.contains(Kind.of(id).orElseThrow())) {
       granted.add(id);
@@ -93,7 +94,7 @@ final class ExtremeTenant {
   }
 
   /** Creates an object that refers to a namespace which grants it nothing. */
-  ObjectId createRefused(Draft draft) {
+  ObjectId createRefused(ObjectDraft draft) {
     aftermath.history(draft.id(), Change.DENIED);
     return hub.create(draft);
   }

@@ -1,11 +1,11 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.bridge.Bridge;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.ClusterLoop;
 import dev.grantline.kube.Kubeconfig;
@@ -44,19 +44,20 @@ final class FaultyBridge implements AutoCloseable {
   private final ClusterLoop loop;
   private volatile Duration skew = Duration.ZERO;
 
-  FaultyBridge(Installation grantline, Hub hub) {
+  FaultyBridge(Installation grantline, TestCluster hub) {
     Map<String, String> properties = new HashMap<>(grantline.kafka().properties());
     properties.put("interceptor.classes", Wire.class.getName());
     kafka = new Kafka(properties, grantline.kafka().prefix(), Kafka.PATIENCE);
     Bridge bridge =
         new Bridge(
             TopicSetup.ensure(kafka, 1, 1),
-            Hub.NAME,
+            TestCluster.NAME,
             Normaliser.PLAIN,
             Rule.VERSION,
             () -> Instant.now().plus(skew),
             new SimpleMeterRegistry());
-    Cluster cluster = new Cluster(Hub.NAME, new Kubeconfig(hub.kubeconfig()), Hub.NAME);
+    Cluster cluster =
+        new Cluster(TestCluster.NAME, new Kubeconfig(hub.kubeconfig()), TestCluster.NAME);
     loop = new ClusterLoop("bridge", cluster, bridge);
   }
 
@@ -100,7 +101,7 @@ final class FaultyBridge implements AutoCloseable {
     @Override
     public ProducerRecord<String, byte[]> onSend(ProducerRecord<String, byte[]> record) {
       var damage =
-          record.key().startsWith(Keys.of(Hub.NAME, Kind.REFERENCE_GRANT.toString()))
+          record.key().startsWith(Keys.of(TestCluster.NAME, Kind.REFERENCE_GRANT.toString()))
               ? DAMAGE.getAndSet(null)
               : null;
       return damage == null ? record : damage.apply(record);

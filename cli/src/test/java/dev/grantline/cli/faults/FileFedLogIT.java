@@ -1,13 +1,13 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.cli.harness.Draft;
 import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Solar;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.SolarObjects;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.Hashes;
@@ -45,8 +45,8 @@ import tools.jackson.databind.JsonNode;
 @EndToEnd
 @Tag("slow")
 class FileFedLogIT {
-  private static final Draft VERSION = Solar.componentVersion("catalog", "v1");
-  private static final Draft RELEASE = Solar.release("team", "app", VERSION.id());
+  private static final ObjectDraft VERSION = SolarObjects.componentVersion("catalog", "v1");
+  private static final ObjectDraft RELEASE = SolarObjects.release("team", "app", VERSION.id());
 
   @Test
   void lostCheckpointsAreRebuiltForEveryClusterByTheNextWriter(Installation grantline)
@@ -73,11 +73,15 @@ class FileFedLogIT {
 
   @Test
   void anUnreadableObjectIsNamedUntilItIsMended(Installation grantline) {
-    Draft broken =
-        Solar.release("team", "app", VERSION.id())
+    ObjectDraft broken =
+        SolarObjects.release("team", "app", VERSION.id())
             .with("/spec/uniqueName", "'" + "x".repeat(2000) + "'");
 
-    assertThat(grantline.start("ingest", "--cluster", "site", dump(grantline, broken)).awaitExit().err())
+    assertThat(
+            grantline
+                .start("ingest", "--cluster", "site", dump(grantline, broken))
+                .awaitExit()
+                .err())
         .containsOnlyOnce("Release team/app of site is not understood");
     assertThat(grantline.command("status").succeeded()).containsPattern("1 +Release team/app");
 
@@ -150,7 +154,8 @@ class FileFedLogIT {
     return values;
   }
 
-  private static Path dump(Installation grantline, Draft... objects) {
-    return grantline.file("dump.json", Stream.of(objects).map(Draft::json).toList().toString());
+  private static Path dump(Installation grantline, ObjectDraft... objects) {
+    return grantline.file(
+        "dump.json", Stream.of(objects).map(ObjectDraft::json).toList().toString());
   }
 }

@@ -1,20 +1,20 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.profile;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.harness.Contexts;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Fault;
 import dev.grantline.cli.harness.FaultProxy;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Rollout;
-import dev.grantline.cli.harness.Stored;
+import dev.grantline.cli.harness.KubeconfigDraft;
+import dev.grantline.cli.harness.ProxyFault;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Change;
 import dev.grantline.schemas.avro.ObjectId;
@@ -43,37 +43,37 @@ class FleetIT {
   };
 
   private static Installation grantline;
-  private static OwnCluster second;
-  private static Hub hub;
-  private static Hub edge;
+  private static DisposableCluster second;
+  private static TestCluster hub;
+  private static TestCluster edge;
   private static FaultProxy toHub;
   private static FaultProxy toEdge;
-  private static Rollout rollout;
+  private static ThreeTenants rollout;
   private static ObjectId profile;
-  private static Launched run;
-  private static Aftermath atHub;
-  private static Aftermath atEdge;
+  private static GrantlineProcess run;
+  private static ExpectedOutcome atHub;
+  private static ExpectedOutcome atEdge;
 
   @BeforeAll
-  static void start(Hub first, Installation installation) {
+  static void start(TestCluster first, Installation installation) {
     grantline = installation;
     hub = first;
-    second = new OwnCluster();
+    second = new DisposableCluster();
     edge = second.hub();
-    rollout = Rollout.in(hub);
+    rollout = ThreeTenants.in(hub);
     rollout.copyTo(edge);
     profile = hub.create(profile(rollout.provider(), "all", rollout.release()));
     edge.create(profile(rollout.provider(), "all", rollout.release()));
     toHub = new FaultProxy(hub);
     toEdge = new FaultProxy(edge);
     Path kubeconfig =
-        new Contexts()
-            .add(Hub.NAME, toHub, hub.tokenWith(ROLES))
+        new KubeconfigDraft()
+            .add(TestCluster.NAME, toHub, hub.tokenWith(ROLES))
             .add(EDGE, toEdge, edge.tokenWith(ROLES))
             .writeFor(grantline);
     run = grantline.run(hub, "--write=all", "--all-contexts", "--kubeconfig=" + kubeconfig);
-    atHub = new Aftermath(grantline, hub).withBindings();
-    atEdge = new Aftermath(grantline, edge, EDGE).withBindings();
+    atHub = new ExpectedOutcome(grantline, hub).withBindings();
+    atEdge = new ExpectedOutcome(grantline, edge, EDGE).withBindings();
     atHub.settles();
     atEdge.settles();
   }
@@ -88,10 +88,10 @@ class FleetIT {
 
   @Test
   void aGrantInOneClusterPermitsNothingInAnother() {
-    List<Stored> hubsBindings = hub.list(Kind.RELEASE_BINDING, rollout.provider());
+    List<StoredObject> hubsBindings = hub.list(Kind.RELEASE_BINDING, rollout.provider());
     ObjectId generated =
         hubsBindings.stream()
-            .map(Stored::id)
+            .map(StoredObject::id)
             .filter(id -> !id.equals(rollout.binding()))
             .findAny()
             .orElseThrow();
@@ -111,7 +111,7 @@ class FleetIT {
     List<Duration> during = new ArrayList<>();
     Instant revokedAt;
 
-    try (Fault unused = toEdge.inject(call -> true, Fault.Passage.SWALLOWED)) {
+    try (ProxyFault unused = toEdge.inject(call -> true, ProxyFault.Passage.SWALLOWED)) {
       revokedAt = Instant.now();
       edge.delete(rollout.versionGrant());
       eventually(
@@ -131,9 +131,9 @@ class FleetIT {
     }
 
     atEdge.revoked(rollout.versionGrant(), rollout.release()).holds();
-    assertThat(Gaps.at(revokedAt, grantline, EDGE))
+    assertThat(TrailGaps.at(revokedAt, grantline, EDGE))
         .containsAll(Kind.ESSENTIAL.stream().map(Kind::qualifiedName).toList());
-    assertThat(Gaps.at(revokedAt, grantline, Hub.NAME)).isEmpty();
+    assertThat(TrailGaps.at(revokedAt, grantline, TestCluster.NAME)).isEmpty();
     System.out.printf(
         "Revocations in the healthy cluster: %s before, %s during the other's outage%n",
         summary(before), summary(during));

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
+import dev.grantline.cli.harness.TestCluster;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -16,17 +16,18 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class FrozenBridgeIT {
   @Test
-  void bridgeThatWakesAfterItsSuccessorTookOverWritesNothing(Installation grantline, Hub hub) {
+  void bridgeThatWakesAfterItsSuccessorTookOverWritesNothing(
+      Installation grantline, TestCluster hub) {
     grantline.set("GRANTLINE_LEADER_ELECT", "false");
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Crowd crowd = new Crowd(hub, aftermath, 5);
-    Launched sleeper = Roles.start(grantline, hub).awaitReady().bridge();
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant crowd = new ReleasesBehindGrant(hub, aftermath, 5);
+    GrantlineProcess sleeper = RoleProcesses.start(grantline, hub).awaitReady().bridge();
     aftermath.settles();
 
     sleeper.freeze();
     // This deletion waits in the sleeper's socket, and is old news by the time that it is read.
     crowd.revoke();
-    Launched successor = grantline.start("bridge");
+    GrantlineProcess successor = grantline.start("bridge");
     aftermath.settles();
     crowd.regrant();
     aftermath.settles();

@@ -1,15 +1,15 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.closely;
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.closely;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.Change;
@@ -37,23 +37,23 @@ class KilledRolesIT {
   private static final int RELEASES = 200;
 
   private Installation grantline;
-  private Aftermath aftermath;
-  private Crowd crowd;
-  private Records records;
-  private Trickle bridgeTrickle;
-  private Trickle topologyTrickle;
-  private Launched bridge;
-  private Launched topology;
-  private Launched sink;
+  private ExpectedOutcome aftermath;
+  private ReleasesBehindGrant crowd;
+  private TopicContents records;
+  private ProducerThrottle bridgeTrickle;
+  private ProducerThrottle topologyTrickle;
+  private GrantlineProcess bridge;
+  private GrantlineProcess topology;
+  private GrantlineProcess sink;
 
   @BeforeAll
-  void fillTheCluster(Installation installation, Hub hub) {
+  void fillTheCluster(Installation installation, TestCluster hub) {
     grantline = installation.set("KUBECONFIG", hub.kubeconfig().toString()).slicedInto(4);
-    aftermath = new Aftermath(grantline, hub);
-    crowd = new Crowd(hub, aftermath, RELEASES);
-    records = new Records(TopicSetup.ensure(grantline.kafka(), 1, 1));
-    bridgeTrickle = new Trickle(grantline, "bridge");
-    topologyTrickle = new Trickle(grantline, "topology");
+    aftermath = new ExpectedOutcome(grantline, hub);
+    crowd = new ReleasesBehindGrant(hub, aftermath, RELEASES);
+    records = new TopicContents(TopicSetup.ensure(grantline.kafka(), 1, 1));
+    bridgeTrickle = new ProducerThrottle(grantline, "bridge");
+    topologyTrickle = new ProducerThrottle(grantline, "topology");
   }
 
   @Test
@@ -62,9 +62,9 @@ class KilledRolesIT {
     bridgeTrickle.begin();
     topologyTrickle.begin();
     bridge = grantline.start("bridge", "--kafka-config", bridgeTrickle.config());
-    eventually(() -> assertThat(records.loggedObjects(Hub.NAME)).isNotEmpty());
+    eventually(() -> assertThat(records.loggedObjects(TestCluster.NAME)).isNotEmpty());
     bridge.kill();
-    assertThat(records.loggedObjects(Hub.NAME)).hasSizeLessThan(RELEASES);
+    assertThat(records.loggedObjects(TestCluster.NAME)).hasSizeLessThan(RELEASES);
     bridgeTrickle.end();
     bridge.restart().awaitReady();
 
@@ -75,23 +75,23 @@ class KilledRolesIT {
     topology.kill();
     assertThat(applied()).isLessThan(snapshot.get(RELEASES).offset());
     assertThat(records.raw(Topic.DESIRED))
-        .noneMatch(record -> record.key().startsWith(Aspect.STATUS.key(Hub.NAME)));
+        .noneMatch(record -> record.key().startsWith(Aspect.STATUS.key(TestCluster.NAME)));
     topologyTrickle.end();
     topology.restart();
 
     sink = grantline.start("sink", "--max-in-flight", 1);
     killTheSinkHalfway();
     aftermath.settles();
-    assertThat(records.log(Hub.NAME, SnapshotBegan.class))
+    assertThat(records.log(TestCluster.NAME, SnapshotBegan.class))
         .as("snapshots, with the one that was cut short")
-        .hasSizeGreaterThan(records.log(Hub.NAME, SnapshotEnded.class).size());
+        .hasSizeGreaterThan(records.log(TestCluster.NAME, SnapshotEnded.class).size());
     assertThat(records.reasonsForParking()).isEmpty();
   }
 
   @Test
   @Order(2)
   void eachRoleKilledWithinTheRevocationLosesAndDoublesNothing() throws Exception {
-    TopicPartition trail = records.topics().partition(Topic.ACCESS, Hub.NAME);
+    TopicPartition trail = records.topics().partition(Topic.ACCESS, TestCluster.NAME);
     try (Offsets offsets = new Offsets(grantline.kafka())) {
       long someSlices = offsets.end(trail) + RELEASES / 5;
       crowd.revoke();
@@ -104,7 +104,7 @@ class KilledRolesIT {
     // The sink can have written no more than what the first slices refused.
     sink.kill();
     assertThat(crowd.settled()).isLessThan(RELEASES);
-    List.of(topology, bridge, sink).forEach(Launched::restart);
+    List.of(topology, bridge, sink).forEach(GrantlineProcess::restart);
 
     aftermath.holds();
     assertThat(records.alerts())
@@ -122,12 +122,14 @@ class KilledRolesIT {
 
   private long applied() {
     try (Offsets offsets = new Offsets(grantline.kafka())) {
-      return offsets.applied().getOrDefault(records.topics().partition(Topic.EVENTS, Hub.NAME), 0L);
+      return offsets
+          .applied()
+          .getOrDefault(records.topics().partition(Topic.EVENTS, TestCluster.NAME), 0L);
     }
   }
 
   private long revoked() {
-    return records.trail(Hub.NAME, AccessChange.class).stream()
+    return records.trail(TestCluster.NAME, AccessChange.class).stream()
         .filter(access -> access.getChange() == Change.REVOKED)
         .count();
   }

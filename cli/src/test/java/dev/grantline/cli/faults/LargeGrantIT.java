@@ -1,13 +1,13 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Change;
 import dev.grantline.schemas.avro.Revocation;
@@ -22,11 +22,12 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class LargeGrantIT {
   @Test
-  void aGrantToTenThousandNamespacesIsNarrowedWidenedAndDeleted(Hub hub, Installation grantline) {
-    Rollout rollout = Rollout.in(hub);
+  void aGrantToTenThousandNamespacesIsNarrowedWidenedAndDeleted(
+      TestCluster hub, Installation grantline) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
     hub.patch(rollout.versionGrant(), toTenThousand(rollout.provider()));
     grantline.run(hub, "--write=all");
-    Aftermath aftermath = new Aftermath(grantline, hub).withBindings();
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub).withBindings();
     aftermath.settles();
 
     hub.patch(rollout.versionGrant(), toTenThousand("another"));
@@ -40,7 +41,7 @@ class LargeGrantIT {
 
     hub.delete(rollout.versionGrant());
     aftermath.revoked(rollout.versionGrant(), rollout.release()).holds();
-    assertThat(grantline.records().trail(Hub.NAME, Revocation.class))
+    assertThat(grantline.records().trail(TestCluster.NAME, Revocation.class))
         .extracting(Revocation::getPermissionsLost)
         .containsExactly(1, 1, 10_000);
     eventually(() -> assertThat(hub.events(rollout.catalog())).hasSize(3));

@@ -1,14 +1,14 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
 import dev.grantline.cli.harness.StandInRegistry;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
@@ -40,19 +40,19 @@ class LostTopicsIT {
   private Installation grantline;
   private Kafka kafka;
   private StandInRegistry registry;
-  private Aftermath aftermath;
-  private Crowd revokesLater;
-  private Launched run;
+  private ExpectedOutcome aftermath;
+  private ReleasesBehindGrant revokesLater;
+  private GrantlineProcess run;
   private Set<String> desiredBefore;
 
   @BeforeEach
-  void revokeOnce(Installation installation, Hub hub) throws Exception {
+  void revokeOnce(Installation installation, TestCluster hub) throws Exception {
     grantline = installation;
     kafka = grantline.kafka();
     registry = new StandInRegistry();
-    aftermath = new Aftermath(grantline, hub);
-    Crowd revokesFirst = new Crowd(hub, aftermath, 3);
-    revokesLater = new Crowd(hub, aftermath, 3);
+    aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant revokesFirst = new ReleasesBehindGrant(hub, aftermath, 3);
+    revokesLater = new ReleasesBehindGrant(hub, aftermath, 3);
     run = grantline.run(hub, "--schema-registry", registry.url());
     revokesFirst.revoke();
     aftermath.settles();
@@ -132,7 +132,7 @@ class LostTopicsIT {
   @Test
   @Tag("slow")
   void aWatchOfKafkaGoesOnInARebuiltTrail() throws Exception {
-    Launched watch = grantline.start("audit", "watch", "--since", "1h", "-o", "json");
+    GrantlineProcess watch = grantline.start("audit", "watch", "--since", "1h", "-o", "json");
     watch.awaitOutput("Revoked");
     delete(kafka.name(Topic.ACCESS));
     assertRepaired(kafka.name(Topic.ACCESS));

@@ -1,12 +1,12 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Solar;
+import dev.grantline.cli.harness.SolarObjects;
 import dev.grantline.cli.local.EmbeddedBroker;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.Kind;
@@ -91,7 +91,8 @@ class ManagedKafkaIT {
             "retention.bytes",
             "unclean.leader.election.enable");
     try (Installation grantline = new Installation(broker::address)) {
-      var grant = Solar.grant("catalog", "versions", Kind.COMPONENT_VERSION, "team", Kind.RELEASE);
+      var grant =
+          SolarObjects.grant("catalog", "versions", Kind.COMPONENT_VERSION, "team", Kind.RELEASE);
       Path dump = grantline.file("dump.json", grant.json().toString());
       grantline.start("topology");
       grantline.command("ingest", "--cluster", "edge", dump).succeeded();

@@ -1,14 +1,14 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.schemas.avro.Gap;
 import dev.grantline.schemas.avro.ObjectGone;
 import dev.grantline.schemas.kafka.Topic;
@@ -26,16 +26,16 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class OlderLogIT {
   @Test
-  void bridgeCarriesOnFromTheLogAndNotFromNewerCheckpoints(Installation grantline, Hub hub)
+  void bridgeCarriesOnFromTheLogAndNotFromNewerCheckpoints(Installation grantline, TestCluster hub)
       throws Exception {
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Crowd crowd = new Crowd(hub, aftermath, 5);
-    Records records = new Records(TopicSetup.ensure(grantline.kafka(), 1, 1));
-    Launched bridge =
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant crowd = new ReleasesBehindGrant(hub, aftermath, 5);
+    TopicContents records = new TopicContents(TopicSetup.ensure(grantline.kafka(), 1, 1));
+    GrantlineProcess bridge =
         grantline.set("KUBECONFIG", hub.kubeconfig().toString()).start("bridge").awaitReady();
     List<ConsumerRecord<String, byte[]>> backup = records.raw(Topic.EVENTS);
     crowd.revoke();
-    eventually(() -> assertThat(records.log(Hub.NAME, ObjectGone.class)).hasSize(1));
+    eventually(() -> assertThat(records.log(TestCluster.NAME, ObjectGone.class)).hasSize(1));
     bridge.kill();
     replaceLog(grantline, backup);
 
@@ -47,14 +47,15 @@ class OlderLogIT {
     aftermath.holds();
     assertThat(bridge.log()).contains("does not end where its checkpoint says");
     assertThat(records.reasonsForParking()).isEmpty();
-    assertThat(records.trail(Hub.NAME, Gap.class)).isNotEmpty();
+    assertThat(records.trail(TestCluster.NAME, Gap.class)).isNotEmpty();
   }
 
   @Test
-  void topologyThatIsAheadOfTheLogFollowsItAgain(Installation grantline, Hub hub) throws Exception {
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Crowd crowd = new Crowd(hub, aftermath, 5);
-    Launched run = grantline.run(hub);
+  void topologyThatIsAheadOfTheLogFollowsItAgain(Installation grantline, TestCluster hub)
+      throws Exception {
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant crowd = new ReleasesBehindGrant(hub, aftermath, 5);
+    GrantlineProcess run = grantline.run(hub);
     List<ConsumerRecord<String, byte[]>> backup = grantline.records().raw(Topic.EVENTS);
     crowd.revoke();
     IntStream.range(0, 30).forEach(any -> crowd.grow());
@@ -77,7 +78,7 @@ class OlderLogIT {
       admin.deleteTopics(List.of(log)).all().get();
       eventually(() -> assertThat(admin.listTopics().names().get()).doesNotContain(log));
     }
-    Records records = new Records(TopicSetup.ensure(grantline.kafka(), 1, 1));
+    TopicContents records = new TopicContents(TopicSetup.ensure(grantline.kafka(), 1, 1));
     backup.forEach(record -> records.append(Topic.EVENTS, 0, record.key(), record.value()));
   }
 }

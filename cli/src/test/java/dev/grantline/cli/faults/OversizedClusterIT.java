@@ -1,14 +1,14 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.kafka.Checkpoints;
@@ -22,30 +22,31 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class OversizedClusterIT {
   @Test
-  void aSnapshotThatIsCutShortCountsForNothingAndTheNextIsEnforced(Installation grantline, Hub hub)
-      throws Exception {
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Crowd crowd = new Crowd(hub, aftermath, 400);
-    Records records = new Records(TopicSetup.ensure(grantline.kafka(), 1, 1));
+  void aSnapshotThatIsCutShortCountsForNothingAndTheNextIsEnforced(
+      Installation grantline, TestCluster hub) throws Exception {
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant crowd = new ReleasesBehindGrant(hub, aftermath, 400);
+    TopicContents records = new TopicContents(TopicSetup.ensure(grantline.kafka(), 1, 1));
     grantline
         .set("KUBECONFIG", hub.kubeconfig().toString())
         .set("GRANTLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dgrantline.slice.steps=10");
-    Trickle trickle = new Trickle(grantline, "bridge");
+    ProducerThrottle trickle = new ProducerThrottle(grantline, "bridge");
     trickle.begin();
 
-    Launched bridge = grantline.start("bridge", "--kafka-config", trickle.config());
-    eventually(() -> assertThat(records.loggedObjects(Hub.NAME)).isNotEmpty());
+    GrantlineProcess bridge = grantline.start("bridge", "--kafka-config", trickle.config());
+    eventually(() -> assertThat(records.loggedObjects(TestCluster.NAME)).isNotEmpty());
     bridge.kill();
     trickle.end();
 
-    assertThat(records.log(Hub.NAME, SnapshotEnded.class)).isEmpty();
-    assertThat(Checkpoints.lastHeard(Checkpoints.head(records.topics(), Hub.NAME))).isNull();
+    assertThat(records.log(TestCluster.NAME, SnapshotEnded.class)).isEmpty();
+    assertThat(Checkpoints.lastHeard(Checkpoints.head(records.topics(), TestCluster.NAME)))
+        .isNull();
 
     bridge.restart().awaitReady();
     grantline.start("topology");
     grantline.start("sink");
     aftermath.settles();
-    assertThat(records.log(Hub.NAME, SnapshotBegan.class))
+    assertThat(records.log(TestCluster.NAME, SnapshotBegan.class))
         .allMatch(began -> began.getFull() && began.getGapSince() == null);
 
     crowd.revoke();

@@ -1,15 +1,15 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
+import dev.grantline.cli.harness.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,18 +34,18 @@ class ReplicasIT {
   private static final String STANDING_BY = "standing by, as another replica holds the Lease";
 
   private Installation grantline;
-  private Aftermath aftermath;
-  private Crowd crowd;
-  private Roles first;
-  private Roles second;
+  private ExpectedOutcome aftermath;
+  private ReleasesBehindGrant crowd;
+  private RoleProcesses first;
+  private RoleProcesses second;
 
   @BeforeAll
-  void start(Installation installation, Hub hub) {
+  void start(Installation installation, TestCluster hub) {
     grantline = installation.set("GRANTLINE_PARTITIONS", "2");
-    aftermath = new Aftermath(grantline, hub);
-    crowd = new Crowd(hub, aftermath, 20);
-    first = Roles.start(grantline, hub).awaitReady();
-    second = Roles.start(grantline, hub).awaitReady();
+    aftermath = new ExpectedOutcome(grantline, hub);
+    crowd = new ReleasesBehindGrant(hub, aftermath, 20);
+    first = RoleProcesses.start(grantline, hub).awaitReady();
+    second = RoleProcesses.start(grantline, hub).awaitReady();
     aftermath.settles();
   }
 
@@ -73,7 +73,7 @@ class ReplicasIT {
                   .extracting(member -> member.assignment().topicPartitions().size())
                   .containsExactly(1, 1));
     }
-    for (Roles replica : List.of(first, second)) {
+    for (RoleProcesses replica : List.of(first, second)) {
       eventually(() -> assertThat(tasksOnDisk(replica.topology())).containsOnly("0_0", "0_1"));
     }
   }
@@ -98,7 +98,7 @@ class ReplicasIT {
   @Test
   @Order(4)
   void frozenTopologiesGiveUpTheirPartitionsAndRejoin() {
-    for (Roles replica : List.of(first, second)) {
+    for (RoleProcesses replica : List.of(first, second)) {
       replica.topology().freeze();
       crowd.toggle();
       aftermath.settles();
@@ -121,13 +121,13 @@ class ReplicasIT {
   @Test
   @Order(6)
   void rolesThatLostTheirDirectoriesCarryOn() throws IOException {
-    List<Launched> survivors = List.of(first.bridge(), second.topology(), second.sink());
-    for (Launched role : survivors) {
+    List<GrantlineProcess> survivors = List.of(first.bridge(), second.topology(), second.sink());
+    for (GrantlineProcess role : survivors) {
       role.kill();
       MoreFiles.deleteRecursively(role.dataDir(), RecursiveDeleteOption.ALLOW_INSECURE);
     }
     crowd.toggle();
-    survivors.forEach(Launched::restart);
+    survivors.forEach(GrantlineProcess::restart);
 
     aftermath.holds();
     assertThat(grantline.records().reasonsForParking()).isEmpty();
@@ -136,19 +136,19 @@ class ReplicasIT {
   @Test
   @Order(7)
   void everyServerCountsEachRevocation() {
-    List<Launched> servers = List.of(grantline.start("serve"), grantline.start("serve"));
-    servers.forEach(Launched::awaitReady);
+    List<GrantlineProcess> servers = List.of(grantline.start("serve"), grantline.start("serve"));
+    servers.forEach(GrantlineProcess::awaitReady);
     crowd.toggle();
     crowd.awaitSettled();
     crowd.toggle();
     aftermath.holds();
 
-    for (Launched server : servers) {
+    for (GrantlineProcess server : servers) {
       eventually(() -> assertThat(server.metric("grantline_revocations_total")).isOne());
     }
   }
 
-  private static List<String> tasksOnDisk(Launched topology) throws IOException {
+  private static List<String> tasksOnDisk(GrantlineProcess topology) throws IOException {
     try (Stream<Path> stores =
         Files.find(topology.dataDir(), 5, (path, attributes) -> path.endsWith("rocksdb"))) {
       return stores.map(path -> path.getParent().getFileName().toString()).toList();

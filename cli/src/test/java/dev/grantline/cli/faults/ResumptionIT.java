@@ -3,9 +3,9 @@ package dev.grantline.cli.faults;
 import com.google.common.base.Stopwatch;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
+import dev.grantline.cli.harness.TestCluster;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Tag;
@@ -28,17 +28,17 @@ class ResumptionIT {
 
   @Test
   @Timeout(900)
-  void enforcementResumesAfterEachRoleIsKilled(Installation grantline, Hub hub) {
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Crowd bystanders = new Crowd(hub, aftermath, BYSTANDERS);
-    Crowd probes = new Crowd(hub, aftermath, PROBES);
-    Roles roles = Roles.start(grantline, hub).awaitReady();
+  void enforcementResumesAfterEachRoleIsKilled(Installation grantline, TestCluster hub) {
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant bystanders = new ReleasesBehindGrant(hub, aftermath, BYSTANDERS);
+    ReleasesBehindGrant probes = new ReleasesBehindGrant(hub, aftermath, PROBES);
+    RoleProcesses roles = RoleProcesses.start(grantline, hub).awaitReady();
     bystanders.awaitSettled();
     probes.awaitSettled();
     List<String> names = List.of("bridge", "topology", "sink");
 
     for (int role = 0; role < names.size(); role++) {
-      Launched victim = roles.all().get(role);
+      GrantlineProcess victim = roles.all().get(role);
       victim.kill();
       probes.toggle();
       time(names.get(role) + ", from its restart", victim::restart, probes);
@@ -46,7 +46,7 @@ class ResumptionIT {
     }
 
     for (int role = 0; role < names.size(); role++) {
-      Launched victim = roles.all().get(role);
+      GrantlineProcess victim = roles.all().get(role);
       grantline.start(names.get(role)).awaitReady();
       victim.awaitReady();
       Runnable fault =
@@ -60,7 +60,7 @@ class ResumptionIT {
     aftermath.holds();
   }
 
-  private static void time(String what, Runnable start, Crowd probes) {
+  private static void time(String what, Runnable start, ReleasesBehindGrant probes) {
     Stopwatch watch = Stopwatch.createStarted();
     start.run();
     probes.awaitSettled();

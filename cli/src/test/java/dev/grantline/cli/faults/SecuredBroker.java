@@ -1,10 +1,10 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.audit.api.internal.Credential;
+import dev.grantline.audit.api.internal.SelfSignedCertificate;
 import dev.grantline.cli.local.EmbeddedBroker;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.kafka.Kafka;
@@ -43,7 +43,7 @@ final class SecuredBroker implements AutoCloseable {
 
   SecuredBroker(Path directory, List<String> users) throws IOException, InterruptedException {
     this.directory = directory;
-    Credential credential = Credential.of("EC");
+    SelfSignedCertificate credential = SelfSignedCertificate.of("EC");
     this.authority = Files.writeString(directory.resolve("ca.pem"), credential.certificate());
     int port = Loopback.freePort();
     String controller = Loopback.HOST + ":" + Loopback.freePort();

@@ -1,6 +1,6 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
@@ -9,11 +9,11 @@ import com.google.common.io.Resources;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.AuditEvents;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Solar;
+import dev.grantline.cli.harness.SolarObjects;
 import dev.grantline.cli.harness.StandInRegistry;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicSetup;
@@ -68,21 +68,23 @@ class SecuredKafkaIT {
 
   @Test
   @NeedsKubernetes
-  void everyRoleWorksWithItsOwnAcls(Hub hub) throws Exception {
-    provide("--cluster", Hub.NAME);
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Crowd crowd = new Crowd(hub, aftermath, 5);
+  void everyRoleWorksWithItsOwnAcls(TestCluster hub) throws Exception {
+    provide("--cluster", TestCluster.NAME);
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    ReleasesBehindGrant crowd = new ReleasesBehindGrant(hub, aftermath, 5);
     grantline.set("KUBECONFIG", hub.kubeconfig().toString());
-    Roles roles =
-        new Roles(
+    RoleProcesses roles =
+        new RoleProcesses(
             as("bridge").start("bridge"),
             as("topology").start("topology"),
             as("sink").start("sink"));
     Path tokens = grantline.file("tokens", "hub=secret");
-    Launched serve = as("serve").start("serve", "--audit-tokens", tokens);
+    GrantlineProcess serve = as("serve").start("serve", "--audit-tokens", tokens);
     roles.awaitReady();
     serve.awaitReady();
-    assertThat(AuditEvents.post(serve, Hub.NAME, "secret", AuditEvents.batch("alice")).statusCode())
+    assertThat(
+            AuditEvents.post(serve, TestCluster.NAME, "secret", AuditEvents.batch("alice"))
+                .statusCode())
         .isEqualTo(200);
     crowd.revoke();
     aftermath.settles();
@@ -102,7 +104,7 @@ class SecuredKafkaIT {
     assertThat(as("audit").command("audit", "access").succeeded()).contains("app-0");
 
     roles.bridge().stop();
-    as("bridge").command("cluster", "retire", Hub.NAME).succeeded();
+    as("bridge").command("cluster", "retire", TestCluster.NAME).succeeded();
   }
 
   @Test
@@ -110,7 +112,7 @@ class SecuredKafkaIT {
     provide();
     Path dump =
         grantline.file(
-            "dump.json", Solar.componentVersion("catalog", "v1").json().toPrettyString());
+            "dump.json", SolarObjects.componentVersion("catalog", "v1").json().toPrettyString());
     as("bridge").command("ingest", "--cluster", "edge", dump).succeeded();
     as("bridge")
         .command(
@@ -134,12 +136,12 @@ class SecuredKafkaIT {
     Path dump =
         grantline.file(
             "dump.json",
-            Solar.grant("catalog", "versions", Kind.COMPONENT_VERSION, "team", Kind.RELEASE)
+            SolarObjects.grant("catalog", "versions", Kind.COMPONENT_VERSION, "team", Kind.RELEASE)
                 .json()
                 .toString());
     as("bridge").command("ingest", "--cluster", "edge", dump).succeeded();
     try (StandInRegistry registry = new StandInRegistry()) {
-      Launched topology =
+      GrantlineProcess topology =
           as("topology").start("topology", "--schema-registry", registry.url()).awaitReady();
       eventually(() -> assertThat(topology.metric("grantline_mirror_records_total")).isOne());
     }
@@ -148,7 +150,8 @@ class SecuredKafkaIT {
   @Test
   void missingRightsAndWrongSettingsAreNamed() throws Exception {
     provide("--cluster", "another");
-    Path dump = grantline.file("dump.json", Solar.registry("team", "charts").json().toString());
+    Path dump =
+        grantline.file("dump.json", SolarObjects.registry("team", "charts").json().toString());
 
     assertThat(as("bridge").command("ingest", "--cluster", "edge", dump).error())
         .contains("denied a request", "grantline topics");
@@ -192,7 +195,7 @@ class SecuredKafkaIT {
   @Test
   void aRoleThatMayNotCreateALostTopicWaitsForIt() throws Exception {
     provide();
-    Launched serve = as("serve").start("serve").awaitReady();
+    GrantlineProcess serve = as("serve").start("serve").awaitReady();
     String desired = grantline.kafka().name(Topic.DESIRED);
     try (Admin admin = grantline.kafka().admin()) {
       admin.deleteTopics(List.of(desired)).all().get();

@@ -1,6 +1,6 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.closely;
+import static dev.grantline.cli.harness.Waiting.closely;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,11 +8,11 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.Records;
-import dev.grantline.cli.harness.Solar;
+import dev.grantline.cli.harness.SolarObjects;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.ObjectId;
@@ -56,28 +56,29 @@ class SoakIT {
   private final Random random = new Random(SEED);
   private final Multiset<String> kills = TreeMultiset.create();
   private final Set<String> revocationsCutShort = new HashSet<>();
-  private Hub hub;
-  private Records records;
+  private TestCluster hub;
+  private TopicContents records;
   private Offsets offsets;
-  private Map<String, Launched> processes;
-  private List<Crowd> tenants;
+  private Map<String, GrantlineProcess> processes;
+  private List<ReleasesBehindGrant> tenants;
 
   /** Changes after the kills of a round, so that the topology and the sink return to some work. */
-  private Crowd latecomer;
+  private ReleasesBehindGrant latecomer;
 
   /** Change while the bridge is dead, so that its snapshot has many slices. */
   private List<ObjectId> versions;
 
   @Test
   @Timeout(value = 12, unit = TimeUnit.HOURS)
-  void everyChangeIsEnforcedAndRecordedOnce(Hub shared) throws Exception {
+  void everyChangeIsEnforcedAndRecordedOnce(TestCluster shared) throws Exception {
     hub = shared;
     int port = Loopback.freePort();
     try (Installation grantline = new Installation(() -> Loopback.HOST + ":" + port)) {
-      Launched broker = grantline.start("broker", "--port", port).awaitLog("Kafka is serving");
-      Aftermath aftermath = new Aftermath(grantline.slicedInto(STEPS), hub);
+      GrantlineProcess broker =
+          grantline.start("broker", "--port", port).awaitLog("Kafka is serving");
+      ExpectedOutcome aftermath = new ExpectedOutcome(grantline.slicedInto(STEPS), hub);
       fillTheCluster(aftermath);
-      Roles roles = Roles.start(grantline, hub).awaitReady();
+      RoleProcesses roles = RoleProcesses.start(grantline, hub).awaitReady();
       processes =
           Map.of(
               "broker", broker,
@@ -104,14 +105,16 @@ class SoakIT {
     }
   }
 
-  private void fillTheCluster(Aftermath aftermath) {
+  private void fillTheCluster(ExpectedOutcome aftermath) {
     tenants =
-        Stream.generate(() -> new Crowd(hub, aftermath, 1 + random.nextInt(12))).limit(5).toList();
-    latecomer = new Crowd(hub, aftermath, BACKLOG);
+        Stream.generate(() -> new ReleasesBehindGrant(hub, aftermath, 1 + random.nextInt(12)))
+            .limit(5)
+            .toList();
+    latecomer = new ReleasesBehindGrant(hub, aftermath, BACKLOG);
     String catalog = hub.namespace("catalog");
     versions =
         IntStream.range(0, BACKLOG)
-            .mapToObj(n -> hub.create(Solar.componentVersion(catalog, "v" + n)))
+            .mapToObj(n -> hub.create(SolarObjects.componentVersion(catalog, "v" + n)))
             .toList();
   }
 
@@ -149,7 +152,7 @@ class SoakIT {
 
   private void changeAndKill(List<String> victims) throws InterruptedException {
     List<Runnable> steps = new ArrayList<>();
-    for (Crowd tenant : tenants) {
+    for (ReleasesBehindGrant tenant : tenants) {
       List<Runnable> changes =
           List.of(tenant::toggle, tenant::toggle, tenant::grow, tenant::shrink);
       steps.add(changes.get(random.nextInt(changes.size())));
@@ -164,7 +167,7 @@ class SoakIT {
   }
 
   private void kill(String victim) {
-    Launched process = processes.get(victim);
+    GrantlineProcess process = processes.get(victim);
     assertThat(process.handle().isAlive()).as(process::log).isTrue();
     process.kill();
     kills.add(victim);
@@ -172,7 +175,7 @@ class SoakIT {
 
   /** Holds once a topic has gained some part of the backlog. */
   private Callable<Boolean> hasGrown(Topic topic) {
-    TopicPartition partition = records.topics().partition(topic, Hub.NAME);
+    TopicPartition partition = records.topics().partition(topic, TestCluster.NAME);
     long goal = offsets.end(partition) + BACKLOG / 3 + random.nextInt(BACKLOG * 2 / 3);
     return () -> offsets.end(partition) >= goal;
   }
@@ -185,9 +188,11 @@ class SoakIT {
 
   /** A revocation is under way while the trail has some of its effects, and not yet its record. */
   private void noteRevocationCutShort() {
-    List<AccessChange> changes = records.trail(Hub.NAME, AccessChange.class);
+    List<AccessChange> changes = records.trail(TestCluster.NAME, AccessChange.class);
     Set<String> finished =
-        records.trail(Hub.NAME, Revocation.class).stream().map(Revocation::getId).collect(toSet());
+        records.trail(TestCluster.NAME, Revocation.class).stream()
+            .map(Revocation::getId)
+            .collect(toSet());
     changes.stream()
         .map(AccessChange::getRevocation)
         .filter(id -> id != null && !finished.contains(id))
@@ -195,17 +200,17 @@ class SoakIT {
   }
 
   private void report() {
-    int began = records.log(Hub.NAME, SnapshotBegan.class).size();
+    int began = records.log(TestCluster.NAME, SnapshotBegan.class).size();
     System.out.printf(
         "Seed %d, slices of %d: %d kills %s. Cut short: %d of %d snapshots, and at least %d of %d revocations. Alerts: %d.%n",
         SEED,
         STEPS,
         kills.size(),
         kills,
-        began - records.log(Hub.NAME, SnapshotEnded.class).size(),
+        began - records.log(TestCluster.NAME, SnapshotEnded.class).size(),
         began,
         revocationsCutShort.size(),
-        records.trail(Hub.NAME, Revocation.class).size(),
+        records.trail(TestCluster.NAME, Revocation.class).size(),
         records.alerts().size());
   }
 }

@@ -1,28 +1,28 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Fault.refusal;
-import static dev.grantline.cli.harness.Patience.eventually;
-import static dev.grantline.cli.harness.Solar.componentVersion;
-import static dev.grantline.cli.harness.Solar.grant;
-import static dev.grantline.cli.harness.Solar.profile;
-import static dev.grantline.cli.harness.Solar.registry;
-import static dev.grantline.cli.harness.Solar.target;
+import static dev.grantline.cli.harness.ProxyFault.refusal;
+import static dev.grantline.cli.harness.SolarObjects.componentVersion;
+import static dev.grantline.cli.harness.SolarObjects.grant;
+import static dev.grantline.cli.harness.SolarObjects.profile;
+import static dev.grantline.cli.harness.SolarObjects.registry;
+import static dev.grantline.cli.harness.SolarObjects.target;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static dev.grantline.schemas.avro.Change.ENDED;
 import static dev.grantline.schemas.avro.Change.GRANTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
-import dev.grantline.cli.harness.Contexts;
-import dev.grantline.cli.harness.Draft;
+import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Fault;
 import dev.grantline.cli.harness.FaultProxy;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
-import dev.grantline.cli.harness.OwnCluster;
-import dev.grantline.cli.harness.Stored;
-import dev.grantline.cli.local.Tools;
+import dev.grantline.cli.harness.KubeconfigDraft;
+import dev.grantline.cli.harness.ObjectDraft;
+import dev.grantline.cli.harness.ProxyFault;
+import dev.grantline.cli.harness.StoredObject;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.local.ExternalPrograms;
 import dev.grantline.gate.tree.Programs;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Cluster;
@@ -55,9 +55,9 @@ class SolarUpgradeIT {
   @Test
   void anUpgradeThatEndsNoWatchIsNoticedAndBindingsAreWrittenInTheNewSpelling(
       Installation grantline) throws IOException {
-    try (OwnCluster cluster = new OwnCluster();
+    try (DisposableCluster cluster = new DisposableCluster();
         FaultProxy proxy = new FaultProxy(cluster.hub())) {
-      Hub hub = cluster.hub();
+      TestCluster hub = cluster.hub();
       respell(hub, TO_FLAT, Spelling.FLAT);
       String catalog = hub.namespace("catalog");
       String provider = hub.namespace("provider");
@@ -68,7 +68,7 @@ class SolarUpgradeIT {
       hub.create(target(user, "east", hub.create(registry(user, "charts"))));
       ObjectId release =
           hub.create(
-              new Draft(Kind.RELEASE, provider, "app")
+              new ObjectDraft(Kind.RELEASE, provider, "app")
                   .with(
                       "/spec",
                       "{componentVersionRef: {name: 'v1'}, componentVersionNamespace: '%s'}"
@@ -76,18 +76,20 @@ class SolarUpgradeIT {
       hub.create(profile(provider, "all", release));
       String token =
           hub.tokenWith("grantline-read", "grantline-write-status", "grantline-write-all");
-      Path kubeconfig = new Contexts().add(Hub.NAME, proxy, token).writeFor(grantline);
-      Launched run =
+      Path kubeconfig =
+          new KubeconfigDraft().add(TestCluster.NAME, proxy, token).writeFor(grantline);
+      GrantlineProcess run =
           grantline.run(hub, "--write=all", "--leader-elect=false", "--kubeconfig=" + kubeconfig);
-      Aftermath aftermath = new Aftermath(grantline, hub).withBindings();
+      ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub).withBindings();
       aftermath.settles();
-      Stored flat = onlyBinding(hub, provider);
+      StoredObject flat = onlyBinding(hub, provider);
       assertThat(flat.at("/spec/targetNamespace")).isEqualTo(user);
 
       // As in a rolling upgrade, where the old server lets its watches run out. The old binding
       // is kept a while, so that its replacement does not take its name.
-      try (Fault unused = proxy.inject(call -> call.method().equals("DELETE"), refusal(503))) {
-        try (Fault unusedToo = proxy.inject(Fault.Request::isWatch, Fault.Passage.RUNS_OUT)) {
+      try (ProxyFault unused = proxy.inject(call -> call.method().equals("DELETE"), refusal(503))) {
+        try (ProxyFault unusedToo =
+            proxy.inject(ProxyFault.Request::isWatch, ProxyFault.Passage.RUNS_OUT)) {
           respell(hub, TO_NESTED, Spelling.NESTED);
           run.awaitLog("has changed how it spells references");
         }
@@ -108,8 +110,8 @@ class SolarUpgradeIT {
   }
 
   /** As in {@code grantline migrate --live | sh}. */
-  private static void applyRepairs(Installation grantline, Hub hub) {
-    Programs programs = Tools.require("kubectl");
+  private static void applyRepairs(Installation grantline, TestCluster hub) {
+    Programs programs = ExternalPrograms.require("kubectl");
     Path kubectl = programs.find("kubectl").orElseThrow();
     ProcessBuilder shell =
         new ProcessBuilder("/bin/sh", "-ec", grantline.command("migrate", "--live").succeeded());
@@ -122,13 +124,13 @@ class SolarUpgradeIT {
         .containsExactly("release." + Kind.GROUP + "/app patched");
   }
 
-  private static Stored onlyBinding(Hub hub, String namespace) {
-    List<Stored> bindings = hub.list(Kind.RELEASE_BINDING, namespace);
+  private static StoredObject onlyBinding(TestCluster hub, String namespace) {
+    List<StoredObject> bindings = hub.list(Kind.RELEASE_BINDING, namespace);
     assertThat(bindings).hasSize(1);
     return bindings.get(0);
   }
 
-  private static void respell(Hub hub, String patch, Spelling spelling) {
+  private static void respell(TestCluster hub, String patch, Spelling spelling) {
     String spec = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties";
     for (Kind kind :
         List.of(Kind.RELEASE, Kind.TARGET, Kind.REGISTRY_BINDING, Kind.RELEASE_BINDING)) {
@@ -143,7 +145,9 @@ class SolarUpgradeIT {
               PatchContext.of(PatchType.JSON),
               patch.formatted(spec, field.field(), field.flatNamespace()));
     }
-    try (Api api = new Cluster(Hub.NAME, new Kubeconfig(hub.kubeconfig()), Hub.NAME).connect()) {
+    try (Api api =
+        new Cluster(TestCluster.NAME, new Kubeconfig(hub.kubeconfig()), TestCluster.NAME)
+            .connect()) {
       eventually(() -> assertThat(Discovery.spelling(api)).isEqualTo(spelling));
     }
   }

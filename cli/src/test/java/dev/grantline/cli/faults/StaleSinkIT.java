@@ -1,13 +1,13 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Rollout;
+import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.cli.harness.WriteHistory;
 import dev.grantline.schemas.avro.Change;
 import java.util.List;
@@ -21,10 +21,11 @@ class StaleSinkIT {
   private static final String VERSION = "ComponentVersionResolved";
 
   @Test
-  void withoutABridgeTheSinkDoesNotUndoAControllerThatKnowsBetter(Installation grantline, Hub hub) {
-    Rollout rollout = Rollout.in(hub);
-    Aftermath aftermath = new Aftermath(grantline, hub);
-    Roles roles = Roles.start(grantline, hub).awaitReady();
+  void withoutABridgeTheSinkDoesNotUndoAControllerThatKnowsBetter(
+      Installation grantline, TestCluster hub) {
+    ThreeTenants rollout = ThreeTenants.in(hub);
+    ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+    RoleProcesses roles = RoleProcesses.start(grantline, hub).awaitReady();
     aftermath.settles();
     String resolved = hub.get(rollout.release()).json().path("status").toString();
     hub.delete(rollout.versionGrant());

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.EndToEnd;
-import dev.grantline.cli.harness.Hub;
+import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Launched;
+import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import java.nio.file.Path;
@@ -22,15 +22,15 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class ThreeBrokersIT {
   @Test
-  void nothingIsLostWithTheBrokerThatLeadsTheLog(Hub hub, @TempDir Path directory)
+  void nothingIsLostWithTheBrokerThatLeadsTheLog(TestCluster hub, @TempDir Path directory)
       throws Exception {
-    try (Brokers brokers = new Brokers(directory);
+    try (ThreeNodeKafka brokers = new ThreeNodeKafka(directory);
         Installation grantline = new Installation(brokers::servers)) {
       brokers.start();
-      Aftermath aftermath = new Aftermath(grantline, hub);
-      Crowd before = new Crowd(hub, aftermath, 50);
-      Crowd after = new Crowd(hub, aftermath, 50);
-      Launched run = grantline.run(hub);
+      ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub);
+      ReleasesBehindGrant before = new ReleasesBehindGrant(hub, aftermath, 50);
+      ReleasesBehindGrant after = new ReleasesBehindGrant(hub, aftermath, 50);
+      GrantlineProcess run = grantline.run(hub);
       aftermath.settles();
       TopicPartitionInfo log = partitionOfTheLog(grantline.kafka());
       assertThat(log.replicas()).as("replicas, by default").hasSize(3);

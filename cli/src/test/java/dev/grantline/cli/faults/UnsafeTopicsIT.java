@@ -1,13 +1,13 @@
 package dev.grantline.cli.faults;
 
-import static dev.grantline.cli.harness.Patience.eventually;
+import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
 import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Records;
+import dev.grantline.cli.harness.TopicContents;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
@@ -34,7 +34,7 @@ class UnsafeTopicsIT {
   void partitionsAddedToEveryTopicAreRefused(Installation grantline) throws Exception {
     Topics topics = TopicSetup.ensure(grantline.kafka(), 1, 1);
     ProducerRecord<String, byte[]> layout = Checkpoints.layout(topics);
-    new Records(topics).append(Topic.CHECKPOINTS, 0, layout.key(), layout.value());
+    new TopicContents(topics).append(Topic.CHECKPOINTS, 0, layout.key(), layout.value());
     addPartition(topics, Topic.values());
 
     assertThat(grantline.command("topology", "--partitions", 2).error())

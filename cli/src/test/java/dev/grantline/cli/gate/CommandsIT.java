@@ -6,10 +6,10 @@ import static dev.grantline.gate.Yaml.flatRelease;
 import static dev.grantline.gate.Yaml.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grantline.cli.harness.CommandResult;
 import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
-import dev.grantline.cli.harness.Result;
-import dev.grantline.gate.Project;
+import dev.grantline.gate.TestRepository;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -22,12 +22,12 @@ import tools.jackson.databind.json.JsonMapper;
 @EndToEnd
 class CommandsIT {
   private Installation grantline;
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(Installation installation, @TempDir Path root) {
     grantline = installation;
-    project = new Project(root, Project.ON_PATH);
+    project = new TestRepository(root, TestRepository.ON_PATH);
   }
 
   private void ingest(String asOf, String... objects) {
@@ -50,7 +50,7 @@ class CommandsIT {
     grantline.command("audit", "export", export).succeeded();
     project.write("grant.yaml", GRANT).branch().delete("grant.yaml");
 
-    Result blocked =
+    CommandResult blocked =
         grantline.command("gate", "--base", "main", "--live", "-o", "json", project.root());
     JsonNode report = JsonMapper.shared().readTree(blocked.out());
     assertThat(blocked.status()).isOne();

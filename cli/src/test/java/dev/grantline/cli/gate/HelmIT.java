@@ -1,8 +1,8 @@
 package dev.grantline.cli.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
-import static dev.grantline.gate.Project.only;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
+import static dev.grantline.gate.TestRepository.only;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.application;
 import static dev.grantline.gate.Yaml.grant;
@@ -11,8 +11,8 @@ import static dev.grantline.gate.report.FindingType.UNREADABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.grantline.cli.local.Tools;
-import dev.grantline.gate.Project;
+import dev.grantline.cli.local.ExternalPrograms;
+import dev.grantline.gate.TestRepository;
 import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.Report;
 import dev.grantline.gate.tree.Programs;
@@ -37,13 +37,13 @@ class HelmIT {
               "Release");
 
   private Programs tools;
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
-    tools = Tools.require("helm", "kustomize");
+    tools = ExternalPrograms.require("helm", "kustomize");
     project =
-        new Project(root, tools)
+        new TestRepository(root, tools)
             .write("release.yaml", RELEASE)
             .write("chart/Chart.yaml", CHART.formatted("grants"))
             .write("chart/values.yaml", "team: nobody\n")
@@ -51,7 +51,7 @@ class HelmIT {
             .write("env/a,b.yaml", "team: provider\n");
   }
 
-  private Project installing(String helm) {
+  private TestRepository installing(String helm) {
     return project.write(
         "argo.yaml", application("grants", "hub", "catalog", "path: chart, helm: {" + helm + "}"));
   }

@@ -1,8 +1,8 @@
 package dev.grantline.cli.gate;
 
-import static dev.grantline.gate.Project.blocking;
-import static dev.grantline.gate.Project.gaps;
-import static dev.grantline.gate.Project.only;
+import static dev.grantline.gate.TestRepository.blocking;
+import static dev.grantline.gate.TestRepository.gaps;
+import static dev.grantline.gate.TestRepository.only;
 import static dev.grantline.gate.Yaml.GRANT;
 import static dev.grantline.gate.Yaml.RELEASE;
 import static dev.grantline.gate.Yaml.application;
@@ -14,8 +14,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.grantline.cli.local.Tools;
-import dev.grantline.gate.Project;
+import dev.grantline.cli.local.ExternalPrograms;
+import dev.grantline.gate.TestRepository;
 import dev.grantline.gate.report.Report;
 import dev.grantline.gate.tree.Programs;
 import java.io.IOException;
@@ -37,13 +37,13 @@ class KustomizeIT {
 
   @TempDir Path elsewhere;
   private Programs tools;
-  private Project project;
+  private TestRepository project;
 
   @BeforeEach
   void create(@TempDir Path root) {
-    tools = Tools.require("helm", "kustomize");
+    tools = ExternalPrograms.require("helm", "kustomize");
     project =
-        new Project(root, tools)
+        new TestRepository(root, tools)
             .write("base/kustomization.yaml", "resources: [release.yaml, ../grants]\n")
             .write("base/release.yaml", RELEASE)
             .write("grants/kustomization.yml", "namespace: catalog\nresources: [grants.yaml]\n")
@@ -176,12 +176,14 @@ class KustomizeIT {
   void kubectlStandsInForKustomize() throws IOException {
     Files.createSymbolicLink(elsewhere.resolve("git"), tools.find("git").orElseThrow());
     Files.createSymbolicLink(
-        elsewhere.resolve("kubectl"), Tools.require("kubectl").find("kubectl").orElseThrow());
+        elsewhere.resolve("kubectl"),
+        ExternalPrograms.require("kubectl").find("kubectl").orElseThrow());
     project.branch().write("overlays/prod/kustomization.yaml", OVERLAY + NARROWED);
 
     assertThat(
             blocking(
-                new Project(project.root(), new Programs(List.of(elsewhere), tools.patience()))
+                new TestRepository(
+                        project.root(), new Programs(List.of(elsewhere), tools.patience()))
                     .gate()))
         .containsExactly("AccessRevoked");
   }

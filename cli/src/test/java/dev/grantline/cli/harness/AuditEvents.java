@@ -19,7 +19,7 @@ public final class AuditEvents {
   }
 
   public static String deletion(String user, ObjectId grant, Instant time) {
-    return Draft.parse(
+    return ObjectDraft.parse(
             """
             {apiVersion: 'audit.k8s.io/v1', kind: 'EventList', items: [{
               auditID: '1', level: 'Metadata', stage: 'ResponseComplete', verb: 'delete',
@@ -33,7 +33,8 @@ public final class AuditEvents {
         .toString();
   }
 
-  public static HttpResponse<String> post(Launched to, String cluster, String token, String body) {
+  public static HttpResponse<String> post(
+      GrantlineProcess to, String cluster, String token, String body) {
     return to.send(
         "/webhooks/audit/" + cluster,
         HttpRequest.newBuilder()

@@ -8,9 +8,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Supplies {@link Installation} and {@link Hub} parameters. They last as long as what asked for
- * them: one test, or the whole class if a {@code @BeforeAll} method did. The servers behind them
- * are started once for all classes. A test that takes a hub also needs {@code @NeedsKubernetes}.
+ * Supplies {@link Installation} and {@link TestCluster} parameters. They last as long as what asked
+ * for them: one test, or the whole class if a {@code @BeforeAll} method did. The servers behind
+ * them are started once for all classes. A test that takes a hub also needs
+ * {@code @NeedsKubernetes}.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

@@ -10,14 +10,15 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 final class EndToEndExtension implements ParameterResolver {
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return Set.of(Installation.class, Hub.class).contains(parameter.getParameter().getType());
+    return Set.of(Installation.class, TestCluster.class)
+        .contains(parameter.getParameter().getType());
   }
 
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
     SharedServers servers = stored(context.getRoot(), SharedServers.class, SharedServers::new);
-    return parameter.getParameter().getType() == Hub.class
-        ? stored(context, Hub.class, () -> new Hub(servers.cluster()))
+    return parameter.getParameter().getType() == TestCluster.class
+        ? stored(context, TestCluster.class, () -> new TestCluster(servers.cluster()))
         : stored(context, Installation.class, () -> new Installation(servers::kafka));
   }
 

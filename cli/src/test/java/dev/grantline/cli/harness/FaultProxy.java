@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.grantline.cli.harness.Fault.Answer;
-import dev.grantline.cli.harness.Fault.Passage;
-import dev.grantline.cli.harness.Fault.Request;
+import dev.grantline.cli.harness.ProxyFault.Answer;
+import dev.grantline.cli.harness.ProxyFault.Passage;
+import dev.grantline.cli.harness.ProxyFault.Request;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.kube.Threads;
 import io.fabric8.kubernetes.client.Config;
@@ -36,11 +36,11 @@ public final class FaultProxy implements AutoCloseable {
   private final String upstream;
   private final HttpClient client;
   private final HttpServer server;
-  private final List<Fault> faults = new CopyOnWriteArrayList<>();
+  private final List<ProxyFault> faults = new CopyOnWriteArrayList<>();
   private final Map<InputStream, Request> watches = new ConcurrentHashMap<>();
   private final Set<String> tokens = ConcurrentHashMap.newKeySet();
 
-  public FaultProxy(Hub hub) {
+  public FaultProxy(TestCluster hub) {
     Config config = hub.cluster().client().getConfiguration();
     upstream = config.getMasterUrl().replaceAll("/$", "");
     client =
@@ -68,8 +68,8 @@ public final class FaultProxy implements AutoCloseable {
   }
 
   /** Applies to the watches that are open, too. */
-  public Fault inject(Predicate<Request> applies, Fault.Effect effect) {
-    Fault fault = new Fault(applies, effect);
+  public ProxyFault inject(Predicate<Request> applies, ProxyFault.Effect effect) {
+    ProxyFault fault = new ProxyFault(applies, effect);
     faults.add(fault);
     if (effect instanceof Answer) {
       endWatches(applies);
@@ -102,7 +102,7 @@ public final class FaultProxy implements AutoCloseable {
             System.nanoTime());
     tokens.add(request.token());
     byte[] body = exchange.getRequestBody().readAllBytes();
-    Optional<Fault> fault = faultFor(request);
+    Optional<ProxyFault> fault = faultFor(request);
     fault.ifPresent(found -> found.strike(request));
     if (fault.isPresent() && fault.get().effect() instanceof Answer answer) {
       answer.headers().forEach(exchange.getResponseHeaders()::add);
@@ -176,14 +176,15 @@ public final class FaultProxy implements AutoCloseable {
   }
 
   private void stallIfSwallowed(Request request) throws IOException {
-    Optional<Fault> fault = faultFor(request).filter(found -> found.effect() == Passage.SWALLOWED);
+    Optional<ProxyFault> fault =
+        faultFor(request).filter(found -> found.effect() == Passage.SWALLOWED);
     if (fault.isPresent()) {
       fault.get().awaitEnd();
       throw new IOException("swallowed");
     }
   }
 
-  private Optional<Fault> faultFor(Request request) {
+  private Optional<ProxyFault> faultFor(Request request) {
     return faults.stream().filter(fault -> fault.appliesTo(request)).findFirst();
   }
 
@@ -193,7 +194,7 @@ public final class FaultProxy implements AutoCloseable {
 
   @Override
   public void close() {
-    faults.forEach(Fault::close);
+    faults.forEach(ProxyFault::close);
     endWatches(request -> true);
     server.stop(0);
   }

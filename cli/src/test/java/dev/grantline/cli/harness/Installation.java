@@ -1,24 +1,24 @@
 package dev.grantline.cli.harness;
 
-import java.io.ByteArrayOutputStream;
-import dev.grantline.cli.Grantline;
-import java.util.Set;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
 import com.google.common.collect.Iterables;
+import dev.grantline.cli.Grantline;
 import dev.grantline.cli.local.KubernetesBinaries;
 import dev.grantline.cli.local.Loopback;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.TopicSetup;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,10 +36,10 @@ public final class Installation implements AutoCloseable {
       Set.of("run", "bridge", "topology", "sink", "serve", "broker", "demo");
 
   private final String prefix = "test-" + UUID.randomUUID();
-  private final Scratch scratch = new Scratch();
+  private final TempDirectory scratch = new TempDirectory();
   private final Supplier<String> broker;
   private final Map<String, String> environment = new HashMap<>();
-  private final List<Launched> launched = new ArrayList<>();
+  private final List<GrantlineProcess> launched = new ArrayList<>();
   private Path launcher = ROOT.resolve("grantline");
 
   /** The broker's address is asked for only if it is needed. */
@@ -90,14 +90,14 @@ public final class Installation implements AutoCloseable {
   }
 
   /** Starts {@code run} as the hub's administrator, and waits until it is ready. */
-  public Launched run(Hub hub, String... flags) {
+  public GrantlineProcess run(TestCluster hub, String... flags) {
     return set("KUBECONFIG", hub.kubeconfig().toString())
         .start(Stream.concat(Stream.of("run"), Stream.of(flags)).toArray())
         .awaitReady();
   }
 
   /** Runs a command to its end. Most run in this JVM, which saves a second or two for each. */
-  public Result command(Object... arguments) {
+  public CommandResult command(Object... arguments) {
     String[] words = Stream.of(arguments).map(String::valueOf).toArray(String[]::new);
     if (SERVERS.contains(words[0]) || setsUpItsProcess()) {
       return start(arguments).awaitExit();
@@ -107,9 +107,9 @@ public final class Installation implements AutoCloseable {
     Map<String, String> variables = variables();
     int status =
         assertTimeoutPreemptively(
-            Patience.LIMIT,
+            Waiting.LIMIT,
             () -> Grantline.run(variables, InputStream.nullInputStream(), out, err, words));
-    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+    return new CommandResult(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 
   /** Whether the test has set something that only the launcher or a new JVM would read. */
@@ -121,7 +121,7 @@ public final class Installation implements AutoCloseable {
   }
 
   /** Starts a command, with a data directory of its own. */
-  public Launched start(Object... arguments) {
+  public GrantlineProcess start(Object... arguments) {
     ProcessBuilder command =
         new ProcessBuilder(
                 Stream.concat(Stream.of(launcher), Stream.of(arguments))
@@ -132,7 +132,7 @@ public final class Installation implements AutoCloseable {
             .redirectError(path("err").toFile());
     command.environment().clear();
     command.environment().putAll(variables());
-    launched.add(new Launched(command));
+    launched.add(new GrantlineProcess(command));
     return Iterables.getLast(launched);
   }
 
@@ -158,12 +158,12 @@ public final class Installation implements AutoCloseable {
   }
 
   /** The topics, once some command has created them. */
-  public Records records() {
+  public TopicContents records() {
     return recordsAt(broker.get());
   }
 
-  public Records recordsAt(String address) {
-    return new Records(TopicSetup.existing(kafkaAt(address)));
+  public TopicContents recordsAt(String address) {
+    return new TopicContents(TopicSetup.existing(kafkaAt(address)));
   }
 
   public Kafka kafka() {
@@ -176,7 +176,7 @@ public final class Installation implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    launched.forEach(Launched::close);
+    launched.forEach(GrantlineProcess::close);
     scratch.close();
   }
 }

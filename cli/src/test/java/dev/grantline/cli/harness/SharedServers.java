@@ -6,7 +6,7 @@ import dev.grantline.cli.local.LocalCluster;
 
 /** The broker and the API server of a test run. Each starts when it is first asked for. */
 final class SharedServers implements AutoCloseable {
-  private final Scratch scratch = new Scratch();
+  private final TempDirectory scratch = new TempDirectory();
   private AutoCloseable broker;
   private String brokerAddress;
   private LocalCluster cluster;
@@ -34,7 +34,7 @@ final class SharedServers implements AutoCloseable {
     if (cluster == null) {
       cluster =
           LocalCluster.start(
-              KubernetesBinaries.find().orElseThrow(), scratch.fresh("cluster"), Hub.NAME);
+              KubernetesBinaries.find().orElseThrow(), scratch.fresh("cluster"), TestCluster.NAME);
       cluster.installTrialCrds();
     }
     return cluster;

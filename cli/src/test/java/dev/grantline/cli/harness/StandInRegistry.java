@@ -5,7 +5,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.grantline.audit.api.internal.Credential;
+import dev.grantline.audit.api.internal.SelfSignedCertificate;
 import dev.grantline.cli.local.Loopback;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -43,7 +43,8 @@ public final class StandInRegistry implements AutoCloseable {
   }
 
   /** HTTPS, for callers that send one Authorization header. */
-  public StandInRegistry(Credential certificate, String authorization) throws IOException {
+  public StandInRegistry(SelfSignedCertificate certificate, String authorization)
+      throws IOException {
     this(secured(certificate), authorization);
   }
 
@@ -76,7 +77,7 @@ public final class StandInRegistry implements AutoCloseable {
     return List.copyOf(versions);
   }
 
-  private static HttpsServer secured(Credential certificate) throws IOException {
+  private static HttpsServer secured(SelfSignedCertificate certificate) throws IOException {
     HttpsServer server = HttpsServer.create();
     server.setHttpsConfigurator(new HttpsConfigurator(certificate.serverContext()));
     return server;

@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Every version of every object from some moment on, so that a passing state cannot hide. */
 public final class WriteHistory implements AutoCloseable {
-  private final List<Stored> writes = new CopyOnWriteArrayList<>();
+  private final List<StoredObject> writes = new CopyOnWriteArrayList<>();
   private final List<Problem> breaks = new CopyOnWriteArrayList<>();
   private final Watches watches;
 
@@ -22,7 +22,7 @@ public final class WriteHistory implements AutoCloseable {
         new Watches.Listener() {
           @Override
           public void changed(Kind kind, JsonNode object, boolean deleted) {
-            writes.add(Stored.of(kind, object));
+            writes.add(StoredObject.of(kind, object));
           }
 
           @Override
@@ -36,7 +36,7 @@ public final class WriteHistory implements AutoCloseable {
   }
 
   /** What was created, changed or deleted so far. */
-  public List<Stored> writes() {
+  public List<StoredObject> writes() {
     assertThat(breaks).as("breaks in the history").isEmpty();
     return List.copyOf(writes);
   }

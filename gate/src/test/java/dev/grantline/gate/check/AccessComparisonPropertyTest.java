@@ -10,8 +10,8 @@ import dev.grantline.gate.report.FindingType;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Matches;
 import dev.grantline.rules.Selectors;
-import dev.grantline.rules.fixtures.FromScratch;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.BruteForceAnswer;
+import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.rules.fixtures.RandomHistory;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
@@ -33,7 +33,7 @@ class AccessComparisonPropertyTest {
     int losses = 0;
     int gains = 0;
     for (long seed = 0; seed < 150; seed++) {
-      RandomHistory history = new RandomHistory(seed, new Log("hub"));
+      RandomHistory history = new RandomHistory(seed, new ChainedLog("hub"));
       for (int change = 0; change < 10; change++) {
         List<ObjectState> before = history.objects();
         IntStream.range(0, 1 + change).forEach(step -> history.step());
@@ -99,7 +99,7 @@ class AccessComparisonPropertyTest {
   }
 
   private static Set<Ends> accesses(List<ObjectState> objects) {
-    return new FromScratch(objects, Set.of())
+    return new BruteForceAnswer(objects, Set.of())
         .standing().accesses().stream()
             .map(access -> new Ends(access.from(), access.to()))
             .collect(toSet());

@@ -1,8 +1,8 @@
 package dev.grantline.rules.evaluator;
 
 import dev.grantline.rules.evaluator.internal.ClusterEvaluator;
-import dev.grantline.rules.evaluator.internal.Scope;
-import dev.grantline.rules.evaluator.internal.Wiring;
+import dev.grantline.rules.evaluator.internal.EvaluationScope;
+import dev.grantline.rules.evaluator.internal.JoinForwarder;
 import dev.grantline.rules.evaluator.internal.WorkTables;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +23,7 @@ public final class Evaluator {
   public void apply(Chain.Step step, Results results) {
     String name = step.logged().event().getCluster();
     ClusterEvaluator cluster = cluster(name);
-    cluster.applyNow(step, Wiring.direct(fleet.of(name), cluster.join(), results));
+    cluster.applyNow(step, JoinForwarder.direct(fleet.of(name), cluster.join(), results));
   }
 
   /** How many of a cluster's cross-namespace references no permission covers. */
@@ -36,6 +36,6 @@ public final class Evaluator {
         name,
         none ->
             new ClusterEvaluator(
-                name, fleet.of(name), WorkTables.inMemory(), Scope.WHOLE, Chain.START));
+                name, fleet.of(name), WorkTables.inMemory(), EvaluationScope.WHOLE, Chain.START));
   }
 }

@@ -1,9 +1,9 @@
 package dev.grantline.rules.evaluator;
 
 import dev.grantline.rules.evaluator.internal.ClusterEvaluator;
-import dev.grantline.rules.evaluator.internal.Scope;
-import dev.grantline.rules.evaluator.internal.Slice;
-import dev.grantline.rules.evaluator.internal.Wiring;
+import dev.grantline.rules.evaluator.internal.EvaluationScope;
+import dev.grantline.rules.evaluator.internal.JoinForwarder;
+import dev.grantline.rules.evaluator.internal.SliceBudget;
 import dev.grantline.rules.evaluator.internal.WorkTables;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Cursor;
@@ -17,27 +17,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates a log in memory, with the same steps and results as the topology. */
 public final class Replay {
-  private record Cluster(ClusterEvaluator evaluator, Wiring wiring) {}
+  private record Cluster(ClusterEvaluator evaluator, JoinForwarder wiring) {}
 
   private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<String, Cursor> cursors = new HashMap<>();
-  private final Scope scope;
+  private final EvaluationScope scope;
   private final Results results;
 
-  private Replay(Scope scope, Results results) {
+  private Replay(EvaluationScope scope, Results results) {
     this.scope = scope;
     this.results = results;
   }
 
   /** Yields all that the topology would. */
   public static Replay whole(Results results) {
-    return new Replay(Scope.WHOLE, results);
+    return new Replay(EvaluationScope.WHOLE, results);
   }
 
   /** Yields the same trail for a fraction of the work. */
   public static Replay ofTrail(Consumer<TrailRecord> trail) {
     return new Replay(
-        Scope.TRAIL,
+        EvaluationScope.TRAIL,
         new Results() {
           @Override
           public void desired(String key, @Nullable Desired desired) {
@@ -57,7 +57,7 @@ public final class Replay {
     cursors.put(event.getCluster(), step.cursor());
     if (step.fit().isApplied()) {
       Cluster cluster = clusters.computeIfAbsent(event.getCluster(), this::start);
-      cluster.evaluator().offer(step, 0, true, Slice.endless(), cluster.wiring());
+      cluster.evaluator().offer(step, 0, true, SliceBudget.endless(), cluster.wiring());
     }
     return step.fit();
   }
@@ -66,6 +66,6 @@ public final class Replay {
     Tables tables = Tables.inMemory();
     ClusterEvaluator evaluator =
         new ClusterEvaluator(name, tables, WorkTables.inMemory(), scope, Chain.START);
-    return new Cluster(evaluator, Wiring.direct(tables, evaluator.join(), results));
+    return new Cluster(evaluator, JoinForwarder.direct(tables, evaluator.join(), results));
   }
 }

@@ -1,7 +1,7 @@
 package dev.grantline.rules.evaluator;
 
-import dev.grantline.rules.evaluator.internal.MemoryShelves;
-import dev.grantline.rules.evaluator.internal.MemoryTable;
+import dev.grantline.rules.evaluator.internal.InMemoryIndex;
+import dev.grantline.rules.evaluator.internal.InMemoryTable;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Cover;
 import dev.grantline.schemas.avro.ObjectState;
@@ -30,13 +30,13 @@ public record Tables(
 
   static Tables inMemory() {
     return new Tables(
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryShelves(),
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>());
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryIndex(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>());
   }
 
   /** The part of each table that belongs to one cluster. */

@@ -1,19 +1,19 @@
 package dev.grantline.rules.evaluator;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.reflect.Reflection;
-import dev.grantline.rules.evaluator.internal.MemoryShelves;
-import dev.grantline.rules.evaluator.internal.MemoryTable;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Recording;
-import dev.grantline.rules.fixtures.Solar;
+import dev.grantline.rules.evaluator.internal.InMemoryIndex;
+import dev.grantline.rules.evaluator.internal.InMemoryTable;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.RecordedResults;
+import dev.grantline.rules.fixtures.SolarObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Cursor;
@@ -69,9 +69,12 @@ class CostTest {
             "entries of a grant, and Targets",
             (log, n) -> {
               List<GrantFrom> from =
-                  IntStream.range(0, n).mapToObj(i -> Solar.from(Kind.PROFILE, "n" + i)).toList();
+                  IntStream.range(0, n)
+                      .mapToObj(i -> SolarObjects.from(Kind.PROFILE, "n" + i))
+                      .toList();
               log.snapshot(
-                  profile("n7/p", "app"), grant("user/g", from, List.of(Solar.to(Kind.TARGET))));
+                  profile("n7/p", "app"),
+                  grant("user/g", from, List.of(SolarObjects.to(Kind.TARGET))));
               IntStream.range(0, n).forEach(i -> log.put(target("user/t" + i, "r")));
             }),
         shape(
@@ -82,17 +85,17 @@ class CostTest {
               log.snapshot();
               for (int i = 0; i < n; i++) {
                 labels.put("k" + i, "v");
-                from.add(Solar.from(Kind.PROFILE, "n" + i));
+                from.add(SolarObjects.from(Kind.PROFILE, "n" + i));
                 log.put(profile("n" + i + "/p", "app").selecting("env", "In", "prod"));
               }
-              log.put(grant("user/g", from, List.of(Solar.to(Kind.TARGET))));
+              log.put(grant("user/g", from, List.of(SolarObjects.to(Kind.TARGET))));
               ObjectState bare = target("user/t", "r").state();
-              log.put(new Draft(ObjectState.newBuilder(bare).setLabels(labels).build()));
+              log.put(new ObjectDraft(ObjectState.newBuilder(bare).setLabels(labels).build()));
             }),
         shape(
             "bindings forged for one match",
             (log, n) -> {
-              Draft owner = profile("team/p", "app");
+              ObjectDraft owner = profile("team/p", "app");
               log.snapshot(owner, target("team/t", "r"));
               IntStream.range(0, n)
                   .forEach(i -> log.put(releaseBinding("team/b" + i, "t", "app").ownedBy(owner)));
@@ -112,18 +115,18 @@ class CostTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("shapes")
-  void costGrowsNoFasterThanTheInput(String name, ObjIntConsumer<Log> shape) {
+  void costGrowsNoFasterThanTheInput(String name, ObjIntConsumer<ChainedLog> shape) {
     assertThat(cost(shape, 4 * SMALL)).as(name).isLessThan(6 * cost(shape, SMALL));
   }
 
-  private static Arguments shape(String name, ObjIntConsumer<Log> writes) {
+  private static Arguments shape(String name, ObjIntConsumer<ChainedLog> writes) {
     return Arguments.of(name, writes);
   }
 
   /** Each Profile selects one Target, by a label that all have and one that no other has. */
-  private static Draft[] ownTargets(int count, String namespace) {
+  private static ObjectDraft[] ownTargets(int count, String namespace) {
     Requirement shared = new Requirement("env", "In", List.of("prod"));
-    Stream<Draft> profiles =
+    Stream<ObjectDraft> profiles =
         IntStream.range(0, count)
             .mapToObj(
                 i -> {
@@ -131,28 +134,28 @@ class CostTest {
                   return profile("team/p" + i, "app")
                       .spec(new ProfileSpec(new Selector(List.of(shared, own), null)));
                 });
-    Stream<Draft> targets =
+    Stream<ObjectDraft> targets =
         IntStream.range(0, count)
             .mapToObj(
                 i -> target(namespace + "/t" + i, "r").label("env", "prod").label("site", "s" + i));
-    return Stream.concat(profiles, targets).toArray(Draft[]::new);
+    return Stream.concat(profiles, targets).toArray(ObjectDraft[]::new);
   }
 
-  private long cost(ObjIntConsumer<Log> shape, int size) {
+  private long cost(ObjIntConsumer<ChainedLog> shape, int size) {
     Tables tables =
         new Tables(
             table(),
             table(),
             table(),
-            counting(Shelves.class, new MemoryShelves()),
+            counting(Shelves.class, new InMemoryIndex()),
             table(),
             table(),
             table());
     Evaluator evaluator = new Evaluator(tables);
-    Recording results = new Recording();
+    RecordedResults results = new RecordedResults();
     AtomicReference<Cursor> cursor = new AtomicReference<>(Chain.START);
-    Log log =
-        new Log(
+    ChainedLog log =
+        new ChainedLog(
             "hub",
             entry -> {
               Chain.Step step = Chain.follow(cursor.get(), entry.logged());
@@ -167,7 +170,7 @@ class CostTest {
 
   @SuppressWarnings("unchecked") // A proxy has no type argument.
   private <V> Table<V> table() {
-    return counting(Table.class, new MemoryTable<V>());
+    return counting(Table.class, new InMemoryTable<V>());
   }
 
   /** Counts each call, and each key that a scan returns. */

@@ -1,15 +1,15 @@
 package dev.grantline.rules.evaluator;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.releaseBinding;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.releaseBinding;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Recording;
-import dev.grantline.rules.fixtures.Tenants;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.RecordedResults;
+import dev.grantline.rules.fixtures.TemplateObjects;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.DesiredBinding;
@@ -24,16 +24,16 @@ import org.junit.jupiter.api.Test;
 
 /** A verdict reads only some of the objects that a tenant can forge, and still ends up right. */
 class ForgedObjectsTest {
-  private final Recording results = new Recording();
+  private final RecordedResults results = new RecordedResults();
   private final Replay replay = Replay.whole(results);
-  private final Log log = new Log("hub", entry -> replay.apply(entry.logged()));
+  private final ChainedLog log = new ChainedLog("hub", entry -> replay.apply(entry.logged()));
 
   @Test
   void ofHundredsOfDuplicateBindingsOnlyTheOldestStays() {
-    Draft owner = profile("team/p", "app");
-    Map<ObjectId, Draft> bindings = new HashMap<>();
+    ObjectDraft owner = profile("team/p", "app");
+    Map<ObjectId, ObjectDraft> bindings = new HashMap<>();
     for (int n = 0; n < 250; n++) {
-      Draft binding =
+      ObjectDraft binding =
           releaseBinding("team/b" + n, "t", "app")
               .ownedBy(owner)
               .created(Instant.ofEpochSecond(Math.abs(n - 99)));
@@ -52,9 +52,9 @@ class ForgedObjectsTest {
 
   @Test
   void bindingsWithAnInventedOwnerDoNotHideTheRealOneFromARevocation() {
-    Draft owner = profile("team/p", "app");
-    Draft rollouts = grant("user/g", Kind.PROFILE, "team", Kind.TARGET);
-    Draft real = releaseBinding("team/z", "user/t", "app").ownedBy(owner);
+    ObjectDraft owner = profile("team/p", "app");
+    ObjectDraft rollouts = grant("user/g", Kind.PROFILE, "team", Kind.TARGET);
+    ObjectDraft real = releaseBinding("team/z", "user/t", "app").ownedBy(owner);
     log.snapshot(owner, rollouts, target("user/t", "r"), real);
     for (int n = 0; n < 120; n++) {
       log.put(releaseBinding("team/b" + n, "user/t", "app").ownedBy(owner.uid("invented")));
@@ -68,27 +68,27 @@ class ForgedObjectsTest {
 
   @Test
   void grantsWithForgedLabelsDoNotShieldARealOneFromRemoval() {
-    Draft template =
-        Tenants.template(
+    ObjectDraft template =
+        TemplateObjects.template(
             "teams",
-            Tenants.teams(
-                Tenants.entry(
+            TemplateObjects.teams(
+                TemplateObjects.entry(
                     "wares",
-                    Tenants.TENANT,
+                    TemplateObjects.TENANT,
                     Kind.RELEASE,
-                    Tenants.TENANT,
+                    TemplateObjects.TENANT,
                     Kind.COMPONENT_VERSION)));
     log.snapshot();
     log.put(
-        Tenants.namespace("kube-system"),
-        Tenants.namespace("team-a"),
-        Tenants.consenting("wares"),
+        TemplateObjects.namespace("kube-system"),
+        TemplateObjects.namespace("team-a"),
+        TemplateObjects.consenting("wares"),
         template);
-    Draft real = Tenants.written(results.desired(DesiredGenerated.class).get(0));
+    ObjectDraft real = TemplateObjects.written(results.desired(DesiredGenerated.class).get(0));
     log.put(real);
     log.delete(template);
     for (int n = 0; n < 400; n++) {
-      Draft forged =
+      ObjectDraft forged =
           grant("team-a/a" + n, List.of(), List.of())
               .label(Names.TEMPLATE, "teams")
               .label(Names.TENANT, "team-a");
@@ -96,7 +96,7 @@ class ForgedObjectsTest {
     }
     assertThat(removals()).isEmpty();
 
-    log.put(Tenants.namespace("wares"));
+    log.put(TemplateObjects.namespace("wares"));
 
     assertThat(removals()).containsExactly(real.id());
   }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.UnsignedBytes;
 import dev.grantline.rules.evaluator.internal.ClusterEvaluator;
-import dev.grantline.rules.evaluator.internal.MemoryShelves;
-import dev.grantline.rules.evaluator.internal.MemoryTable;
-import dev.grantline.rules.evaluator.internal.Scope;
-import dev.grantline.rules.evaluator.internal.Slice;
-import dev.grantline.rules.evaluator.internal.Wiring;
+import dev.grantline.rules.evaluator.internal.EvaluationScope;
+import dev.grantline.rules.evaluator.internal.InMemoryIndex;
+import dev.grantline.rules.evaluator.internal.InMemoryTable;
+import dev.grantline.rules.evaluator.internal.JoinForwarder;
+import dev.grantline.rules.evaluator.internal.SliceBudget;
 import dev.grantline.rules.evaluator.internal.WorkTables;
-import dev.grantline.rules.fixtures.Log;
-import dev.grantline.rules.fixtures.Recording;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.RecordedResults;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.avro.ClusterWork;
 import dev.grantline.schemas.avro.Cursor;
@@ -34,9 +34,9 @@ import java.util.stream.Stream;
  * that survives a crash is what its tables were told, as bytes.
  */
 final class SlicedRun {
-  final Recording results = new Recording();
+  final RecordedResults results = new RecordedResults();
 
-  private final MemoryShelves index = new MemoryShelves();
+  private final InMemoryIndex index = new InMemoryIndex();
   private final Set<String> shelves = new HashSet<>();
   private final WorkTables work;
   private final Tables tables;
@@ -56,7 +56,7 @@ final class SlicedRun {
             stored(Codec.COVER),
             notingShelves(),
             stored(Codec.OUTCOME),
-            new MemoryTable<>(),
+            new InMemoryTable<>(),
             stored(Codec.PENDING));
     this.work =
         new WorkTables(
@@ -70,7 +70,7 @@ final class SlicedRun {
   }
 
   /** Takes a record, and then works for some slices or none, so that records pile up. */
-  void read(Log.Entry entry) {
+  void read(ChainedLog.Entry entry) {
     Chain.Step step = Chain.follow(cursor, entry.logged());
     if (step.fit().isApplied()) {
       slice((evaluator, wiring) -> evaluator.offer(step, 0, true, nextSlice(), wiring));
@@ -92,7 +92,7 @@ final class SlicedRun {
   }
 
   ClusterEvaluator restarted() {
-    running = new ClusterEvaluator(cluster, tables, work, Scope.WHOLE, cursor);
+    running = new ClusterEvaluator(cluster, tables, work, EvaluationScope.WHOLE, cursor);
     return running;
   }
 
@@ -144,15 +144,15 @@ final class SlicedRun {
     slice((evaluator, wiring) -> evaluator.resume(nextSlice(), wiring));
   }
 
-  private void slice(BiConsumer<ClusterEvaluator, Wiring> action) {
+  private void slice(BiConsumer<ClusterEvaluator, JoinForwarder> action) {
     ClusterEvaluator evaluator = running == null || random.nextBoolean() ? restarted() : running;
-    action.accept(evaluator, Wiring.direct(tables, evaluator.join(), results));
+    action.accept(evaluator, JoinForwarder.direct(tables, evaluator.join(), results));
   }
 
-  private Slice nextSlice() {
+  private SliceBudget nextSlice() {
     slices++;
     int steps = random.nextInt(4) == 0 ? random.nextInt(60) : random.nextInt(4);
-    return new Slice(Long.MAX_VALUE, Long.MAX_VALUE, steps);
+    return new SliceBudget(Long.MAX_VALUE, Long.MAX_VALUE, steps);
   }
 
   /** Sorts by UTF-8, as RocksDB does. */

@@ -1,19 +1,19 @@
 package dev.grantline.rules.evaluator;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.profile;
-import static dev.grantline.rules.fixtures.Solar.release;
-import static dev.grantline.rules.fixtures.Solar.target;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.profile;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
+import static dev.grantline.rules.fixtures.SolarObjects.target;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.FromScratch;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.BruteForceAnswer;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
+import dev.grantline.rules.fixtures.OpenAccesses;
 import dev.grantline.rules.fixtures.RandomHistory;
-import dev.grantline.rules.fixtures.Recording;
-import dev.grantline.rules.fixtures.Standing;
-import dev.grantline.rules.fixtures.Tenants;
+import dev.grantline.rules.fixtures.RecordedResults;
+import dev.grantline.rules.fixtures.TemplateObjects;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
@@ -36,17 +36,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Any slicing, with a crash between any two slices, gives the same output as none. */
 class SlicingPropertyTest {
-  private static final Draft TEMPLATE =
-      Tenants.template(
+  private static final ObjectDraft TEMPLATE =
+      TemplateObjects.template(
           "teams",
-          Tenants.teams(
-              Tenants.entry(Tenants.TENANT, "access", Kind.PROFILE, "provider", Kind.TARGET)));
+          TemplateObjects.teams(
+              TemplateObjects.entry(
+                  TemplateObjects.TENANT, "access", Kind.PROFILE, "provider", Kind.TARGET)));
 
-  private final Recording unsliced = new Recording();
+  private final RecordedResults unsliced = new RecordedResults();
   private final Replay replay = Replay.whole(unsliced);
   private SlicedRun sliced = new SlicedRun("hub", 0);
-  private final Log log =
-      new Log(
+  private final ChainedLog log =
+      new ChainedLog(
           "hub",
           entry -> {
             replay.apply(entry.logged());
@@ -75,8 +76,8 @@ class SlicingPropertyTest {
       }
     }
     assertSameResults();
-    assertThat(Standing.after(sliced.results.trail()))
-        .isEqualTo(new FromScratch(history).standing());
+    assertThat(OpenAccesses.after(sliced.results.trail()))
+        .isEqualTo(new BruteForceAnswer(history).standing());
 
     log.retire();
     assertSameResults();
@@ -88,11 +89,13 @@ class SlicingPropertyTest {
     sliced = new SlicedRun("hub", seed);
     log.snapshot();
     log.beginFull(Kind.TENANCY);
-    log.put(Tenants.namespace("kube-system"), TEMPLATE);
-    IntStream.range(0, 5).forEach(n -> log.put(Tenants.namespace("team-" + n)));
+    log.put(TemplateObjects.namespace("kube-system"), TEMPLATE);
+    IntStream.range(0, 5).forEach(n -> log.put(TemplateObjects.namespace("team-" + n)));
     log.end();
-    unsliced.desired(DesiredGenerated.class).forEach(each -> log.put(Tenants.written(each)));
-    log.delete(Tenants.namespace("team-3"));
+    unsliced
+        .desired(DesiredGenerated.class)
+        .forEach(each -> log.put(TemplateObjects.written(each)));
+    log.delete(TemplateObjects.namespace("team-3"));
 
     assertThat(unsliced.desired(DesiredRemoval.class)).isNotEmpty();
     assertSameResults();
@@ -100,7 +103,7 @@ class SlicingPropertyTest {
 
   @Test
   void namesThatAStoreSortsDifferentlyKeepTheirPlaceInTheTrail() {
-    Draft grant = grant("catalog/g", Kind.RELEASE, "team", Kind.COMPONENT_VERSION);
+    ObjectDraft grant = grant("catalog/g", Kind.RELEASE, "team", Kind.COMPONENT_VERSION);
     log.snapshot(grant, release("team/\uFF21", "catalog/v"), release("team/😀", "catalog/v"));
     log.delete(grant);
 
@@ -112,7 +115,7 @@ class SlicingPropertyTest {
 
   @Test
   void aSnapshotThatUsesSequenceNumbersAgainKeepsAllThatItNames() {
-    Draft[] objects = {
+    ObjectDraft[] objects = {
       grant("catalog/g", Kind.RELEASE, "team", Kind.COMPONENT_VERSION),
       release("team/a", "catalog/v"),
       release("team/b", "catalog/v"),
@@ -120,10 +123,10 @@ class SlicingPropertyTest {
     };
     log.snapshot(objects[0], objects[1]);
     // A log that was cut back to nothing. Its records are later, and numbered from 1 again.
-    Log again = new Log("hub");
+    ChainedLog again = new ChainedLog("hub");
     again.snapshot(objects);
     Hash previous = Hashes.NONE;
-    for (Log.Entry entry : again.entries()) {
+    for (ChainedLog.Entry entry : again.entries()) {
       Event event = entry.logged().event();
       Event later =
           Event.newBuilder(event)
@@ -158,8 +161,8 @@ class SlicingPropertyTest {
 
   @Test
   void storesOfFormatOneGainTheirLabelIndex() {
-    Draft target = target("team/t", "r").label("env", "prod");
-    Draft profile = profile("team/p", "app").selecting("env", "In", "test");
+    ObjectDraft target = target("team/t", "r").label("env", "prod");
+    ObjectDraft profile = profile("team/p", "app").selecting("env", "In", "test");
     log.snapshot(target, profile);
     sliced.finish();
     sliced.forgetWhatFormatOneLacks();

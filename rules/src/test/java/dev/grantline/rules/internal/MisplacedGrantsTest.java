@@ -1,11 +1,11 @@
 package dev.grantline.rules.internal;
 
-import static dev.grantline.rules.fixtures.Solar.componentVersion;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.componentVersion;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.rules.Permissions;
-import dev.grantline.rules.fixtures.Draft;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Kind;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A Release in provider needs a grant in catalog. */
 class MisplacedGrantsTest {
-  private static final Draft VERSION = componentVersion("catalog/v1", "app");
+  private static final ObjectDraft VERSION = componentVersion("catalog/v1", "app");
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
@@ -46,14 +46,14 @@ class MisplacedGrantsTest {
     assertThat(isMisplacedIn("other", true)).isTrue();
   }
 
-  private static boolean isMisplacedIn(String home, boolean complete, Draft... objects) {
+  private static boolean isMisplacedIn(String home, boolean complete, ObjectDraft... objects) {
     MisplacedGrants grants =
         new MisplacedGrants(
             (kind, namespace) ->
                 Stream.of(objects)
                     .filter(
                         each -> kind.is(each.id()) && each.id().getNamespace().equals(namespace))
-                    .map(Draft::state)
+                    .map(ObjectDraft::state)
                     .toList(),
             complete);
     return grants.isMisplaced(

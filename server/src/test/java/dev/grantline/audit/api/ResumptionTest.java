@@ -1,7 +1,7 @@
 package dev.grantline.audit.api;
 
-import static dev.grantline.rules.fixtures.Solar.grant;
-import static dev.grantline.rules.fixtures.Solar.release;
+import static dev.grantline.rules.fixtures.SolarObjects.grant;
+import static dev.grantline.rules.fixtures.SolarObjects.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.audit.ExportFixture;
@@ -10,8 +10,8 @@ import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Window;
-import dev.grantline.rules.fixtures.Draft;
-import dev.grantline.rules.fixtures.Log;
+import dev.grantline.rules.fixtures.ChainedLog;
+import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,8 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ResumptionTest {
   @Test
   void aStreamCutAnywhereTellsEachChangeOnce(@TempDir Path directory) {
-    Log log = new Log("hub");
-    Draft grant = grant("catalog/versions", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
+    ChainedLog log = new ChainedLog("hub");
+    ObjectDraft grant = grant("catalog/versions", Kind.RELEASE, "provider", Kind.COMPONENT_VERSION);
     log.snapshot(grant, release("provider/a", "catalog/v1"), release("provider/b", "catalog/v1"));
     log.delete(grant);
     List<HistoryItem> all =

@@ -30,7 +30,7 @@ final class AffectedSubjects {
   private final ReferenceIndex references;
   private final SubjectQueue queue;
   private final boolean restate;
-  private final ScanStack scans;
+  private final ResumableScans scans;
   private final ProfileMatcher profiles;
 
   AffectedSubjects(
@@ -45,7 +45,7 @@ final class AffectedSubjects {
     this.references = references;
     this.queue = queue;
     this.restate = restate;
-    this.scans = new ScanStack(saved, this::plan);
+    this.scans = new ResumableScans(saved, this::plan);
     this.profiles = new ProfileMatcher(tables, objects, queue, scans);
   }
 
@@ -112,13 +112,13 @@ final class AffectedSubjects {
     }
   }
 
-  private ScanStack.Plan plan(SavedScan scan) {
+  private ResumableScans.Plan plan(SavedScan scan) {
     String name = scan.getObject().getName();
-    PagedKeys.Source readers = references.readers(scan.getScope());
+    PagedKeyIterator.Source readers = references.readers(scan.getScope());
     return switch (scan.getType()) {
-      case READERS -> new ScanStack.Plan(readers, key -> queue.add(Subject.parse(key)));
+      case READERS -> new ResumableScans.Plan(readers, key -> queue.add(Subject.parse(key)));
       case PAIRS ->
-          new ScanStack.Plan(
+          new ResumableScans.Plan(
               readers,
               key ->
                   Optional.of(Subject.parse(key))
@@ -130,9 +130,9 @@ final class AffectedSubjects {
     };
   }
 
-  private ScanStack.Plan everyOf(Kind kind, Function<String, Tenancy> pairing) {
+  private ResumableScans.Plan everyOf(Kind kind, Function<String, Tenancy> pairing) {
     String prefix = Keys.ofKind(kind.qualifiedName()) + Keys.of("");
-    return new ScanStack.Plan(
+    return new ResumableScans.Plan(
         (after, limit) -> table.keysAfter(prefix, after, limit),
         key -> queue.add(Subject.of(pairing.apply(Keys.parts(key).get(0)))));
   }
@@ -168,7 +168,8 @@ final class AffectedSubjects {
   }
 
   /**
-   * The fields of an object that its referrers' verdicts read. The generation and most labels are not among them, so an edit to a Release's values does not evaluate its bindings again.
+   * The fields of an object that its referrers' verdicts read. The generation and most labels are
+   * not among them, so an edit to a Release's values does not evaluate its bindings again.
    */
   private static @Nullable List<@Nullable Object> asOthersSeeIt(@Nullable ObjectState object) {
     return object == null

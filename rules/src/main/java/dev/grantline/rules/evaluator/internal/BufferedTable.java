@@ -21,7 +21,7 @@ final class BufferedTable<V> {
   private final IntConsumer willWrite;
   private final NavigableMap<String, V> unsaved = new TreeMap<>();
   private boolean storeIsEmpty;
-  private @Nullable PagedKeys storedKeys;
+  private @Nullable PagedKeyIterator storedKeys;
   private String lastAsked = "";
 
   BufferedTable(Table<V> stored, boolean storeIsEmpty, IntConsumer willWrite) {
@@ -47,7 +47,7 @@ final class BufferedTable<V> {
     String next = unsaved.higherKey(from);
     if (!storeIsEmpty) {
       if (storedKeys == null || from.compareTo(lastAsked) < 0) {
-        storedKeys = PagedKeys.of(stored, "", from);
+        storedKeys = PagedKeyIterator.of(stored, "", from);
       }
       lastAsked = from;
       while (storedKeys.hasNext() && storedKeys.peek().compareTo(from) <= 0) {

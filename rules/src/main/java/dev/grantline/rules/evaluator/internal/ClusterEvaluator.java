@@ -30,9 +30,9 @@ public final class ClusterEvaluator {
   private static final String STATE = "";
 
   private final WorkTables work;
-  private final WorkState state;
-  private final Join join;
-  private final TableUpdater updater;
+  private final UnfinishedWork state;
+  private final GrantJoin join;
+  private final LogRecordApplier updater;
 
   /**
    * Takes up whatever work the tables hold.
@@ -40,20 +40,21 @@ public final class ClusterEvaluator {
    * @param cursor where the cluster's log stood before the first record that this evaluator gets
    */
   public ClusterEvaluator(
-      String cluster, Tables tables, WorkTables work, Scope scope, Cursor cursor) {
+      String cluster, Tables tables, WorkTables work, EvaluationScope scope, Cursor cursor) {
     ClusterWork saved = work.state().get(STATE);
     this.work = work;
-    this.state = saved == null ? new WorkState(cursor) : new WorkState(saved);
-    this.join = new Join(cluster, tables, work, state, scope);
-    this.updater = new TableUpdater(tables, work.parts(), state, join);
+    this.state = saved == null ? new UnfinishedWork(cursor) : new UnfinishedWork(saved);
+    this.join = new GrantJoin(cluster, tables, work, state, scope);
+    this.updater = new LogRecordApplier(tables, work.parts(), state, join);
   }
 
-  public Join join() {
+  public GrantJoin join() {
     return join;
   }
 
   /** Queues a record that fits the chain, and works as far as the slice allows. */
-  public void offer(Chain.Step step, long offset, boolean alerts, Slice slice, Wiring wiring) {
+  public void offer(
+      Chain.Step step, long offset, boolean alerts, SliceBudget slice, JoinForwarder wiring) {
     QueuedRecord record = queued(step, offset, alerts);
     Object body = record.getEvent().getBody();
     state.offset = offset;
@@ -63,21 +64,21 @@ public final class ClusterEvaluator {
     if (body instanceof SnapshotBegan) {
       state.openSnapshot = state.next;
     } else if (body instanceof SnapshotEnded) {
-      state.openSnapshot = WorkState.NO_SNAPSHOT;
+      state.openSnapshot = UnfinishedWork.NO_SNAPSHOT;
     }
     boolean itsTurn =
         state.first == state.next
-            && state.openSnapshot == WorkState.NO_SNAPSHOT
+            && state.openSnapshot == UnfinishedWork.NO_SNAPSHOT
             && state.restating == null;
     if (!(itsTurn && slice.hasRoom() && updater.apply(record, slice, wiring))) {
-      work.queue().put(WorkState.sortable(state.next++), record);
+      work.queue().put(UnfinishedWork.sortable(state.next++), record);
     }
     resume(slice, wiring);
   }
 
   /** Applies a record at once and in full, for a caller whose tables cannot hold a queue. */
-  public void applyNow(Chain.Step step, Wiring wiring) {
-    updater.apply(queued(step, 0, true), Slice.endless(), wiring);
+  public void applyNow(Chain.Step step, JoinForwarder wiring) {
+    updater.apply(queued(step, 0, true), SliceBudget.endless(), wiring);
   }
 
   /** Notes a record of the cluster that does not fit the chain. */
@@ -93,7 +94,7 @@ public final class ClusterEvaluator {
   }
 
   /** Works as far as the slice allows, and saves where it stopped. */
-  public void resume(Slice slice, Wiring wiring) {
+  public void resume(SliceBudget slice, JoinForwarder wiring) {
     while (hasWork() && slice.hasRoom()) {
       if (state.restating != null && state.phase == Phase.IDLE) {
         join.enter(null, slice);
@@ -139,10 +140,10 @@ public final class ClusterEvaluator {
 
   private boolean hasRecordDue() {
     return state.first
-        < (state.openSnapshot == WorkState.NO_SNAPSHOT ? state.next : state.openSnapshot);
+        < (state.openSnapshot == UnfinishedWork.NO_SNAPSHOT ? state.next : state.openSnapshot);
   }
 
-  private void takeFirst(Slice slice, Wiring wiring) {
+  private void takeFirst(SliceBudget slice, JoinForwarder wiring) {
     QueuedRecord record = at(state.first);
     state.discardUntil = Math.max(state.discardUntil, record.getDiscardUntil());
     if (state.first < state.discardUntil) {
@@ -152,17 +153,17 @@ public final class ClusterEvaluator {
     } else if (updater.settles(record)) {
       state.generation++;
     }
-    work.queue().delete(WorkState.sortable(state.first++));
+    work.queue().delete(UnfinishedWork.sortable(state.first++));
   }
 
   private void discardOpenSnapshot() {
-    if (state.openSnapshot != WorkState.NO_SNAPSHOT) {
+    if (state.openSnapshot != UnfinishedWork.NO_SNAPSHOT) {
       QueuedRecord marker = at(state.openSnapshot);
       work.queue()
           .put(
-              WorkState.sortable(state.openSnapshot),
+              UnfinishedWork.sortable(state.openSnapshot),
               QueuedRecord.newBuilder(marker).setDiscardUntil(state.next).build());
-      state.openSnapshot = WorkState.NO_SNAPSHOT;
+      state.openSnapshot = UnfinishedWork.NO_SNAPSHOT;
     }
   }
 
@@ -176,7 +177,7 @@ public final class ClusterEvaluator {
   }
 
   private QueuedRecord at(long place) {
-    return requireNonNull(work.queue().get(WorkState.sortable(place)));
+    return requireNonNull(work.queue().get(UnfinishedWork.sortable(place)));
   }
 
   private void save() {

@@ -56,8 +56,9 @@ final class DesiredStateWriter {
   }
 
   /**
-   * Writes a tombstone for an object's desired presence, unless another subject still desires it. That is known only after all subjects are evaluated: a binding can move from one Profile's match to another's, and
-   * two templates can want one name.
+   * Writes a tombstone for an object's desired presence, unless another subject still desires it.
+   * That is known only after all subjects are evaluated: a binding can move from one Profile's
+   * match to another's, and two templates can want one name.
    *
    * @param ofOthers all that is desired by the subjects that an object matters to
    */

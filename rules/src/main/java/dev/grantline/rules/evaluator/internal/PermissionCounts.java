@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PermissionCounts {
   /** A grant as it was last evaluated, and as it is now. */
-  private record Edit(ObjectId id, @Nullable GrantCover before, @Nullable GrantCover after) {
+  private record Edit(
+      ObjectId id, @Nullable GrantPermissions before, @Nullable GrantPermissions after) {
     /** False if the grant was created or deleted, or deleted and made anew. */
     boolean isInPlace() {
       return before != null && after != null && before.uid.equals(after.uid);
@@ -30,18 +31,18 @@ final class PermissionCounts {
 
   private final Table<Cover> covers;
   private final ObjectLookup objects;
-  private final Counters counters;
+  private final BufferedCounters counters;
   private final TrailWriter trail;
   private final AffectedSubjects affected;
   private @Nullable Edit edit;
-  private GrantCover closing = GrantCover.NONE;
-  private GrantCover opening = GrantCover.NONE;
+  private GrantPermissions closing = GrantPermissions.NONE;
+  private GrantPermissions opening = GrantPermissions.NONE;
   private String editKey = "";
 
   PermissionCounts(
       Table<Cover> covers,
       ObjectLookup objects,
-      Counters counters,
+      BufferedCounters counters,
       TrailWriter trail,
       AffectedSubjects affected) {
     this.covers = covers;
@@ -114,7 +115,7 @@ final class PermissionCounts {
     if (grant.isInPlace() && (opened ? closing : opening).contains(key)) {
       return null;
     }
-    GrantCover cover = opened ? opening : closing;
+    GrantPermissions cover = opened ? opening : closing;
     Cause cause =
         grant.isInPlace()
             ? trail.cause(grant.id(), Action.UPDATED, opening.template)
@@ -132,13 +133,13 @@ final class PermissionCounts {
       edit =
           new Edit(
               id,
-              stored == null ? null : GrantCover.of(stored),
-              grant == null ? null : GrantCover.of(grant));
-      closing = requireNonNullElse(edit.before(), GrantCover.NONE);
-      opening = requireNonNullElse(edit.after(), GrantCover.NONE);
+              stored == null ? null : GrantPermissions.of(stored),
+              grant == null ? null : GrantPermissions.of(grant));
+      closing = requireNonNullElse(edit.before(), GrantPermissions.NONE);
+      opening = requireNonNullElse(edit.after(), GrantPermissions.NONE);
       if (edit.isInPlace() && closing.hasSamePermissions(opening)) {
-        closing = GrantCover.NONE;
-        opening = GrantCover.NONE;
+        closing = GrantPermissions.NONE;
+        opening = GrantPermissions.NONE;
       }
     }
     return edit;

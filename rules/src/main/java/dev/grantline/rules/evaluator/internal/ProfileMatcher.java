@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the pairs of Profile and Target that newly match, without trying each against each.
  *
- * <p>In each namespace, Targets are indexed under all their {@link LabelKeys}, and each Profile
- * under one term of its selector. A changed Profile looks up the Targets of its rarest term, and a
- * changed Target the Profiles under its own labels. Pairs that matched before are not found here:
- * they are filed under both objects in the {@link ReferenceIndex}.
+ * <p>In each namespace, Targets are indexed under all their {@link LabelIndexKeys}, and each
+ * Profile under one term of its selector. A changed Profile looks up the Targets of its rarest
+ * term, and a changed Target the Profiles under its own labels. Pairs that matched before are not
+ * found here: they are filed under both objects in the {@link ReferenceIndex}.
  */
 final class ProfileMatcher {
   private static final String GRANTORS = Keys.of("g");
@@ -43,9 +43,9 @@ final class ProfileMatcher {
   private final Shelves index;
   private final ObjectLookup objects;
   private final SubjectQueue queue;
-  private final ScanStack scans;
+  private final ResumableScans scans;
 
-  ProfileMatcher(Tables tables, ObjectLookup objects, SubjectQueue queue, ScanStack scans) {
+  ProfileMatcher(Tables tables, ObjectLookup objects, SubjectQueue queue, ResumableScans scans) {
     this.table = tables.objects();
     this.index = tables.references();
     this.objects = objects;
@@ -78,7 +78,7 @@ final class ProfileMatcher {
       return;
     }
     fileProfile(id);
-    List<NavigableSet<String>> terms = LabelKeys.termsOf(before);
+    List<NavigableSet<String>> terms = LabelIndexKeys.termsOf(before);
     for (int term = 0; term < terms.size(); term++) {
       if (index.holds(shelf(PROFILES, id.getNamespace(), terms.get(term).first()), name(id))) {
         scans.push(ScanType.UNFILE_PROFILE, id, "", term);
@@ -97,7 +97,7 @@ final class ProfileMatcher {
     }
   }
 
-  ScanStack.Plan plan(SavedScan scan) {
+  ResumableScans.Plan plan(SavedScan scan) {
     ObjectId id = scan.getObject();
     String home = id.getNamespace();
     String scope = scan.getScope();
@@ -107,37 +107,38 @@ final class ProfileMatcher {
           filing(
               TARGETS,
               id,
-              LabelKeys.ofTarget(objects.get(id)),
-              LabelKeys.ofTarget(scope.isEmpty() ? objects.before(id) : null),
+              LabelIndexKeys.ofTarget(objects.get(id)),
+              LabelIndexKeys.ofTarget(scope.isEmpty() ? objects.before(id) : null),
               true);
       case UNFILE_TARGET ->
           filing(
               TARGETS,
               id,
-              LabelKeys.ofTarget(objects.before(id)),
-              LabelKeys.ofTarget(objects.get(id)),
+              LabelIndexKeys.ofTarget(objects.before(id)),
+              LabelIndexKeys.ofTarget(objects.get(id)),
               false);
       case FILE_PROFILE -> filing(PROFILES, id, term(objects.get(id), scan), Set.of(), true);
       case UNFILE_PROFILE -> filing(PROFILES, id, term(objects.before(id), scan), Set.of(), false);
       case GRANTEES ->
-          new ScanStack.Plan(
+          new ResumableScans.Plan(
               (after, limit) -> granteesWithProfiles(home, after, limit),
               key -> findProfiles(id, first(key)));
       case LABELS_OF_TARGET -> labelsOfTarget(id, scope);
       case CANDIDATE_PROFILES ->
-          new ScanStack.Plan(
+          new ResumableScans.Plan(
               pages(PROFILES + scope), key -> pair(Kind.PROFILE.id(first(scope), first(key)), id));
       case GRANTORS ->
-          new ScanStack.Plan(pages(GRANTORS + Keys.of(home)), key -> findTargets(id, first(key)));
+          new ResumableScans.Plan(
+              pages(GRANTORS + Keys.of(home)), key -> findTargets(id, first(key)));
       case LABELS_OF_PROFILE ->
-          new ScanStack.Plan(
+          new ResumableScans.Plan(
               pages(term(objects.get(id), scan)),
               key -> scans.push(ScanType.CANDIDATE_TARGETS, id, Keys.of(scope) + key));
       case CANDIDATE_TARGETS ->
-          new ScanStack.Plan(
+          new ResumableScans.Plan(
               pages(TARGETS + scope), key -> pair(id, Kind.TARGET.id(first(scope), first(key))));
       case NEWLY_GRANTED ->
-          new ScanStack.Plan(
+          new ResumableScans.Plan(
               (after, limit) -> table.keysAfter(prefix(Kind.PROFILE) + Keys.of(home), after, limit),
               key -> findTargets(Kind.PROFILE.id(home, first(key)), scope));
       case READERS, PAIRS, TENANTS, TEMPLATES ->
@@ -149,9 +150,9 @@ final class ProfileMatcher {
    * A Target with very many labels walks the namespace's Profiles' keys instead of its own, or it
    * would pay for each label in each namespace that may see it.
    */
-  private ScanStack.Plan labelsOfTarget(ObjectId target, String namespace) {
-    NavigableSet<String> own = LabelKeys.ofTarget(objects.get(target));
-    return new ScanStack.Plan(
+  private ResumableScans.Plan labelsOfTarget(ObjectId target, String namespace) {
+    NavigableSet<String> own = LabelIndexKeys.ofTarget(objects.get(target));
+    return new ResumableScans.Plan(
         own.size() <= CROWD ? pages(own) : pages(KEYS_OF_PROFILES + Keys.of(namespace)),
         key -> {
           if (own.contains(key)) {
@@ -160,8 +161,8 @@ final class ProfileMatcher {
         });
   }
 
-  private ScanStack.Plan reindexing(Kind kind) {
-    return new ScanStack.Plan(
+  private ResumableScans.Plan reindexing(Kind kind) {
+    return new ResumableScans.Plan(
         (after, limit) -> table.keysAfter(prefix(kind), after, limit),
         key -> {
           ObjectId id = kind.id(first(key), Keys.parts(key).get(1));
@@ -173,9 +174,9 @@ final class ProfileMatcher {
         });
   }
 
-  private ScanStack.Plan filing(
+  private ResumableScans.Plan filing(
       String side, ObjectId id, NavigableSet<String> keys, Set<String> except, boolean present) {
-    return new ScanStack.Plan(
+    return new ResumableScans.Plan(
         pages(keys),
         key -> {
           if (!except.contains(key)) {
@@ -210,7 +211,7 @@ final class ProfileMatcher {
   }
 
   private Optional<Integer> rarestTerm(ObjectId profile, String side, String namespace) {
-    List<NavigableSet<String>> terms = LabelKeys.termsOf(objects.get(profile));
+    List<NavigableSet<String>> terms = LabelIndexKeys.termsOf(objects.get(profile));
     if (terms.size() == 1) {
       return Optional.of(0);
     }
@@ -256,16 +257,16 @@ final class ProfileMatcher {
     }
   }
 
-  private PagedKeys.Source pages(String shelf) {
+  private PagedKeyIterator.Source pages(String shelf) {
     return (after, limit) -> index.on(shelf, after, limit);
   }
 
-  private static PagedKeys.Source pages(NavigableSet<String> keys) {
+  private static PagedKeyIterator.Source pages(NavigableSet<String> keys) {
     return (after, limit) -> keys.tailSet(after, false).stream().limit(limit).toList();
   }
 
   private static NavigableSet<String> term(@Nullable ObjectState profile, SavedScan scan) {
-    return LabelKeys.termsOf(profile).get(scan.getTerm());
+    return LabelIndexKeys.termsOf(profile).get(scan.getTerm());
   }
 
   private static String shelf(String side, String namespace, String labelKey) {

@@ -28,27 +28,27 @@ import org.jspecify.annotations.Nullable;
 final class RecordEvaluation {
   private static final List<Phase> PHASES = List.of(Phase.values());
 
-  private final WorkState state;
+  private final UnfinishedWork state;
   private final ObjectLookup objects;
   private final BufferedTable<Pending> changes;
   private final BufferedTable<PermissionChange> flips;
   private final BufferedTable<OpenRevocation> revocations;
   private final BufferedTable<SetMember> withdrawn;
   private final SubjectQueue queue;
-  private final Counters counters;
+  private final BufferedCounters counters;
   private final TrailWriter trail;
   private final DesiredStateWriter desired;
   private final AffectedSubjects affected;
   private final PermissionCounts permissions;
   private final SubjectEvaluator subjects;
-  private Slice slice = Slice.endless();
+  private SliceBudget slice = SliceBudget.endless();
 
   /** {@code change} is set for a watched change that is only now starting to be evaluated. */
   RecordEvaluation(
       Tables tables,
       WorkTables work,
-      WorkState state,
-      Scope scope,
+      UnfinishedWork state,
+      EvaluationScope scope,
       QueuedRecord record,
       @Nullable Pending change,
       Results results) {
@@ -68,7 +68,7 @@ final class RecordEvaluation {
     boolean restate = record.getSnapshot() != null && record.getSnapshot().getFull();
     objects = new ObjectLookup(tables, changes);
     ReferenceIndex references = new ReferenceIndex(tables.references());
-    counters = new Counters(tables.counters(), willWrite);
+    counters = new BufferedCounters(tables.counters(), willWrite);
     trail = new TrailWriter(record, state, objects, flips, revocations, results);
     desired = new DesiredStateWriter(record.getEvent(), restate, withdrawn, results);
     affected = new AffectedSubjects(tables, objects, references, queue, restate, state.scans);
@@ -79,7 +79,7 @@ final class RecordEvaluation {
   }
 
   /** Returns when the record is evaluated, or the slice is full and the rest is saved. */
-  void run(Slice room) {
+  void run(SliceBudget room) {
     slice = room;
     do {
       if (!affected.step() && !stepOfPhase()) {
@@ -123,8 +123,8 @@ final class RecordEvaluation {
 
   /** A grant can cover hundreds of thousands of permissions, so each of them is a step. */
   private boolean withNextGrant(BiPredicate<String, Integer> hasStep) {
-    String key = changes.next(state.after.isEmpty() ? Join.GRANTS : state.after);
-    if (key == null || !key.startsWith(Join.GRANTS)) {
+    String key = changes.next(state.after.isEmpty() ? GrantJoin.GRANTS : state.after);
+    if (key == null || !key.startsWith(GrantJoin.GRANTS)) {
       return false;
     }
     if (!hasStep.test(key, state.index++)) {

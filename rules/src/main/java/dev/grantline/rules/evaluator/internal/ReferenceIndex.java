@@ -56,12 +56,12 @@ final class ReferenceIndex {
   }
 
   /** The keys of the subjects that are filed under a permission or an object. */
-  PagedKeys.Source readers(String input) {
+  PagedKeyIterator.Source readers(String input) {
     return (after, limit) -> shelves.on(input, after, limit);
   }
 
   Stream<Subject> readersOf(String input) {
-    return Streams.stream(new PagedKeys("", readers(input))).map(Subject::parse);
+    return Streams.stream(new PagedKeyIterator("", readers(input))).map(Subject::parse);
   }
 
   void refile(Subject subject, List<String> before, List<String> after) {
@@ -78,7 +78,8 @@ final class ReferenceIndex {
   }
 
   /**
-   * The first bindings of a pair. Those with a forged owner are never deleted and could fill the limit, so the present Profile's own bindings are then added, up to the same limit.
+   * The first bindings of a pair. Those with a forged owner are never deleted and could fill the
+   * limit, so the present Profile's own bindings are then added, up to the same limit.
    */
   List<ObjectId> bindingsOf(Match match, Supplier<String> profileUid, int limit) {
     List<String> first = shelves.on(BINDING_OF_MATCH + match.key(), limit);
@@ -111,13 +112,13 @@ final class ReferenceIndex {
   }
 
   /**
-   * The first objects that a template may have generated for a tenant, by their labels. The
-   * tenant can put those labels on any number of grants in its own namespace, so these have a limit
-   * of their own, and do not hide the objects that sort after them.
+   * The first objects that a template may have generated for a tenant, by their labels. The tenant
+   * can put those labels on any number of grants in its own namespace, so these have a limit of
+   * their own, and do not hide the objects that sort after them.
    */
   List<Incarnation> generatedFor(Tenancy tenancy, int tenantsLimit, int limit) {
     String shelf = GENERATED + tenancy.key();
-    String tenantsGrants = Join.GRANTS + Keys.of(tenancy.tenant());
+    String tenantsGrants = GrantJoin.GRANTS + Keys.of(tenancy.tenant());
     List<String> first = shelves.on(shelf, limit);
     List<String> beyond =
         first.size() < limit ? List.of() : shelves.on(shelf, tenantsGrants + '\uFFFF', limit);

@@ -47,20 +47,20 @@ final class SubjectEvaluator {
   private static final int OBJECTS_OF_ANY_TEMPLATE = 128;
 
   private final Table<Outcome> outcomes;
-  private final Scope scope;
+  private final EvaluationScope scope;
   private final ObjectLookup objects;
   private final ReferenceIndex references;
-  private final Counters counters;
+  private final BufferedCounters counters;
   private final SubjectQueue queue;
   private final TrailWriter trail;
   private final DesiredStateWriter desired;
 
   SubjectEvaluator(
       Table<Outcome> outcomes,
-      Scope scope,
+      EvaluationScope scope,
       ObjectLookup objects,
       ReferenceIndex references,
-      Counters counters,
+      BufferedCounters counters,
       SubjectQueue queue,
       TrailWriter trail,
       DesiredStateWriter desired) {
@@ -79,7 +79,7 @@ final class SubjectEvaluator {
     Outcome before = outcomeOf(subject);
     RecordingView view = new RecordingView();
     Verdict verdict;
-    if (scope == Scope.TRAIL) {
+    if (scope == EvaluationScope.TRAIL) {
       verdict = judgeAccess(subject, view);
     } else if (subject.target() == null) {
       verdict = judgeObject(subject.object(), view);
@@ -131,7 +131,7 @@ final class SubjectEvaluator {
       retally(subject, after.getTallies(), 1);
     }
     counters.add(
-        Counters.REFUSED,
+        BufferedCounters.REFUSED,
         (isRefused(after.getCrossing()) ? 1 : 0) - (isRefused(before.getCrossing()) ? 1 : 0));
     if (verdict == null) {
       outcomes.delete(subject.key());

@@ -39,7 +39,7 @@ final class TrailWriter {
           .collect(toSet());
 
   private final QueuedRecord record;
-  private final WorkState state;
+  private final UnfinishedWork state;
   private final ObjectLookup objects;
   private final BufferedTable<PermissionChange> flips;
   private final BufferedTable<OpenRevocation> revocations;
@@ -48,7 +48,7 @@ final class TrailWriter {
 
   TrailWriter(
       QueuedRecord record,
-      WorkState state,
+      UnfinishedWork state,
       ObjectLookup objects,
       BufferedTable<PermissionChange> flips,
       BufferedTable<OpenRevocation> revocations,
@@ -100,8 +100,8 @@ final class TrailWriter {
       OpenRevocation open = revocations.get(grant);
       revocations.put(
           grant,
-          RevocationCounter.lose(
-              open != null ? open : RevocationCounter.start(id(grant), change),
+          RevocationTotals.lose(
+              open != null ? open : RevocationTotals.start(id(grant), change),
               change.getPermission()));
     }
   }
@@ -134,7 +134,7 @@ final class TrailWriter {
     } else {
       String grant = Keys.of(cause.getObject());
       OpenRevocation open = requireNonNull(revocations.get(grant));
-      revocations.put(grant, RevocationCounter.affect(open, crossing.getFrom()));
+      revocations.put(grant, RevocationTotals.affect(open, crossing.getFrom()));
       add(crossing, Change.REVOKED, cause, open.getRevocation().getId());
     }
   }
@@ -189,7 +189,7 @@ final class TrailWriter {
 
   /** A record's trail ends with one revocation for each grant that took a permission away. */
   void writeRevocation(String grant) {
-    add(RevocationCounter.finish(requireNonNull(revocations.get(grant))));
+    add(RevocationTotals.finish(requireNonNull(revocations.get(grant))));
   }
 
   private String id(String part) {

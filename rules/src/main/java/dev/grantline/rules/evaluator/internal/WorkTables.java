@@ -30,13 +30,13 @@ public record WorkTables(
 
   public static WorkTables inMemory() {
     return new WorkTables(
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>(),
-        new MemoryTable<>());
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>(),
+        new InMemoryTable<>());
   }
 
   /** One cluster's share of a partition's tables. */

@@ -14,14 +14,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PemKeyStoreTest {
-  private static final Credential EC = Credential.of("EC");
+  private static final SelfSignedCertificate EC = SelfSignedCertificate.of("EC");
 
   @TempDir private Path directory;
 
   @ParameterizedTest
   @ValueSource(strings = {"RSA", "EC"})
   void keysAreReadInEitherEncodingHoweverTheyWereSaved(String algorithm) throws Exception {
-    Credential given = Credential.of(algorithm);
+    SelfSignedCertificate given = SelfSignedCertificate.of(algorithm);
     String both = "Bag Attributes\n" + given.certificate() + given.traditionalKey();
     List<KeyStore> stores =
         List.of(
@@ -38,7 +38,7 @@ class PemKeyStoreTest {
 
   @Test
   void aMistakeNamesItsFileAndFlag() {
-    assertThatThrownBy(() -> identity(EC.certificate(), Credential.of("EC").key()))
+    assertThatThrownBy(() -> identity(EC.certificate(), SelfSignedCertificate.of("EC").key()))
         .hasMessageContaining("tls.key is not the key of the first certificate");
     assertThatThrownBy(() -> identity(EC.key(), EC.key()))
         .hasMessageContainingAll("tls.crt holds no certificate", "--tls-cert");

@@ -1,0 +1,79 @@
+package dev.grantline.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.UrlEscapers;
+import dev.grantline.schemas.avro.Action;
+import dev.grantline.schemas.avro.Cause;
+import dev.grantline.schemas.avro.GrantFrom;
+import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.avro.Revocation;
+import dev.grantline.schemas.avro.TrailRecord;
+import java.util.TreeMap;
+
+/** A revocation as a CloudEvent in structured mode. */
+final class RevocationCloudEvent {
+  static final String CONTENT_TYPE = "application/cloudevents+json; charset=UTF-8";
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private RevocationCloudEvent() {}
+
+  static byte[] encode(TrailRecord record, Revocation revocation) {
+    Cause cause = revocation.getCause();
+    ObjectId grant = cause.getObject();
+    ObjectNode event =
+        JSON.createObjectNode()
+            .put("specversion", "1.0")
+            .put("id", revocation.getId())
+            .put(
+                "source",
+                "/grantline/clusters/"
+                    + UrlEscapers.urlPathSegmentEscaper().escape(record.getCluster()))
+            .put("type", "dev.grantline.revocation.v1")
+            .put("subject", grant.getNamespace() + "/" + grant.getName())
+            .put("time", record.getTime().toString())
+            .put("datacontenttype", "application/json");
+    ObjectNode data =
+        event
+            .putObject("data")
+            .put("cluster", record.getCluster())
+            .put("sequence", record.getSequence());
+    data.putObject("grant")
+        .put("namespace", grant.getNamespace())
+        .put("name", grant.getName())
+        .put("uid", revocation.getGrantUid())
+        .put("template", cause.getTemplate());
+    data.put("action", cause.getAction() == Action.DELETED ? "Deleted" : "Updated")
+        .put("inSnapshot", cause.getInSnapshot());
+    data.put("permissionsLost", revocation.getPermissionsLost());
+    ArrayNode permissions = data.putArray("permissions");
+    for (Permission permission : revocation.getPermissions()) {
+      ObjectNode lost = permissions.addObject();
+      GrantFrom from = permission.getFrom();
+      end(lost.putObject("from"), from.getGroup(), from.getKind(), from.getNamespace());
+      end(
+          lost.putObject("to"),
+          permission.getTo().getGroup(),
+          permission.getTo().getKind(),
+          permission.getNamespace());
+    }
+    data.set("affected", JSON.valueToTree(new TreeMap<>(revocation.getAffected())));
+    ArrayNode sample = data.putArray("sample");
+    revocation
+        .getSample()
+        .forEach(
+            id ->
+                end(sample.addObject(), id.getGroup(), id.getKind(), id.getNamespace())
+                    .put("name", id.getName()));
+    return event.toString().getBytes(UTF_8);
+  }
+
+  private static ObjectNode end(ObjectNode node, String group, String kind, String namespace) {
+    return node.put("group", group).put("kind", kind).put("namespace", namespace);
+  }
+}
