@@ -8,6 +8,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 import java.util.function.LongSupplier;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -90,8 +91,9 @@ final class Lease {
 
   /** The stored Lease, or a new one if there is none. */
   private ObjectNode read(Api api) throws InterruptedException {
-    if (api.getIfPresent(collection + "/" + name) instanceof ObjectNode stored) {
-      return stored;
+    JsonNode stored = api.getIfPresent(collection + "/" + name);
+    if (!stored.isMissingNode()) {
+      return (ObjectNode) stored;
     }
     ObjectNode lease = Api.JSON.createObjectNode();
     ObjectNode metadata = lease.putObject("metadata").put("name", name);

@@ -19,7 +19,7 @@ final class BomStrippingReader extends Reader {
 
   /** Opens a text at its beginning, as often as it is asked. */
   interface Opener {
-    /** Throws {@link TooLate} if the text comes from a pipe that has been read too far. */
+    /** Throws {@link CannotRewind} if the text comes from a pipe that has been read too far. */
     Reader open() throws IOException;
   }
 
