@@ -33,6 +33,7 @@ spec:
   groups:
   {{- $wanted := dict
         "grantline-fleet" (without .Values.roles "bridge" "sink")
+        "grantline-topics" .Values.roles
         "grantline-clusters" (without .Values.roles "topology" "serve") }}
   {{- range (.Files.Get "files/alerts.yaml" | fromYaml).groups }}
   {{- if get $wanted .name }}

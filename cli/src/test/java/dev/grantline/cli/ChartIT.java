@@ -138,8 +138,8 @@ class ChartIT {
   void eachHalfOfAFleetGetsTheAlertsOnItsOwnMetricsWithLinksToTheRunbook() throws IOException {
     JsonNode groups = read(CHART + "/files/alerts.yaml").get(0).path("groups");
 
-    assertThat(alerts(CENTRE)).containsExactly(groups.get(0));
-    assertThat(alerts(EDGE)).containsExactly(groups.get(1));
+    assertThat(alerts(CENTRE)).containsExactly(groups.get(0), groups.get(1));
+    assertThat(alerts(EDGE)).containsExactly(groups.get(1), groups.get(2));
     assertThat(alerts(EVERYTHING).findValuesAsString("runbook_url"))
         .hasSameSizeAs(groups.findValues("alert"))
         .allMatch(url -> url.startsWith("https://wiki.example/runbook?a=1&b=2#grantline"));
