@@ -10,8 +10,10 @@ import dev.grantline.audit.Json;
 import dev.grantline.audit.internal.HttpSender;
 import dev.grantline.kube.TextFile;
 import dev.grantline.schemas.Problem;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,8 +36,16 @@ public final class RegistryConnection {
   /** A response. Its body is a missing node if it is not JSON, as from a proxy. */
   record Reply(int status, JsonNode body) {
     static Reply read(int status, InputStream body) throws IOException {
+      // A socket ignores interrupts, so an answer that trickles would keep its thread for ever.
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      for (int next = body.read(); next >= 0; next = body.read()) {
+        if (Thread.interrupted()) {
+          throw new InterruptedIOException();
+        }
+        bytes.write(next);
+      }
       try {
-        return new Reply(status, Json.MAPPER.readTree(body.readAllBytes()));
+        return new Reply(status, Json.MAPPER.readTree(bytes.toByteArray()));
       } catch (JacksonException e) {
         return new Reply(status, MissingNode.getInstance());
       }
@@ -94,6 +104,8 @@ public final class RegistryConnection {
           "%s cannot be reached (%s). Check that it is up, and --schema-registry-ca."
               .formatted(this, Throwables.getRootCause(e)),
           e);
+    } finally {
+      call.cancel(true);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.grantline.audit.mirror;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -10,8 +11,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,6 +61,31 @@ class RegistryCallTest {
     assertThat(reply.status()).isEqualTo(307);
     assertThat(reply.body().isMissingNode()).isTrue();
     assertThat(requests).containsExactly("GET /307 Bearer token");
+  }
+
+  @Test
+  void aCallThatIsGivenUpStopsReadingAnEndlessAnswer() throws Exception {
+    Thread caller = Thread.currentThread();
+    CompletableFuture<IOException> hungUp = new CompletableFuture<>();
+    server.createContext(
+        "/endless",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          caller.interrupt();
+          try {
+            while (true) {
+              exchange.getResponseBody().write(' ');
+              exchange.getResponseBody().flush();
+            }
+          } catch (IOException e) {
+            hungUp.complete(e);
+          }
+        });
+
+    assertThatThrownBy(() -> connection.call("/endless", null))
+        .isInstanceOf(InterruptedException.class);
+
+    assertThat(hungUp).succeedsWithin(Duration.ofSeconds(30));
   }
 
   private void echo(HttpExchange exchange) throws IOException {
