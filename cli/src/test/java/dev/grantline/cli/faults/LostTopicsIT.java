@@ -31,7 +31,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Every topic but the log and the actors can be lost. One tenant revokes before, and one after. */
 @EndToEnd
@@ -143,13 +145,18 @@ class LostTopicsIT {
             .json()
             .path("items")
             .valueStream()
-            .map(Object::toString)
+            .map(LostTopicsIT::withoutEnd)
             .toList();
     eventually(
         () ->
             assertThat(watch.output().lines())
-                .map(line -> JsonMapper.shared().readTree(line).toString())
+                .map(line -> withoutEnd(JsonMapper.shared().readTree(line)))
                 .containsExactlyInAnyOrderElementsOf(history));
+  }
+
+  /** A watch prints an access when it begins, before its end is known. */
+  private static String withoutEnd(JsonNode change) {
+    return ((ObjectNode) change).without("until").toString();
   }
 
   @Tag("slow")

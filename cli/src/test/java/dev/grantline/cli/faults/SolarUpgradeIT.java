@@ -10,6 +10,7 @@ import static dev.grantline.cli.harness.Waiting.eventually;
 import static dev.grantline.schemas.avro.Change.ENDED;
 import static dev.grantline.schemas.avro.Change.GRANTED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.grantline.cli.NeedsKubernetes;
 import dev.grantline.cli.harness.DisposableCluster;
@@ -148,6 +149,8 @@ class SolarUpgradeIT {
     try (Api api =
         new Cluster(TestCluster.NAME, new Kubeconfig(hub.kubeconfig()), TestCluster.NAME)
             .connect()) {
+      // A new server takes a moment to publish any schema.
+      eventually(() -> assertThatCode(() -> Discovery.spelling(api)).doesNotThrowAnyException());
       eventually(() -> assertThat(Discovery.spelling(api)).isEqualTo(spelling));
     }
   }
