@@ -216,7 +216,6 @@
       <id>faults</id>
       <properties>
         <skipped.tags>none</skipped.tags>
-        <test.forks>1</test.forks>
       </properties>
     </profile>
   </profiles>
