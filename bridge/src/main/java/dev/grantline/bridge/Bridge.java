@@ -14,6 +14,7 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.SharedClients;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.UncheckedIOException;
@@ -32,7 +33,8 @@ public final class Bridge implements ClusterLoop.Role {
   /** What a bridge cannot work without. */
   public static final List<Rbac.Need> NEEDS = Rbac.Need.toWatch(Kind.ESSENTIAL);
 
-  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+  private static final SharedClients<HeartbeatBatcher> BATCHERS =
+      new SharedClients<>(HeartbeatBatcher::new, HeartbeatBatcher::close);
 
   /** A stream of changes shares transactions this far apart. A change to a grant never waits. */
   private static final Duration BATCH_INTERVAL = Duration.ofMillis(100);
@@ -83,7 +85,14 @@ public final class Bridge implements ClusterLoop.Role {
       try (FullSnapshotTrigger trigger = new FullSnapshotTrigger(topics, cluster);
           ClusterWatcher watcher = new ClusterWatcher(cluster, api, normaliser, clock)) {
         watcher.start();
-        new PublishLoop(log, source, health).run(watcher, trigger);
+        HeartbeatBatcher batcher = BATCHERS.acquire(topics);
+        try {
+          ClusterHeartbeats heartbeats =
+              new ClusterHeartbeats(beat -> batcher.send(cluster, beat), System::nanoTime);
+          new PublishLoop(log, heartbeats, source, health).run(watcher, trigger);
+        } finally {
+          BATCHERS.release(topics);
+        }
       }
     } catch (KafkaException e) {
       close();
@@ -128,6 +137,7 @@ public final class Bridge implements ClusterLoop.Role {
   /** Logs snapshots, changes and heartbeats, from one list of the essential kinds to a break. */
   private final class PublishLoop {
     private final LogWriter log;
+    private final ClusterHeartbeats heartbeats;
     private final Source source;
     private final ClusterLoop.Health health;
 
@@ -144,10 +154,11 @@ public final class Bridge implements ClusterLoop.Role {
     private final long began = System.nanoTime();
     private long batchBytes;
     private long snapshotOffset;
-    private @Nullable Long beatAt;
 
-    PublishLoop(LogWriter log, Source source, ClusterLoop.Health health) {
+    PublishLoop(
+        LogWriter log, ClusterHeartbeats heartbeats, Source source, ClusterLoop.Health health) {
       this.log = log;
+      this.heartbeats = heartbeats;
       this.source = source;
       this.health = health;
     }
@@ -162,7 +173,8 @@ public final class Bridge implements ClusterLoop.Role {
         watcher.lastHeard(log.sync()::startGap);
         // The outage may outlast this process, so a head records the gap's start now. Sinks may
         // take that head for a heartbeat, so it is written only if the last one is recent.
-        if (beatAt != null && System.nanoTime() - beatAt < HEARTBEAT.multipliedBy(2).toNanos()) {
+        heartbeats.awaitSent();
+        if (heartbeats.isSteady()) {
           log.publish(List.of(), Set.of(), clock.instant());
         }
         throw broken;
@@ -171,12 +183,12 @@ public final class Bridge implements ClusterLoop.Role {
 
     private void publishUntilBreak(ClusterWatcher watcher, FullSnapshotTrigger trigger)
         throws InterruptedException {
-      for (long nextBeat = began, nextBatch = began; ; ) {
+      for (long nextBatch = began; ; ) {
         long now = System.nanoTime();
         // Kinds count as in sync only one turn after they caught up, so that the changes that were
         // queued while their snapshot was being written are logged first.
         boolean starting = !inSync.containsAll(Kind.ESSENTIAL);
-        long untilBeat = inSync.addAll(caughtUp) ? 0 : nextBeat - now;
+        long untilBeat = inSync.addAll(caughtUp) ? 0 : heartbeats.nanosUntilDue();
         long untilBatch = nextBatch - now;
         // The clock is read before the queue. So unless a watch is blocked, this batch holds every
         // change that was observed until that time.
@@ -200,8 +212,10 @@ public final class Bridge implements ClusterLoop.Role {
           continue;
         }
         boolean changed = log.differsFromLog(batch);
-        if (beat || changed) {
-          events.increment((double) log.publish(batch, behind ? Set.of() : inSync, inSyncAt));
+        Set<Kind> current = behind ? Set.of() : inSync;
+        if (changed || (beat && (heartbeats.isHeadDue() || !log.renew(current, inSyncAt)))) {
+          events.increment((double) log.publish(batch, current, inSyncAt));
+          heartbeats.noteHeadCommitted();
         }
         if (firstHeartbeat) {
           health.ready("in sync");
@@ -212,8 +226,7 @@ public final class Bridge implements ClusterLoop.Role {
         batch.clear();
         batchBytes = 0;
         if (beat) {
-          beatAt = System.nanoTime();
-          nextBeat = beatAt + HEARTBEAT.toNanos();
+          heartbeats.beat(log.heartbeat(watcher.silence(inSync)));
           restartIfSnapshotWanted(trigger);
         }
       }
@@ -269,7 +282,7 @@ public final class Bridge implements ClusterLoop.Role {
     }
 
     /** Backs off, since a topology that cannot read this bridge's records would ask for ever. */
-    private void restartIfSnapshotWanted(FullSnapshotTrigger trigger) {
+    private void restartIfSnapshotWanted(FullSnapshotTrigger trigger) throws InterruptedException {
       long lasted = System.nanoTime() - began;
       if (lasted > FULL_SNAPSHOTS.longest().multipliedBy(2).toNanos()) {
         fullSnapshotsAsked = 0;

@@ -14,6 +14,7 @@ import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -39,6 +40,7 @@ final class CheckpointRecovery implements AutoCloseable {
   private final String digestPrefix;
   private final String unreadablePrefix;
   private @Nullable Head head;
+  private @Nullable Heartbeat lastHeartbeat;
   private long position;
 
   CheckpointRecovery(Topics topics, String cluster) {
@@ -65,7 +67,7 @@ final class CheckpointRecovery implements AutoCloseable {
       reader.read(checkpoints, position, offsets.end(checkpoints), this::readCheckpoint);
       long end = offsets.end(topics.partition(Topic.EVENTS, cluster));
       if (head != null && logEndsAt(head, end)) {
-        return head;
+        return ProvenTime.ofCheckpoint(head, lastHeartbeat);
       }
       if (head != null) {
         logger.warn(
@@ -122,6 +124,12 @@ final class CheckpointRecovery implements AutoCloseable {
       } else {
         unreadable.add(object);
       }
+    } else if (head != null) {
+      Heartbeat heartbeat = Heartbeat.of(cluster, record).orElse(null);
+      if (heartbeat != null && heartbeat.renews(head)) {
+        head = heartbeat.renew(head);
+        lastHeartbeat = heartbeat;
+      }
     }
   }
 
@@ -144,7 +152,8 @@ final class CheckpointRecovery implements AutoCloseable {
     HeadFromLog derived = new HeadFromLog(cluster);
     readLog(0, end, derived::add);
     // Lost records' sequence numbers are used again. A later time tells the topology they are new.
-    return derived.toHead(head == null ? Instant.EPOCH : head.getTime().plusMillis(1));
+    Head rebuilt = derived.toHead(head == null ? Instant.EPOCH : head.getTime().plusMillis(1));
+    return rebuilt == null ? null : ProvenTime.ofRebuilt(rebuilt);
   }
 
   private void readLog(long from, long end, BiConsumer<Logged, Long> action) {

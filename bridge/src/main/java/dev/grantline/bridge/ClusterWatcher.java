@@ -30,6 +30,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -47,7 +48,7 @@ final class ClusterWatcher implements AutoCloseable {
 
   private static final Backoff RETRIES =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(15));
-  private static final Duration TEMPLATE_POLL = Duration.ofSeconds(3);
+  private static final Duration TEMPLATE_POLL = Duration.ofSeconds(10);
   private static final Logger logger = LoggerFactory.getLogger(ClusterWatcher.class);
 
   /**
@@ -81,6 +82,7 @@ final class ClusterWatcher implements AutoCloseable {
   private final Map<List<Kind>, Watches> open = new ConcurrentHashMap<>();
   private final ScheduledExecutorService retries;
   private volatile boolean closed;
+  private @Nullable Long templatesAbsentAt;
 
   ClusterWatcher(String cluster, Api api, Normaliser normaliser, InstantSource clock) {
     this.cluster = cluster;
@@ -137,6 +139,14 @@ final class ClusterWatcher implements AutoCloseable {
         (kinds, watches) -> action.accept(kinds, clock.instant().minus(watches.silence())));
   }
 
+  /** How long ago every watch of some kinds was last known to be current. */
+  Duration silence(Set<Kind> kinds) {
+    return open.entrySet().stream()
+        .filter(group -> kinds.containsAll(group.getKey()))
+        .map(group -> group.getValue().silence())
+        .reduce(Duration.ZERO, Comparators::max);
+  }
+
   private void follow(List<Kind> kinds) throws InterruptedException {
     Listing objects = new Listing();
     listings.add(objects);
@@ -173,7 +183,7 @@ final class ClusterWatcher implements AutoCloseable {
   private void tryToFollow(List<Kind> kinds, int failures) {
     try {
       // A cluster without templates keeps its namespaces and RoleBindings out of the log.
-      if (!kinds.get(0).isSolars() && !Discovery.servesTemplates(api)) {
+      if (!kinds.get(0).isSolars() && !servesTemplates()) {
         followLater(kinds, 0, TEMPLATE_POLL);
       } else {
         follow(kinds);
@@ -190,6 +200,15 @@ final class ClusterWatcher implements AutoCloseable {
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** Two groups of kinds wait for the CRD, and share one request. */
+  private boolean servesTemplates() throws InterruptedException {
+    long now = System.nanoTime();
+    if (templatesAbsentAt == null || now - templatesAbsentAt > TEMPLATE_POLL.toNanos() / 2) {
+      templatesAbsentAt = Discovery.servesTemplates(api) ? null : now;
+    }
+    return templatesAbsentAt == null;
   }
 
   private Watches.Listener listener(List<Kind> kinds) {

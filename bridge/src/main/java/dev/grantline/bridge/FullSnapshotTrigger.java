@@ -1,18 +1,15 @@
 package dev.grantline.bridge;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Subscription;
 import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Duration;
 import java.util.List;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +21,8 @@ final class FullSnapshotTrigger implements AutoCloseable {
   private static final Duration FIRST_LOOK = Duration.ofSeconds(5);
   private static final Duration NEXT_LOOK = Duration.ofMinutes(1);
 
-  /** The bridge writes nothing while it reads here, and a large change has many results. */
-  private static final Duration LONGEST_READ = Duration.ofMillis(100);
-
   private final Topics topics;
-  private final String key;
-  private final KafkaConsumer<String, byte[]> consumer;
+  private final Subscription progress;
   private @Nullable TopologyProgress latest;
   private long awaited;
   private long lookAt;
@@ -38,12 +31,11 @@ final class FullSnapshotTrigger implements AutoCloseable {
   /** Starts at the end: the snapshot that follows makes the topology say how it stands. */
   FullSnapshotTrigger(Topics topics, String cluster) {
     this.topics = topics;
-    this.key = Aspect.PROGRESS.key(cluster);
-    this.consumer = topics.kafka().consumer();
+    String key = Aspect.PROGRESS.key(cluster);
+    this.progress = new Subscription(topics, cluster, record -> key.equals(record.key()));
     try {
       TopicPartition desired = topics.partition(Topic.DESIRED, cluster);
-      consumer.assign(List.of(desired));
-      consumer.seek(desired, requireNonNull(consumer.endOffsets(List.of(desired)).get(desired)));
+      progress.start(progress.offsets().stableEnds(List.of(desired)));
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -51,8 +43,10 @@ final class FullSnapshotTrigger implements AutoCloseable {
   }
 
   /** A request counts only if the topology made it after reading the last snapshot. */
-  boolean isWanted(long snapshotOffset, Head head) {
-    readProgress();
+  boolean isWanted(long snapshotOffset, Head head) throws InterruptedException {
+    for (ConsumerRecord<String, byte[]> record : progress.poll(Duration.ZERO)) {
+      latest = Codec.DESIRED.tryDecode(record.value()).flatMap(TopologyProgress::in).orElse(latest);
+    }
     return (latest != null && latest.wantsFullSnapshot() && latest.offset() >= snapshotOffset)
         || isLost(head);
   }
@@ -71,27 +65,8 @@ final class FullSnapshotTrigger implements AutoCloseable {
     return lost;
   }
 
-  private void readProgress() {
-    long deadline = System.nanoTime() + LONGEST_READ.toNanos();
-    for (var records = consumer.poll(Duration.ZERO);
-        !records.isEmpty();
-        records = consumer.poll(Duration.ofMillis(2))) {
-      for (ConsumerRecord<String, byte[]> record : records) {
-        if (key.equals(record.key())) {
-          Codec.DESIRED
-              .tryDecode(record.value())
-              .flatMap(TopologyProgress::in)
-              .ifPresent(progress -> latest = progress);
-        }
-      }
-      if (System.nanoTime() - deadline > 0) {
-        return;
-      }
-    }
-  }
-
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    progress.close();
   }
 }

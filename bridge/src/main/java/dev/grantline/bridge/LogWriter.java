@@ -28,6 +28,8 @@ import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -64,6 +66,7 @@ final class LogWriter implements AutoCloseable {
   private @Nullable Source source;
   private boolean retired;
   private boolean heartbeatsWithheld;
+  private @Nullable Head committed;
   private @Nullable Future<RecordMetadata> lastSent;
 
   /**
@@ -222,6 +225,27 @@ final class LogWriter implements AutoCloseable {
     return objects;
   }
 
+  /**
+   * Notes that some kinds were in sync at a time, and writes nothing. Returns whether a heartbeat
+   * is enough to say so: whether it turns the committed head into the present one.
+   */
+  boolean renew(Collection<Kind> inSync, Instant at) {
+    sync.inSync(inSync, monotonic(at));
+    Heartbeat heartbeat = heartbeat(Duration.ZERO);
+    return heartbeat != null
+        && committed != null
+        && heartbeat.renews(committed)
+        && heartbeat.renew(committed).getCoverage().equals(head().getCoverage());
+  }
+
+  /** Null while no sink may act on the head. */
+  @Nullable Heartbeat heartbeat(Duration silence) {
+    Head head = head();
+    return Checkpoints.isHeartbeat(head)
+        ? new Heartbeat(sequence, requireNonNull(Checkpoints.lastHeard(head)), silence)
+        : null;
+  }
+
   /** Frees the cluster's name. Doing it again only finishes what was cut short. */
   void release(boolean retire, Instant at) {
     if (source != null || retired != retire) {
@@ -324,8 +348,10 @@ final class LogWriter implements AutoCloseable {
   }
 
   private void commit() {
-    slices.send(headRecord(topics, head()));
+    Head head = head();
+    slices.send(headRecord(topics, head));
     slices.commit();
+    committed = head;
     if (lastSent != null) {
       offset = requireNonNull(Futures.getUnchecked(lastSent)).offset();
     }

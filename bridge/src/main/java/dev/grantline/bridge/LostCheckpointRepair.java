@@ -58,7 +58,7 @@ final class LostCheckpointRepair {
       Head head = derived.toHead(Instant.EPOCH);
       if (head != null) {
         slices.commitIfFull();
-        slices.send(LogWriter.headRecord(topics, head));
+        slices.send(LogWriter.headRecord(topics, ProvenTime.ofRebuilt(head)));
       }
     }
     slices.send(Checkpoints.layout(topics));

@@ -124,7 +124,7 @@ public final class Restore implements AutoCloseable {
     slices.commit();
     for (Head head : heads) {
       // A head that is due a full snapshot is no heartbeat, so no sink acts on the old state.
-      KindSyncTimes sync = new KindSyncTimes(head.getCoverage());
+      KindSyncTimes sync = new KindSyncTimes(ProvenTime.ofCheckpoint(head, null).getCoverage());
       sync.markFullSnapshotDue();
       Head restored = Head.newBuilder(head).setOffset(0).setCoverage(sync.toList()).build();
       slices.send(LogWriter.headRecord(topics, restored));

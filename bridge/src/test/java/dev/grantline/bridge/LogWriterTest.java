@@ -20,6 +20,7 @@ import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.internal.UnreadableMark;
 import dev.grantline.schemas.kafka.Checkpoints;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,12 +89,30 @@ class LogWriterTest {
     writer.publish(List.of(), Kind.ESSENTIAL, EARLY);
     assertThat(Checkpoints.isHeartbeat(log.head())).isFalse();
 
+    assertThat(writer.heartbeat(Duration.ZERO)).isNull();
     writer.withholdHeartbeats(false);
     writer.publish(List.of(), List.of(), LATE);
 
     assertThat(Checkpoints.isHeartbeat(log.head())).isTrue();
     assertThat(Checkpoints.lastHeard(log.head())).isEqualTo(EARLY);
     assertThat(snapshot(log.writer(ALL, ALL), targets(3, "a"), LATE)).isZero();
+  }
+
+  @Test
+  void aHeartbeatIsEnoughOnlyWhileTheSameKindsAreInSync() {
+    LogWriter writer = log.writer(ALL, ALL);
+    List<Kind> all = new ArrayList<>(Kind.ESSENTIAL);
+    snapshot(writer, targets(3, "a"), EARLY);
+    assertThat(writer.renew(all, LATE)).isTrue();
+
+    all.add(Kind.RENDER_ARTIFACT);
+    assertThat(writer.renew(all, LATE.plusSeconds(1))).as("a kind has caught up").isFalse();
+    writer.publish(List.of(), all, LATE.plusSeconds(1));
+    assertThat(writer.renew(all, LATE.plusSeconds(2))).isTrue();
+
+    assertThat(writer.renew(Kind.ESSENTIAL, LATE.plusSeconds(3))).as("it has broken").isFalse();
+    writer.publish(List.of(), Kind.ESSENTIAL, LATE.plusSeconds(3));
+    assertThat(writer.renew(Kind.ESSENTIAL, LATE.plusSeconds(4))).isTrue();
   }
 
   @Test

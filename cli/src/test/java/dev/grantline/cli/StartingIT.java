@@ -78,6 +78,7 @@ class StartingIT {
       TestCluster hub, Installation grantline) {
     Path dataDir = grantline.path("data");
     ThreeTenants rollout = ThreeTenants.in(hub);
+    Instant started = Instant.now();
     GrantlineProcess run = grantline.embeddedIn(dataDir).run(hub);
     rollout.awaitResolved(hub);
     List<Event> before = embedded(grantline, dataDir).log(TestCluster.NAME);
@@ -98,7 +99,7 @@ class StartingIT {
     assertThat(records.trail(TestCluster.NAME, Gap.class))
         .filteredOn(gap -> gap.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName()))
         .singleElement()
-        .satisfies(gap -> assertThat(gap.getSince()).isBetween(before.get(0).getTime(), stopped));
+        .satisfies(gap -> assertThat(gap.getSince()).isBetween(started, stopped));
   }
 
   @Test

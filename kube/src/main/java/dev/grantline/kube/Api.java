@@ -5,15 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.net.UrlEscapers;
 import dev.grantline.kube.internal.JsonProjection;
+import dev.grantline.kube.internal.WatchTimeouts;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Source;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.net.URLEncoder;
@@ -64,7 +64,7 @@ public final class Api implements AutoCloseable {
               .<PagePosition, Boolean>build()
               .asMap());
 
-  private final KubernetesClient client;
+  private final HttpClient client;
   private final String server;
 
   Api(Config config) {
@@ -72,11 +72,9 @@ public final class Api implements AutoCloseable {
     config.setUserAgent(Names.GRANTLINE);
     // With one connection per request, giving up on a silent request also closes its connection.
     config.setHttp2Disable(true);
+    // The tag is where the client looks for the limit on retries.
     this.client =
-        new KubernetesClientBuilder()
-            .withConfig(config)
-            .withHttpClientFactory(new ChaChaHttpClientFactory(config))
-            .build();
+        new JdkClientFactory(config).newBuilder(config).tag(config.getRequestConfig()).build();
     this.server = config.getMasterUrl().replaceAll("/$", "");
   }
 
@@ -200,7 +198,11 @@ public final class Api implements AutoCloseable {
 
   CompletableFuture<HttpResponse<AsyncBody>> stream(
       String path, AsyncBody.Consumer<List<ByteBuffer>> consumer) {
-    return client.getHttpClient().consumeBytes(request(path).forStreaming().build(), consumer);
+    return client.consumeBytes(request(path).forStreaming().build(), consumer);
+  }
+
+  WatchTimeouts watchTimeouts() {
+    return WatchTimeouts.of(server);
   }
 
   ApiFailure unanswered(Throwable failure) {
@@ -209,7 +211,6 @@ public final class Api implements AutoCloseable {
 
   private HttpRequest.Builder request(String path) {
     return client
-        .getHttpClient()
         .newHttpRequestBuilder()
         .uri(server + path)
         .header("Accept", "application/json")
@@ -227,9 +228,7 @@ public final class Api implements AutoCloseable {
       throws InterruptedException {
     ResponseBodyStream answer = new ResponseBodyStream(TIMEOUT, this::unanswered);
     CompletableFuture<HttpResponse<AsyncBody>> pending =
-        client
-            .getHttpClient()
-            .consumeBytes(request.build(), (buffers, body) -> answer.arrived(buffers));
+        client.consumeBytes(request.build(), (buffers, body) -> answer.arrived(buffers));
     try {
       HttpResponse<AsyncBody> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
       answer.readFrom(response.body());

@@ -14,10 +14,10 @@ import org.slf4j.LoggerFactory;
 public final class Elected implements ClusterLoop.Role {
   private static final Logger logger = LoggerFactory.getLogger(Elected.class);
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
-  private static final Duration RENEW_INTERVAL = Duration.ofSeconds(3);
+  private static final Duration RENEW_INTERVAL = Lease.DURATION.dividedBy(2);
 
-  /** A holder that cannot renew for this long stops, well before a rival may take the Lease. */
-  private static final Duration RENEW_DEADLINE = Lease.DURATION.minusSeconds(4);
+  /** A holder that cannot renew for this long stops, before a rival may take the Lease. */
+  private static final Duration RENEW_DEADLINE = Lease.DURATION.minusSeconds(2);
 
   private final ClusterLoop.Role role;
   private final String name;

@@ -8,6 +8,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * compares the holder's renewTime with the local clock, so clock skew would expire a live Lease.
  */
 final class Lease {
-  static final Duration DURATION = Duration.ofSeconds(15);
+  static final Duration DURATION = Duration.ofSeconds(20);
 
   private static final DateTimeFormatter MICRO_TIME =
       new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
@@ -35,6 +36,10 @@ final class Lease {
   private final String name;
   private final String identity;
   private final LongSupplier nanoTime;
+
+  /** The Lease as this replica last stored it, so that a renewal needs no read. */
+  private @Nullable ObjectNode held;
+
   private String rivalVersion = "";
   private long rivalSeenAt;
   private boolean rivalRenewed;
@@ -49,6 +54,10 @@ final class Lease {
 
   /** Takes or renews the Lease if it can. */
   synchronized Status tryAcquire(Api api) throws InterruptedException {
+    ObjectNode own = held;
+    if (own != null && take(api, own)) {
+      return Status.HELD;
+    }
     ObjectNode lease = read(api);
     String holder = Normaliser.text(lease.path("spec"), "holderIdentity");
     String version = Normaliser.text(lease.path("metadata"), "resourceVersion");
@@ -60,11 +69,18 @@ final class Lease {
       }
       long unchanged = nanoTime.getAsLong() - rivalSeenAt;
       if (unchanged < DURATION.toNanos()) {
-        return rivalRenewed && unchanged < DURATION.toNanos() / 2
+        return rivalRenewed && unchanged < DURATION.toNanos() * 3 / 4
             ? Status.RIVAL_ALIVE
             : Status.RIVAL_UNPROVEN;
       }
     }
+    rivalVersion = "";
+    return take(api, lease) ? Status.HELD : Status.RIVAL_UNPROVEN;
+  }
+
+  /** Stores the Lease as this replica's. Returns false if it has changed since it was read. */
+  private boolean take(Api api, ObjectNode lease) throws InterruptedException {
+    String holder = Normaliser.text(lease.path("spec"), "holderIdentity");
     String now = MICRO_TIME.format(Instant.now());
     ObjectNode spec =
         lease
@@ -76,12 +92,15 @@ final class Lease {
       spec.put("acquireTime", now)
           .put("leaseTransitions", spec.path("leaseTransitions").intValue(-1) + 1);
     }
-    rivalVersion = "";
-    return write(api, lease) ? Status.HELD : Status.RIVAL_UNPROVEN;
+    // If the write fails, the next attempt starts from a read.
+    held = null;
+    held = write(api, lease);
+    return held != null;
   }
 
   /** Lets a standby take over without waiting. */
   synchronized void release(Api api) throws InterruptedException {
+    held = null;
     ObjectNode lease = read(api);
     if (Normaliser.text(lease.path("spec"), "holderIdentity").equals(identity)) {
       lease.withObjectProperty("spec").remove("holderIdentity");
@@ -101,18 +120,18 @@ final class Lease {
     return lease;
   }
 
-  /** Returns false if a rival wrote first. */
+  /** Returns the stored Lease, or null if a rival wrote first. */
   @CanIgnoreReturnValue
-  private boolean write(Api api, ObjectNode lease) throws InterruptedException {
+  private @Nullable ObjectNode write(Api api, ObjectNode lease) throws InterruptedException {
     try {
       boolean exists = lease.path("metadata").has("resourceVersion");
-      api.send(exists ? "PUT" : "POST", exists ? collection + "/" + name : collection, lease);
-      return true;
+      return (ObjectNode)
+          api.call(exists ? "PUT" : "POST", exists ? collection + "/" + name : collection, lease);
     } catch (ApiFailure e) {
       if (e.status() != ApiFailure.CONFLICT) {
         throw e;
       }
-      return false;
+      return null;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.grantline.kube;
 
+import com.google.common.collect.Comparators;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Spelling;
@@ -12,19 +13,23 @@ import tools.jackson.databind.JsonNode;
  * without an event, and a rolling upgrade may move each watch to the new server without a break.
  */
 final class ReferenceSchemaPoller {
-  private static final Duration PERIOD = Duration.ofSeconds(8);
+  /** The old server must outlast a whole watch request to leave no break, so few polls do. */
+  private static final int POLLS_PER_WATCH_REQUEST = 3;
 
   private final Api api;
+  private final Duration watchTimeout;
   private @Nullable Spelling spelling;
   private String documentUrl = "";
+  private volatile long unchangedAt = System.nanoTime();
 
   ReferenceSchemaPoller(Api api) {
     this.api = api;
+    this.watchTimeout = api.watchTimeouts().timeout(Kind.RELEASE_BINDING);
   }
 
   /** Blocks until the spelling changes. Returns the longest time ago that it can have changed. */
   Duration awaitChange() throws InterruptedException {
-    for (long unchangedAt = System.nanoTime(); ; Thread.sleep(PERIOD.toMillis())) {
+    for (; ; Thread.sleep(watchTimeout.toMillis() / POLLS_PER_WATCH_REQUEST)) {
       long asked = System.nanoTime();
       try {
         if (hasChanged()) {
@@ -35,6 +40,11 @@ final class ReferenceSchemaPoller {
         // The watches report an outage, and a new server takes a while to publish its schema.
       }
     }
+  }
+
+  /** How long a change may have gone unnoticed. It is capped, as a server may publish no schema. */
+  Duration silence() {
+    return Comparators.min(watchTimeout, Duration.ofNanos(System.nanoTime() - unchangedAt));
   }
 
   /** Reads the large schema only if the small index, whose URLs hold hashes, shows a new one. */

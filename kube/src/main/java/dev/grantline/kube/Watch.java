@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
  * Its informers also relist, which merges a deletion with a re-creation.
  *
  * <p>A dead connection looks like a quiet one. So the server is asked to end each request after a
- * few seconds, and a request that ends early, or not at all, is a break.
+ * set time, and a request that ends early, or not at all, is a break.
  */
 final class Watch implements AutoCloseable {
   private final Timing timing;
@@ -187,6 +187,7 @@ final class Watch implements AutoCloseable {
   private void broke(Problem why) {
     close();
     if (!established.completeExceptionally(why)) {
+      api.watchTimeouts().noteBreak(kind, timing.now(), silence());
       listener.broke(why, silence());
     }
   }

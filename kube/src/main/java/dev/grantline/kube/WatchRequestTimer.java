@@ -10,9 +10,6 @@ import java.util.function.LongSupplier;
 final class WatchRequestTimer {
   /** The server is asked to end a request after the timeout, and may be late by the grace. */
   record Timing(Duration timeout, Duration grace, LongSupplier nanoTime) {
-    static final Timing DEFAULT =
-        new Timing(Duration.ofSeconds(8), Duration.ofSeconds(4), System::nanoTime);
-
     long now() {
       return nanoTime.getAsLong();
     }

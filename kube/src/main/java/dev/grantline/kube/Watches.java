@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import dev.grantline.kube.WatchRequestTimer.Timing;
 import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.kube.internal.JsonProjection;
+import dev.grantline.kube.internal.WatchTimeouts;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** Lists some kinds, then watches them from where the lists stood. */
@@ -35,6 +37,7 @@ public final class Watches implements AutoCloseable {
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final WatchEventBuffer buffer;
   private volatile Future<?> schemaPoller = CompletableFuture.completedFuture(null);
+  private volatile Supplier<Duration> schemaSilence = () -> Duration.ZERO;
 
   private Watches(Listener listener) {
     this.buffer = new WatchEventBuffer(listener);
@@ -71,13 +74,18 @@ public final class Watches implements AutoCloseable {
             object -> listed.accept(kind, object),
             // The watch opens after the first page, while the server still has that version.
             version -> {
-              Watch watch = new Watch(api, kind, shape, version, all.buffer, Timing.DEFAULT);
+              Timing timing =
+                  new Timing(
+                      api.watchTimeouts().timeout(kind), WatchTimeouts.GRACE, System::nanoTime);
+              Watch watch = new Watch(api, kind, shape, version, all.buffer, timing);
               all.watches.add(watch);
               watch.open();
             });
       }
       if (kinds.contains(Kind.RELEASE_BINDING)) {
-        all.schemaPoller = Threads.SHARED.submit(() -> all.breakOnSchemaChange(api));
+        ReferenceSchemaPoller poller = new ReferenceSchemaPoller(api);
+        all.schemaSilence = poller::silence;
+        all.schemaPoller = Threads.SHARED.submit(() -> all.breakOnSchemaChange(poller));
       }
       return all;
     } catch (RuntimeException | InterruptedException e) {
@@ -93,12 +101,14 @@ public final class Watches implements AutoCloseable {
 
   /** How long ago every one of these watches was last known to be current. */
   public Duration silence() {
-    return watches.stream().map(Watch::silence).reduce(buffer.delay(), Comparators::max);
+    return watches.stream()
+        .map(Watch::silence)
+        .reduce(Comparators.max(buffer.delay(), schemaSilence.get()), Comparators::max);
   }
 
-  private void breakOnSchemaChange(Api api) {
+  private void breakOnSchemaChange(ReferenceSchemaPoller poller) {
     try {
-      Duration gap = new ReferenceSchemaPoller(api).awaitChange();
+      Duration gap = poller.awaitChange();
       Problem why = new Problem("The API server has changed how it spells references.");
       buffer.broke(why, gap);
     } catch (InterruptedException closed) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,7 @@ class LeaseTest {
   private volatile ObjectNode stored = Api.JSON.createObjectNode();
   private volatile boolean rivalWritesAfterRead;
   private volatile int errorStatus;
+  private final AtomicInteger reads = new AtomicInteger();
   private LoopbackServer server;
   private Api api;
 
@@ -52,7 +54,19 @@ class LeaseTest {
     assertThat(version()).isEqualTo(2);
     assertThat(holder()).isEqualTo("first");
     assertThat(stored.at("/spec/leaseTransitions").intValue()).isZero();
-    assertThat(stored.at("/spec/leaseDurationSeconds").intValue()).isEqualTo(15);
+    assertThat(stored.at("/spec/leaseDurationSeconds").intValue()).isEqualTo(20);
+  }
+
+  @Test
+  void aRenewalReadsTheLeaseOnlyIfSomebodyHasChangedIt() throws InterruptedException {
+    first.tryAcquire(api);
+    assertThat(first.tryAcquire(api)).isEqualTo(HELD);
+    assertThat(reads).hasValue(1);
+
+    store(stored);
+
+    assertThat(first.tryAcquire(api)).isEqualTo(HELD);
+    assertThat(reads).hasValue(2);
   }
 
   @Test
@@ -63,7 +77,7 @@ class LeaseTest {
     first.tryAcquire(api);
     assertThat(second.tryAcquire(api)).isEqualTo(RIVAL_ALIVE);
 
-    seconds = 8;
+    seconds = 15;
     assertThat(second.tryAcquire(api)).isEqualTo(RIVAL_UNPROVEN);
   }
 
@@ -76,9 +90,9 @@ class LeaseTest {
 
     seconds = 100;
     assertThat(second.tryAcquire(api)).isEqualTo(RIVAL_UNPROVEN);
-    seconds = 114;
+    seconds = 119;
     assertThat(second.tryAcquire(api)).isEqualTo(RIVAL_UNPROVEN);
-    seconds = 115;
+    seconds = 120;
     assertThat(second.tryAcquire(api)).isEqualTo(HELD);
 
     assertThat(stored.at("/spec/leaseTransitions").intValue()).isOne();
@@ -90,7 +104,7 @@ class LeaseTest {
     first.tryAcquire(api);
     second.tryAcquire(api);
 
-    seconds = 20;
+    seconds = 25;
     first.tryAcquire(api);
 
     assertThat(second.tryAcquire(api)).isEqualTo(RIVAL_ALIVE);
@@ -130,6 +144,7 @@ class LeaseTest {
     } else if (errorStatus != 0) {
       answer(call, errorStatus, "{}");
     } else if (method.equals("GET")) {
+      reads.incrementAndGet();
       String read = stored.toString();
       if (rivalWritesAfterRead) {
         store(stored);
@@ -141,7 +156,7 @@ class LeaseTest {
       if (current) {
         store(sent);
       }
-      answer(call, current ? 200 : 409, "{}");
+      answer(call, current ? 200 : 409, sent.toString());
     }
   }
 

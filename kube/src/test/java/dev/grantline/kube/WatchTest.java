@@ -41,7 +41,7 @@ class WatchTest implements Watches.Listener {
     server = new LoopbackServer();
     server.serve(this::handle);
     api = server.connect();
-    watch = newWatch(Timing.DEFAULT.timeout(), Timing.DEFAULT.grace());
+    watch = newWatch(Duration.ofSeconds(8), Duration.ofSeconds(4));
   }
 
   @AfterEach

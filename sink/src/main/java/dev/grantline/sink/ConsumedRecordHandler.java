@@ -9,9 +9,11 @@ import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.kafka.Checkpoints;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,23 +23,35 @@ final class ConsumedRecordHandler {
 
   private final String cluster;
   private final Source source;
+  private final long newFrom;
   private final FreshnessTracker freshness;
   private final DesiredStateConsumer.Listener listener;
+  private @Nullable Head head;
 
+  /**
+   * Checkpoints before the offset {@code newFrom} are no sign of life, and only supply the head.
+   */
   ConsumedRecordHandler(
       String cluster,
       Source source,
+      long newFrom,
       FreshnessTracker freshness,
       DesiredStateConsumer.Listener listener) {
     this.cluster = cluster;
     this.source = source;
+    this.newFrom = newFrom;
     this.freshness = freshness;
     this.listener = listener;
   }
 
   void readCheckpoint(ConsumerRecord<String, byte[]> record) {
-    Head head = Checkpoints.headIn(record);
-    if (head == null) {
+    Head written = Checkpoints.headIn(record);
+    head = written != null ? written : head;
+    if (head == null || record.offset() < newFrom) {
+      return;
+    }
+    Heartbeat heartbeat = Heartbeat.of(cluster, record).orElse(null);
+    if (written == null && (heartbeat == null || !heartbeat.renews(head))) {
       return;
     }
     if (!Objects.equals(source, head.getSource())) {

@@ -3,22 +3,22 @@ package dev.grantline.sink;
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.schemas.Aspect;
-import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.Source;
-import dev.grantline.schemas.kafka.Offsets;
+import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.SinkReport;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
+import dev.grantline.schemas.kafka.internal.LatestHead;
+import dev.grantline.schemas.kafka.internal.Subscription;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -32,71 +32,93 @@ final class DesiredStateConsumer implements AutoCloseable {
     default void revoked(Revocation revocation, Instant time) {}
   }
 
-  private final String prefix;
+  /** {@code grantline status} trusts a report for 15 s. */
+  private static final Duration UNCHANGED_REPORTS = Duration.ofSeconds(10);
+
+  private static final Duration CHANGED_REPORTS = Duration.ofSeconds(1);
+
   private final FreshnessTracker freshness;
   private final ConsumedRecordHandler records;
   private final TopicPartition desired;
   private final TopicPartition checkpoints;
-  private final Offsets offsets;
-  private final KafkaConsumer<String, byte[]> consumer;
-  private long backlogEnd = -1;
+  private final Subscription subscription;
+  private final Map<TopicPartition, Long> backlogEnds;
+  private boolean hasReadBacklog;
+  private boolean hasReadSinceReport = true;
+  private long reportedUnwritten;
+  private long reportedAt = System.nanoTime() - UNCHANGED_REPORTS.toNanos();
 
   /** The source is the cluster that the caller talks to. Heartbeats of any other are an error. */
   DesiredStateConsumer(
-      Topics topics,
-      String cluster,
-      Source source,
-      FreshnessTracker freshness,
-      Listener listener,
-      KafkaConsumer<String, byte[]> consumer) {
-    this.prefix = Keys.of(cluster);
+      Topics topics, String cluster, Source source, FreshnessTracker freshness, Listener listener) {
     this.freshness = freshness;
-    this.records = new ConsumedRecordHandler(cluster, source, freshness, listener);
     this.desired = topics.partition(Topic.DESIRED, cluster);
     this.checkpoints = topics.partition(Topic.CHECKPOINTS, cluster);
-    this.offsets = new Offsets(topics.kafka());
-    this.consumer = consumer;
-    consumer.assign(List.of(desired, checkpoints));
-    consumer.seekToBeginning(List.of(desired));
-    consumer.seekToEnd(List.of(checkpoints));
+    String headKey = Checkpoints.headKey(cluster);
+    this.subscription =
+        new Subscription(
+            topics,
+            cluster,
+            record ->
+                isDesired(record)
+                    || headKey.equals(record.key())
+                    || Heartbeat.of(cluster, record).isPresent());
+    long newFrom;
+    try {
+      backlogEnds = subscription.offsets().stableEnds(List.of(desired, checkpoints));
+      newFrom = requireNonNull(backlogEnds.get(checkpoints));
+      // Heartbeats mean nothing without the head that they renew.
+      long head =
+          LatestHead.before(newFrom, topics, cluster).map(LatestHead::offset).orElse(newFrom);
+      subscription.start(Map.of(desired, 0L, checkpoints, head));
+    } catch (RuntimeException e) {
+      subscription.close();
+      throw e;
+    }
+    this.records = new ConsumedRecordHandler(cluster, source, newFrom, freshness, listener);
   }
 
   /** Whether all that was there at the start has been read. */
   boolean hasReadBacklog() {
-    if (backlogEnd < 0) {
-      backlogEnd = requireNonNull(consumer.endOffsets(List.of(desired)).get(desired));
-    }
-    if (backlogEnd > 0 && consumer.position(desired) >= backlogEnd) {
-      backlogEnd = 0;
-    }
-    return backlogEnd == 0;
+    hasReadBacklog =
+        hasReadBacklog
+            || backlogEnds.entrySet().stream()
+                .allMatch(end -> subscription.position(end.getKey()) >= end.getValue());
+    return hasReadBacklog;
   }
 
-  void poll(Duration patience) {
+  void poll(Duration patience) throws InterruptedException {
     if (hasReadBacklog() && freshness.beginBarrier()) {
-      freshness.barrierAt(offsets.end(checkpoints));
+      freshness.barrierAt(subscription.offsets().end(checkpoints));
     }
-    for (ConsumerRecord<String, byte[]> record : consumer.poll(patience)) {
-      if (record.key() == null || !record.key().startsWith(prefix)) {
-        continue;
-      }
-      if (record.topic().equals(desired.topic())) {
+    for (ConsumerRecord<String, byte[]> record : subscription.poll(patience)) {
+      if (isDesired(record)) {
         records.readDesired(record);
+        hasReadSinceReport = true;
       } else {
         records.readCheckpoint(record);
       }
     }
   }
 
+  private boolean isDesired(ConsumerRecord<String, byte[]> record) {
+    return record.topic().equals(desired.topic());
+  }
+
   /** Never waits. The offset is for those who watch consumer lag; no sink resumes from it. */
-  void report(SinkReport report) {
-    consumer.commitAsync(
-        Map.of(desired, report.at(consumer.position(desired))), (committed, failure) -> {});
+  void reportIfDue(SinkReport report) {
+    boolean changed = hasReadSinceReport || report.unwritten() != reportedUnwritten;
+    long now = System.nanoTime();
+    if (now - reportedAt >= (changed ? CHANGED_REPORTS : UNCHANGED_REPORTS).toNanos()) {
+      subscription.report(report, desired);
+      reportedAt = now;
+      reportedUnwritten = report.unwritten();
+      hasReadSinceReport = false;
+    }
   }
 
   @Override
   public void close() {
-    offsets.close();
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    subscription.close();
   }
 }

@@ -58,8 +58,7 @@ public record Plan(List<Step> steps, boolean current) {
     FreshnessTracker freshness = new FreshnessTracker(System::nanoTime);
     long ticket = freshness.ticket();
     try (DesiredStateConsumer consumer =
-        new DesiredStateConsumer(
-            topics, cluster, source, freshness, collector, topics.kafka().consumer())) {
+        new DesiredStateConsumer(topics, cluster, source, freshness, collector)) {
       for (long since = System.nanoTime();
           !freshness.hasPassed(ticket) && System.nanoTime() - since < PATIENCE.toNanos(); ) {
         since = consumer.hasReadBacklog() ? since : System.nanoTime();

@@ -15,7 +15,7 @@ final class ReconcileTask {
   /** After "too large" or "invalid", the same write to the same version will fail again. */
   private static final Set<Integer> PERMANENT_ERRORS = Set.of(413, 422);
 
-  /** The wait for a watch to show a write. A watch that is silent for this long has broken. */
+  /** How long a task waits for the watch to show its write, before it decides again. */
   private static final Duration WATCH_TIMEOUT = Duration.ofSeconds(15);
 
   private final TrackedObject entry;
@@ -26,6 +26,7 @@ final class ReconcileTask {
   private boolean failedPermanently;
   private boolean met;
   private boolean awaitsWatch;
+  private boolean sawNewerVersion;
   private long watchDeadline;
   private long notBefore;
   private long ticket;
@@ -109,6 +110,17 @@ final class ReconcileTask {
     return awaitsWatch && now - watchDeadline < 0;
   }
 
+  /**
+   * Whether the watch of this kind has failed. The API server had a newer version of the object,
+   * and the watch has shown neither that nor any other event for the whole wait.
+   */
+  boolean provesWatchSilent(long lastEventAt, long now) {
+    return sawNewerVersion
+        && awaitsWatch
+        && now - watchDeadline >= 0
+        && now - lastEventAt >= WATCH_TIMEOUT.toNanos();
+  }
+
   /** The object is as desired. */
   void met() {
     met = true;
@@ -138,6 +150,7 @@ final class ReconcileTask {
     inFlight = true;
     desiredChanged = false;
     awaitsWatch = true;
+    sawNewerVersion = false;
     watchDeadline = now + WATCH_TIMEOUT.toNanos();
   }
 
@@ -161,8 +174,10 @@ final class ReconcileTask {
   }
 
   /** The object had changed or gone, so the next attempt waits for the watch to show that. */
-  void conflicted() {
+  void conflicted(boolean creating) {
     inFlight = false;
+    // A quota can answer a creation with a conflict, and then no event follows.
+    sawNewerVersion = !creating;
   }
 
   void failed(RuntimeException failure, long now) {

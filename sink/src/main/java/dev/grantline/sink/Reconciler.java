@@ -13,8 +13,10 @@ import dev.grantline.schemas.avro.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -73,6 +75,7 @@ final class Reconciler {
   private final DeadlineQueue<ReconcileTask> awaitingFreshness = new DeadlineQueue<>();
   private final DeadlineQueue<ReconcileTask> unconfirmed = new DeadlineQueue<>();
   private final Set<Kind> watched = EnumSet.copyOf(Sink.KINDS);
+  private final Map<Kind, Long> lastEventAt = new EnumMap<>(Kind.class);
   private volatile boolean stopped;
 
   Reconciler(
@@ -94,6 +97,7 @@ final class Reconciler {
 
   synchronized void observe(ObjectId id, @Nullable ObservedObject object) {
     TrackedObject entry = objects.entry(Kind.of(id).orElseThrow(), id);
+    lastEventAt.put(entry.kind(), nanoTime.getAsLong());
     TrackedObject.Contents contents = entry.open();
     contents.observe(object);
     changed(entry, contents);
@@ -151,7 +155,10 @@ final class Reconciler {
         && Generated.reclaiming(before, after.getReclaims()).equals(after);
   }
 
-  /** Starts the writes that are due. Call it after each poll, since it also ends timed waits. */
+  /**
+   * Starts the writes that are due. Call it after each poll, since it also ends timed waits. Throws
+   * if a watch turns out to be silent, so that no refusal waits for that watch's own timeout.
+   */
   synchronized void tick() {
     long now = nanoTime.getAsLong();
     boolean current = freshness.isCurrent();
@@ -160,7 +167,13 @@ final class Reconciler {
             paused.take(time -> now - time >= 0),
             awaitingFreshness.take(freshness::hasPassed),
             unconfirmed.take(time -> current || now - time >= 0))) {
-      over.forEach(task -> schedule(task, task.entry().open()));
+      for (ReconcileTask task : over) {
+        Kind kind = task.entry().kind();
+        if (task.provesWatchSilent(lastEventAt.getOrDefault(kind, now), now)) {
+          throw new Problem("The watch of %s went silent.".formatted(kind.plural()));
+        }
+        schedule(task, task.entry().open());
+      }
     }
     slots.reclaimFromSlowConfirmations(now);
     notifyAll();
@@ -323,7 +336,7 @@ final class Reconciler {
     } else if (expected || failure instanceof Outdated) {
       task.abandoned(now);
     } else if (isConflict(attempt.write(), failure)) {
-      task.conflicted();
+      task.conflicted(attempt.write().creates());
     } else {
       task.failed(failure, now);
       meters.failed(attempt.write(), failure);

@@ -50,7 +50,6 @@ final class RevocationEvents implements AutoCloseable {
     this.reconciler = reconciler;
     this.freshness = freshness;
     this.clock = clock;
-    thread.start();
   }
 
   /** Never blocks. With a full backlog, the oldest revocation goes without Events. */
@@ -58,6 +57,10 @@ final class RevocationEvents implements AutoCloseable {
     while (time.isAfter(clock.instant().minus(MAX_AGE))
         && !notices.offer(new Notice(revocation, time))) {
       notices.poll();
+    }
+    // Most clusters have no revocation for weeks, and need no thread until then.
+    if (!notices.isEmpty() && thread.getState() == Thread.State.NEW) {
+      thread.start();
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.grantline.sink;
 
-import com.google.common.util.concurrent.RateLimiter;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.ClusterLoop;
 import dev.grantline.kube.Discovery;
@@ -36,6 +35,10 @@ public final class Sink implements ClusterLoop.Role {
       List.of(Kind.RELEASE, Kind.TARGET, Kind.PROFILE, Kind.RELEASE_BINDING, Kind.REGISTRY_BINDING);
 
   private static final Duration TICK = Duration.ofMillis(100);
+
+  /** With nothing to write, there is no timed wait to end. A record still ends this one at once. */
+  private static final Duration IDLE_TICK = Duration.ofSeconds(2);
+
   private static final Duration SILENCE = Duration.ofSeconds(5);
 
   /**
@@ -62,7 +65,6 @@ public final class Sink implements ClusterLoop.Role {
   private final Settings settings;
   private final InstantSource clock;
   private final SinkMeters meters;
-  private final RateLimiter reports = RateLimiter.create(1);
 
   public Sink(
       Topics topics,
@@ -117,25 +119,18 @@ public final class Sink implements ClusterLoop.Role {
         TemplateWatches templates = new TemplateWatches(cluster, api, reconciler);
         DesiredStateConsumer consumer =
             new DesiredStateConsumer(
-                topics,
-                cluster,
-                source,
-                freshness,
-                listener(reconciler, events, templates),
-                topics.kafka().sinkConsumer(cluster))) {
+                topics, cluster, source, freshness, listener(reconciler, events, templates))) {
       watches.release();
       long first = freshness.ticket();
       long began = System.nanoTime();
       while (true) {
-        consumer.poll(TICK);
+        consumer.poll(reconciler.unwritten() == 0 && freshness.hasPassed(first) ? IDLE_TICK : TICK);
         forwarder.requireUnbroken();
         health.requireMandate();
         reconciler.tick();
         reads.sweep();
         meters.unwritten(reconciler.unwritten());
-        if (reports.tryAcquire()) {
-          consumer.report(new SinkReport(reconciler.unwritten(), clock.instant()));
-        }
+        consumer.reportIfDue(new SinkReport(reconciler.unwritten(), clock.instant()));
         if (freshness.hasPassed(first)
             || System.nanoTime() - began > SILENCE.multipliedBy(3).toNanos()) {
           report(freshness, health);

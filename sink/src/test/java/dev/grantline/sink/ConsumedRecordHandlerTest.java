@@ -1,5 +1,6 @@
 package dev.grantline.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ConsumedRecordHandlerTest implements DesiredStateConsumer.Listener {
   private final FreshnessTracker freshness = new FreshnessTracker(() -> 0);
   private final ConsumedRecordHandler records =
-      new ConsumedRecordHandler("hub", new Source("ours"), freshness, this);
+      new ConsumedRecordHandler("hub", new Source("ours"), 0, freshness, this);
   private final List<Object> heard = new ArrayList<>();
 
   @ParameterizedTest
@@ -47,6 +48,28 @@ class ConsumedRecordHandlerTest implements DesiredStateConsumer.Listener {
   }
 
   @Test
+  void aHeadFromBeforeTheStartCountsOnlyOnceItsOwnHeartbeatRenewsIt() {
+    var started = new ConsumedRecordHandler("hub", new Source("ours"), 1, freshness, this);
+
+    started.readCheckpoint(head("theirs", false));
+    started.readCheckpoint(head("ours", false));
+    started.readCheckpoint(heartbeat(0));
+    assertThat(freshness.wasHeardWithin(Duration.ofSeconds(1))).isFalse();
+
+    started.readCheckpoint(heartbeat(1));
+    assertThat(freshness.wasHeardWithin(Duration.ofSeconds(1))).isTrue();
+  }
+
+  @Test
+  void aHeartbeatOfAnotherSourceIsRejected() {
+    var started = new ConsumedRecordHandler("hub", new Source("ours"), 1, freshness, this);
+    started.readCheckpoint(head("theirs", false));
+
+    assertThatThrownBy(() -> started.readCheckpoint(heartbeat(1)))
+        .hasMessageContaining("not fed by this cluster");
+  }
+
+  @Test
   void anUnreadableRecordWithdrawsWhatWasDesired() {
     String key = Aspect.STATUS.key("hub", Kind.RELEASE.id("a", "app"));
 
@@ -63,6 +86,12 @@ class ConsumedRecordHandlerTest implements DesiredStateConsumer.Listener {
   @Override
   public void revoked(Revocation revocation, Instant time) {
     heard.add(revocation);
+  }
+
+  private static ConsumerRecord<String, byte[]> heartbeat(long sequence) {
+    var record = new ConsumerRecord<String, byte[]>("checkpoints", 0, 1, "hub/heartbeats/", null);
+    record.headers().add("hub", (sequence + " 1000 0").getBytes(UTF_8));
+    return record;
   }
 
   private static ConsumerRecord<String, byte[]> head(String uid, boolean fullSnapshotDue) {

@@ -27,12 +27,26 @@ class ReconcileTaskTest {
   @Test
   void aWriteIsNotRepeatedUntilTheWatchShowsItOrMustHaveBroken() {
     task.sent(0);
-    task.conflicted();
+    task.conflicted(false);
     assertThat(task.isDue(freshness, SECOND)).isFalse();
     assertThat(task.isDue(freshness, 60 * SECOND)).isTrue();
 
     task.onObjectChanged(0);
     assertThat(task.isDue(freshness, SECOND)).isTrue();
+  }
+
+  @Test
+  void aConflictThatNoEventOfTheKindFollowsProvesTheWatchSilent() {
+    task.sent(0);
+    task.conflicted(false);
+
+    assertThat(task.provesWatchSilent(0, 14 * SECOND)).as("too soon").isFalse();
+    assertThat(task.provesWatchSilent(SECOND, 15 * SECOND)).as("only behind").isFalse();
+    assertThat(task.provesWatchSilent(0, 15 * SECOND)).isTrue();
+
+    task.sent(15 * SECOND);
+    task.conflicted(true);
+    assertThat(task.provesWatchSilent(0, 60 * SECOND)).as("a creation").isFalse();
   }
 
   @Test

@@ -9,12 +9,12 @@ import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
-import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.SinkReport;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -96,11 +96,9 @@ public final class Fleet implements AutoCloseable {
   }
 
   private void noteCheckpoint(ConsumerRecord<String, byte[]> record) {
-    Head head = Checkpoints.headIn(record);
+    Heartbeat.updateHeads(heads, record);
     String key = record.key();
-    if (head != null) {
-      heads.put(head.getCluster(), head);
-    } else if (key != null) {
+    if (key != null) {
       UnreadableCheckpointKeys.objectIn(key)
           .ifPresent(
               id ->

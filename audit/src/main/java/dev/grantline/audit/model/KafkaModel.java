@@ -14,6 +14,7 @@ import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,14 +107,28 @@ public final class KafkaModel implements Model {
   }
 
   private void readHeads(Sql sql, Meter meter) {
-    Map<String, Head> heads = new HashMap<>();
+    Map<String, Head> stored = new HashMap<>();
+    for (ClusterLog cluster : ClusterLog.all(sql)) {
+      Optional.ofNullable(cluster.head()).ifPresent(head -> stored.put(cluster.name(), head));
+    }
+    Map<String, Head> heads = new HashMap<>(stored);
+    Map<String, Heartbeat> heartbeats = new HashMap<>();
+    Runnable save =
+        () -> {
+          LogIndexer log = new LogIndexer(sql);
+          heads.values().stream()
+              .filter(head -> !head.equals(stored.put(head.getCluster(), head)))
+              .forEach(log::add);
+          heartbeats.forEach(log::add);
+          heartbeats.clear();
+        };
     read(
         sql,
         offsets.stableEnds(topics.allPartitions(Topic.CHECKPOINTS)),
         meter,
-        () -> heads.values().forEach(new LogIndexer(sql)::add),
-        record -> Optional.ofNullable(Checkpoints.headIn(record)),
-        (head, record) -> heads.put(head.getCluster(), head));
+        save,
+        Optional::of,
+        (same, record) -> heartbeats.putAll(Heartbeat.updateHeads(heads, record)));
   }
 
   /** Whether some live cluster's next heartbeat will show that it was in sync up to a time. */

@@ -27,6 +27,7 @@ import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.internal.LargeObjectParts;
 import dev.grantline.schemas.kafka.Checkpoints;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,6 +84,13 @@ final class LogIndexer {
         "INSERT INTO cluster (name, head) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET head = ?2",
         head.getCluster(),
         Checkpoints.encode(head));
+  }
+
+  void add(String cluster, Heartbeat heartbeat) {
+    sql.update(
+        "UPDATE cluster SET proven = ? WHERE name = ?",
+        heartbeat.provenUntil().toEpochMilli(),
+        cluster);
   }
 
   void add(ActorRecord actor) {

@@ -1,8 +1,11 @@
 package dev.grantline.audit.query;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
+import dev.grantline.audit.fleet.ClusterStatus;
 import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.Span;
@@ -14,6 +17,7 @@ import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds the gaps in clusters' logs that overlap the time asked about. */
 record GapFinder(Sql sql, Window window) {
@@ -68,9 +72,27 @@ record GapFinder(Sql sql, Window window) {
     } else if (began != null && (head == null || !head.getRetired())) {
       Instant heard = head == null ? null : Checkpoints.inSyncAt(head, kind);
       Instant since = requireNonNullElse(heard, cursor.getTime());
+      if (head != null && hasStopped(head)) {
+        since = Comparators.min(since, provenUntil(name).orElse(since));
+      }
       gaps.add(new BlindSpot(name, since, null, "has not been heard from" + suffix));
     }
     return gaps;
+  }
+
+  /** A bridge that has stopped will never report a watch that was silent in its last moments. */
+  private boolean hasStopped(Head head) {
+    return Checkpoints.isHeartbeat(head)
+        && requireNonNull(Checkpoints.lastHeard(head))
+            .plus(ClusterStatus.SILENCE)
+            .isBefore(window.now());
+  }
+
+  private Optional<Instant> provenUntil(String cluster) {
+    return sql.first(
+        row -> row.time("proven"),
+        "SELECT proven FROM cluster WHERE name = ? AND proven NOT NULL",
+        cluster);
   }
 
   /** No later record links to the last one, so only the head can show that it was altered. */

@@ -3,7 +3,10 @@
 -- The cache's file is named after this text, so editing it needs no migration.
 
 CREATE TABLE IF NOT EXISTS followed (topic, part, next, PRIMARY KEY (topic, part));
-CREATE TABLE IF NOT EXISTS cluster (name PRIMARY KEY, cursor, head, snapshot_row, unevaluated);
+
+-- "proven" is the time at which the quietest watch was last heard, by the last heartbeat.
+CREATE TABLE IF NOT EXISTS cluster (
+  name PRIMARY KEY, cursor, head, proven, snapshot_row, unevaluated);
 
 -- From the log.
 

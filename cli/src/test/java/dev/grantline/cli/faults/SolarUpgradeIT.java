@@ -80,7 +80,9 @@ class SolarUpgradeIT {
       Path kubeconfig =
           new KubeconfigDraft().add(TestCluster.NAME, proxy, token).writeFor(grantline);
       GrantlineProcess run =
-          grantline.run(hub, "--write=all", "--leader-elect=false", "--kubeconfig=" + kubeconfig);
+          grantline
+              .withShortWatches()
+              .run(hub, "--write=all", "--leader-elect=false", "--kubeconfig=" + kubeconfig);
       ExpectedOutcome aftermath = new ExpectedOutcome(grantline, hub).withBindings();
       aftermath.settles();
       StoredObject flat = onlyBinding(hub, provider);

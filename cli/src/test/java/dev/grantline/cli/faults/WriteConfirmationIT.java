@@ -52,7 +52,7 @@ class WriteConfirmationIT {
   @BeforeAll
   static void start(TestCluster cluster, Installation installation) {
     hub = cluster;
-    grantline = installation;
+    grantline = installation.withShortWatches();
     rollout = ThreeTenants.in(hub);
     hub.patch(rollout.target(), "{metadata: {labels: {stage: 'test'}}}");
     profile =

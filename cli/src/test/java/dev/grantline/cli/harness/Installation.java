@@ -62,9 +62,16 @@ public final class Installation implements AutoCloseable {
 
   /** From now on, a transaction holds no more than some records or steps. */
   public Installation slicedInto(int steps) {
-    return set(
-        "GRANTLINE_JAVA_OPTS",
-        environment.get("GRANTLINE_JAVA_OPTS") + " -Dgrantline.slice.steps=" + steps);
+    return withJavaOption("-Dgrantline.slice.steps=" + steps);
+  }
+
+  /** From now on, every watch request is short, so a test can wait for the next one. */
+  public Installation withShortWatches() {
+    return withJavaOption("-Dgrantline.watch.seconds=8");
+  }
+
+  private Installation withJavaOption(String option) {
+    return set("GRANTLINE_JAVA_OPTS", environment.get("GRANTLINE_JAVA_OPTS") + " " + option);
   }
 
   /** From now on, every process has this data directory and the embedded broker in it. */

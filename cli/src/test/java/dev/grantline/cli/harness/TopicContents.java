@@ -8,10 +8,10 @@ import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.TrailRecord;
-import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,7 +131,7 @@ public record TopicContents(Topics topics) {
 
   private long heartbeats(String cluster) {
     return raw(Topic.CHECKPOINTS).stream()
-        .filter(record -> record.key().equals(Checkpoints.headKey(cluster)))
+        .filter(record -> Heartbeat.of(cluster, record).isPresent())
         .count();
   }
 }

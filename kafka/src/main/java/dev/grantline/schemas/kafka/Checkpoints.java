@@ -9,6 +9,7 @@ import dev.grantline.schemas.avro.Checkpoint;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.KindCoverage;
 import dev.grantline.schemas.avro.Layout;
+import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -57,14 +58,14 @@ public final class Checkpoints {
     return Codec.CHECKPOINT.tryDecode(record.value()).map(Checkpoint::getBody).orElse(null);
   }
 
-  /** A cluster's latest committed head; null if it has none. */
+  /** A cluster's latest committed head, as its heartbeats have renewed it; null if it has none. */
   public static @Nullable Head head(Topics topics, String cluster) {
     try (TopicReader reader = new TopicReader(topics.kafka())) {
       return heads(List.of(topics.partition(Topic.CHECKPOINTS, cluster)), reader).get(cluster);
     }
   }
 
-  /** Every cluster's latest committed head. */
+  /** The same, for every cluster. */
   public static SortedMap<String, Head> heads(Topics topics, TopicReader reader) {
     return heads(topics.allPartitions(Topic.CHECKPOINTS), reader);
   }
@@ -72,11 +73,7 @@ public final class Checkpoints {
   private static SortedMap<String, Head> heads(
       List<TopicPartition> partitions, TopicReader reader) {
     SortedMap<String, Head> heads = new TreeMap<>();
-    reader.readAll(
-        partitions,
-        record ->
-            Optional.ofNullable(headIn(record))
-                .ifPresent(head -> heads.put(head.getCluster(), head)));
+    reader.readAll(partitions, record -> Heartbeat.updateHeads(heads, record));
     return heads;
   }
 

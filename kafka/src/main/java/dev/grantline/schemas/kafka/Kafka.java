@@ -139,13 +139,23 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
 
   /** A producer outside any transaction. It fences nobody, and gives up soon. */
   public KafkaProducer<String, byte[]> plainProducer() {
+    return plainProducer(0, Map.of());
+  }
+
+  /** The same, for small records that are sent to many partitions at once, in one request. */
+  public KafkaProducer<String, byte[]> heartbeatProducer() {
+    return plainProducer(5, Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none"));
+  }
+
+  private KafkaProducer<String, byte[]> plainProducer(
+      int lingerMillis, Map<String, Object> particular) {
     int patience = (int) PATIENCE.toMillis();
-    return producerWith(
-        Map.of(
-            ProducerConfig.MAX_BLOCK_MS_CONFIG, patience,
-            ProducerConfig.LINGER_MS_CONFIG, 0,
-            ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, patience,
-            ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patience));
+    Map<String, Object> config = new HashMap<>(particular);
+    config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, patience);
+    config.put(ProducerConfig.LINGER_MS_CONFIG, lingerMillis);
+    config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, patience - lingerMillis);
+    config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patience);
+    return producerWith(config);
   }
 
   private KafkaProducer<String, byte[]> transactionalProducer(String id) {

@@ -11,15 +11,21 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocketFactory;
 
 /**
- * Makes HTTP clients that prefer the ChaCha20 cipher. The launcher turns off the optimising
- * compiler, so AES runs in software. ChaCha20 saves about a quarter of a status patch's CPU time.
+ * Makes HTTP clients that share their worker threads and prefer the ChaCha20 cipher. The launcher
+ * turns off the optimising compiler, so AES runs in software. ChaCha20 saves about a quarter of a
+ * status patch's CPU time.
  */
-final class ChaChaHttpClientFactory extends JdkHttpClientFactory {
+final class JdkClientFactory extends JdkHttpClientFactory {
   private final String[] protocols;
 
-  ChaChaHttpClientFactory(Config config) {
+  JdkClientFactory(Config config) {
     this.protocols =
         Stream.of(config.getTlsVersions()).map(TlsVersion::javaName).toArray(String[]::new);
+  }
+
+  @Override
+  protected HttpClient.Builder createNewHttpClientBuilder() {
+    return HttpClient.newBuilder().executor(Threads.SHARED);
   }
 
   @Override
