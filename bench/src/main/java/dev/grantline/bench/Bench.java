@@ -72,7 +72,7 @@ public final class Bench implements Callable<Integer> {
       case LARGE -> LargeClusterBenchmark.run(site, (int) (1_000_000 * scale));
       case FANOUT -> FanOutBenchmark.run(site, (int) (1_000_000 * scale));
       case SHAPES -> CostGrowthBenchmark.run(site, scale);
-      case FLEET -> FleetBenchmark.run(site, (int) (1_000 * scale));
+      case FLEET -> FleetBenchmark.run(site, (int) (250 * scale));
       case PROFILE -> ProfileRolloutBenchmark.run(site, (int) (5_000 * scale));
       case RESTART -> RestartBenchmark.run(site, (int) (20_000 * scale));
       case TENANTS -> TemplateBackfillBenchmark.run(site, (int) (1_000 * scale));

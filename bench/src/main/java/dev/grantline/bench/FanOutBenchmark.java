@@ -32,17 +32,6 @@ final class FanOutBenchmark {
     }
   }
 
-  /** Returns the seconds of the revocation alone. */
-  static double revokeAndRestore(
-      SimulatedBridge bridge, TopicFollower desired, ReleasesBehindGrant catalog) throws Exception {
-    Thread.sleep(200);
-    double seconds = revoke(bridge, desired, catalog);
-    bridge.create(Testbed.CLUSTER, catalog.grant());
-    bridge.commit();
-    desired.read(STATUSES, catalog.releases());
-    return seconds;
-  }
-
   /** Seconds from logging the grant's deletion to having read every desired status. */
   private static double revoke(
       SimulatedBridge bridge, TopicFollower desired, ReleasesBehindGrant catalog) throws Exception {

@@ -1,115 +1,129 @@
 package dev.grantline.bench;
 
-import com.google.common.base.Verify;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
-import com.google.common.math.IntMath;
-import dev.grantline.schemas.kafka.Offsets;
-import dev.grantline.schemas.kafka.Topic;
-import java.math.RoundingMode;
+import static java.util.stream.Collectors.joining;
+
+import dev.grantline.rules.Reason;
+import dev.grantline.schemas.Kind;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Iterator;
-import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A fleet at the log: what it costs at rest, and what it does to one cluster's revocation. */
+/**
+ * What idle clusters cost, and what they do to another cluster's revocation. Each has its real
+ * bridge and sink, in one {@code run}. One API server stands for all the idle ones under many
+ * names, and a cluster's cost is the difference between a run with one of them and a run with all.
+ */
 final class FleetBenchmark {
-  private static final int OBJECTS = 1_000;
-  private static final int BEATS_PER_SECOND = 10;
-  private static final Duration REST = Duration.ofSeconds(20);
+  private static final String IDLE = "idle";
+  private static final int RELEASES = 100;
+  private static final Duration SETTLING = Duration.ofSeconds(30);
 
-  private FleetBenchmark() {}
+  /** Every watch request ends once in this time, and every periodic record is written. */
+  private static final Duration CYCLE = Duration.ofMinutes(3);
+
+  /** Running totals, or their rates per second. */
+  private record Usage(double requests, double runCpu, double brokerCpu, double bytes) {
+    Usage over(Usage before, double divisor) {
+      return new Usage(
+          (requests - before.requests) / divisor,
+          (runCpu - before.runCpu) / divisor,
+          (brokerCpu - before.brokerCpu) / divisor,
+          (bytes - before.bytes) / divisor);
+    }
+  }
+
+  private record Outcome(Usage perSecond, double mebibytes, double revocationSeconds) {}
+
+  private final Testbed site;
+  private final RealApiServer hub;
+  private final RealApiServer idle;
+  private final ReleasesBehindGrant single = new ReleasesBehindGrant("catalog", "provider", 1);
+
+  private FleetBenchmark(Testbed site, RealApiServer hub, RealApiServer idle) {
+    this.site = site;
+    this.hub = hub;
+    this.idle = idle;
+  }
 
   static void run(Testbed site, int clusters) throws Exception {
-    Process topology = site.role("topology");
-    ReleasesBehindGrant single = new ReleasesBehindGrant("other-catalog", "other-provider", 1);
-    List<SampleObject> objects =
-        new ReleasesBehindGrant("catalog", "provider", OBJECTS - 2).objects();
-    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    try (SimulatedBridge hub = new SimulatedBridge(site.topics(), Testbed.CLUSTER);
-        SimulatedBridge others = new SimulatedBridge(site.topics(), "others");
-        Offsets offsets = new Offsets(site.topics().kafka())) {
-      hub.snapshot(
-          Testbed.CLUSTER, Stream.concat(objects.stream(), single.objects().stream()).toList());
-      Measurements.await("the topology", () -> hub.isAppliedIn(offsets.applied()));
-      double alone = revocation(site, hub, single);
-      Measurements.print("one revocation, with one cluster", alone * 1e3, "ms");
-
-      List<String> names = IntStream.range(1, clusters).mapToObj(n -> "edge-" + n).toList();
-      names.forEach(name -> others.snapshot(name, objects));
-      Measurements.await("the topology", () -> others.isAppliedIn(offsets.applied()));
-      // A transaction per cluster would measure this machine's broker, so the clusters beat in
-      // groups.
-      Iterator<List<String>> groups =
-          Iterators.cycle(
-              Lists.partition(
-                  names, IntMath.divide(names.size(), BEATS_PER_SECOND, RoundingMode.UP)));
-      Future<?> beating =
-          timer.scheduleAtFixedRate(
-              () -> {
-                groups.next().forEach(others::heartbeat);
-                others.commit();
-              },
-              0,
-              1000 / BEATS_PER_SECOND,
-              TimeUnit.MILLISECONDS);
-
-      Thread.sleep(REST.toMillis());
-      double ours = Testbed.cpuSeconds(topology);
-      double brokers = Testbed.cpuSeconds(site.broker());
-      Thread.sleep(REST.toMillis());
-      Measurements.print(
-          "topology at rest",
-          (Testbed.cpuSeconds(topology) - ours) / (double) REST.toSeconds(),
-          "cores");
-      Measurements.print(
-          "broker at rest",
-          (Testbed.cpuSeconds(site.broker()) - brokers) / (double) REST.toSeconds(),
-          "cores");
-      double amongMany = revocation(site, hub, single);
-      Measurements.print("one revocation, with " + clusters + " clusters", amongMany * 1e3, "ms");
-      Measurements.print("over its time with one", amongMany / alone, "");
-      Measurements.print("topology: peak memory", Testbed.peakMebibytes(topology), "MiB");
-      try (Stream<Path> files = Files.walk(site.file("data"))) {
-        Measurements.print(
-            "topology: state on disk",
-            files.mapToLong(file -> file.toFile().length()).sum() / 1048576.0,
-            "MiB");
-      }
-      Verify.verify(beating.cancel(false), "the heartbeats failed");
-      heartbeatCost(site, hub);
-    } finally {
-      timer.shutdownNow();
+    try (RealApiServer hub = new RealApiServer(site, "catalog", "provider");
+        RealApiServer idle = new RealApiServer(IDLE, site, "catalog", "provider")) {
+      site.set("KUBECONFIG", hub.kubeconfig() + File.pathSeparator + idle.kubeconfig());
+      new FleetBenchmark(site, hub, idle).compareOneWith(Math.max(2, clusters));
     }
   }
 
-  private static double revocation(Testbed site, SimulatedBridge hub, ReleasesBehindGrant single)
-      throws Exception {
-    try (TopicFollower desired = new TopicFollower(site.topics(), Topic.DESIRED, Testbed.CLUSTER)) {
-      Measurements.median(30, () -> FanOutBenchmark.revokeAndRestore(hub, desired, single));
-      return Measurements.median(30, () -> FanOutBenchmark.revokeAndRestore(hub, desired, single));
-    }
-  }
-
-  /** A real bridge beats in a transaction of its own. */
-  private static void heartbeatCost(Testbed site, SimulatedBridge hub) throws InterruptedException {
-    int beats = 1_000;
-    double before = Testbed.cpuSeconds(site.broker());
-    for (int n = 0; n < beats; n++) {
-      hub.heartbeat(Testbed.CLUSTER);
-      hub.commit();
-      Thread.sleep(2);
-    }
+  private void compareOneWith(int clusters) throws Exception {
+    RealApiServer.forAll(single.objects(), hub::create);
+    RealApiServer.forAll(
+        new ReleasesBehindGrant("catalog", "provider", RELEASES).objects(), idle::create);
+    Outcome one = measure(1, SETTLING);
+    Outcome all = measure(clusters, CYCLE);
+    Usage each = all.perSecond().over(one.perSecond(), clusters - 1);
+    Measurements.print("run and broker, with two clusters", cores(one), "cores");
+    Measurements.print("with " + clusters + " idle clusters", cores(all), "cores");
+    Measurements.print("each: API requests", each.requests() * 60, "a minute");
+    Measurements.print("each: CPU in run", each.runCpu() * 1e3, "ms a second");
+    Measurements.print("each: CPU in the broker", each.brokerCpu() * 1e3, "ms a second");
+    Measurements.print("each: written to Kafka", each.bytes() * 86_400 / 1e6, "MB a day");
+    Measurements.print("each: memory", (all.mebibytes() - one.mebibytes()) / (clusters - 1), "MiB");
     Measurements.print(
-        "broker: CPU per heartbeat in its own transaction",
-        (Testbed.cpuSeconds(site.broker()) - before) * 1e3 / beats,
-        "ms");
+        "one revocation, beside one idle cluster", one.revocationSeconds() * 1e3, "ms");
+    Measurements.print("beside all of them", all.revocationSeconds() * 1e3, "ms");
+  }
+
+  private static double cores(Outcome outcome) {
+    return outcome.perSecond().runCpu() + outcome.perSecond().brokerCpu();
+  }
+
+  private Outcome measure(int clusters, Duration window) throws Exception {
+    String names =
+        IntStream.range(0, clusters)
+            .mapToObj(n -> "edge-" + n + "=" + IDLE)
+            .collect(joining(",", Testbed.CLUSTER + ",", ""));
+    long began = System.nanoTime();
+    Process run = site.role("run", "--write", "all", "--cluster", names);
+    Measurements.print("ready, with " + clusters + " idle", Measurements.since(began), "s");
+    Thread.sleep(SETTLING.toMillis());
+    Usage before = usage(run);
+    double seconds = Measurements.seconds(() -> Thread.sleep(window.toMillis()));
+    Usage perSecond = usage(run).over(before, seconds);
+    double mebibytes = Testbed.peakMebibytes(run);
+    try (WatchCounter resolved = hub.watch(Kind.RELEASE, RealApiServer.showing(Reason.RESOLVED))) {
+      double revocation = Measurements.median(41, () -> revokeAndRestore(resolved));
+      return new Outcome(perSecond, mebibytes, revocation);
+    } finally {
+      Testbed.stop(run);
+    }
+  }
+
+  private double revokeAndRestore(WatchCounter resolved) throws Exception {
+    resolved.awaitCount(1);
+    Thread.sleep(170);
+    double seconds =
+        Measurements.seconds(
+            () -> {
+              hub.delete(single.grant());
+              resolved.awaitCount(0);
+            });
+    hub.create(single.grant());
+    return seconds;
+  }
+
+  private Usage usage(Process run) throws IOException {
+    try (Stream<Path> files = Files.walk(site.file("broker"))) {
+      return new Usage(
+          (double) idle.requests(),
+          Testbed.cpuSeconds(run),
+          Testbed.cpuSeconds(site.broker()),
+          files
+              .filter(file -> file.toString().endsWith(".log"))
+              .mapToDouble(file -> (double) file.toFile().length())
+              .sum());
+    }
   }
 }

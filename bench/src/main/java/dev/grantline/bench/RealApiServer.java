@@ -39,21 +39,27 @@ final class RealApiServer implements AutoCloseable {
   private final Api api;
 
   RealApiServer(Testbed site, String... namespaces) throws InterruptedException {
+    this(Testbed.CLUSTER, site, namespaces);
+  }
+
+  RealApiServer(String context, Testbed site, String... namespaces) throws InterruptedException {
     this.site = site;
     this.cluster =
         LocalCluster.start(
             KubernetesBinaries.find().orElseThrow(() -> new Problem(KubernetesBinaries.HOW_TO_GET)),
-            site.file("cluster"),
-            Testbed.CLUSTER);
+            site.file(context),
+            context);
     cluster.installTrialCrds();
-    this.api =
-        new Cluster(Testbed.CLUSTER, new Kubeconfig(cluster.kubeconfig()), Testbed.CLUSTER)
-            .connect();
+    this.api = new Cluster(context, new Kubeconfig(cluster.kubeconfig()), context).connect();
     for (String name : namespaces) {
       ObjectNode namespace = JsonNodeFactory.instance.objectNode();
       namespace.putObject("metadata").put("name", name);
       api.send("POST", "/api/v1/namespaces", namespace);
     }
+  }
+
+  Path kubeconfig() {
+    return cluster.kubeconfig();
   }
 
   Process runGrantline() throws Exception {
@@ -71,13 +77,24 @@ final class RealApiServer implements AutoCloseable {
 
   /** By the API server's own count, rejected requests included. */
   long writesTo(Kind kind) {
+    return requests(
+        line ->
+            line.contains("resource=\"" + kind.plural() + '"')
+                && !line.matches(".*verb=\"(GET|LIST|WATCH)\".*"));
+  }
+
+  /** By the API server's own count, which has a watch once it has ended. */
+  long requests() {
+    return requests(line -> true);
+  }
+
+  private long requests(Predicate<String> series) {
     return cluster
         .client()
         .raw("/metrics")
         .lines()
         .filter(line -> line.startsWith("apiserver_request_total{"))
-        .filter(line -> line.contains("resource=\"" + kind.plural() + '"'))
-        .filter(line -> !line.matches(".*verb=\"(GET|LIST|WATCH)\".*"))
+        .filter(series)
         .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
         .sum();
   }

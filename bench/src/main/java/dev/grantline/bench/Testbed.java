@@ -14,7 +14,9 @@ import dev.grantline.schemas.kafka.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A scratch directory and a broker in a process of its own, and all that is started there. */
@@ -24,6 +26,7 @@ final class Testbed implements AutoCloseable {
   private final Path directory = Files.createTempDirectory("grantline-bench-");
   private final String kafka = Loopback.HOST + ":" + Loopback.freePort();
   private final List<Process> processes = new CopyOnWriteArrayList<>();
+  private final Map<String, String> environment = new HashMap<>();
   private final Process broker;
   private final Topics topics;
 
@@ -55,6 +58,11 @@ final class Testbed implements AutoCloseable {
 
   Path file(String name) {
     return directory.resolve(name);
+  }
+
+  /** Sets a variable for the processes that are started from now on. */
+  void set(String variable, String value) {
+    environment.put(variable, value);
   }
 
   /** Starts a role, and returns once it is ready. */
@@ -92,6 +100,7 @@ final class Testbed implements AutoCloseable {
 
   ProcessBuilder launcher(String... arguments) {
     ProcessBuilder command = new ProcessBuilder(Lists.asList("./grantline", arguments));
+    command.environment().putAll(environment);
     command.environment().put("GRANTLINE_KAFKA", kafka);
     command.environment().put("GRANTLINE_DATA_DIR", file("data").toString());
     command.environment().put("XDG_CACHE_HOME", file("cache").toString());
