@@ -16,6 +16,7 @@
     <module>kafka</module>
     <module>manifests</module>
     <module>kube</module>
+    <module>signing</module>
     <module>bridge</module>
     <module>topology</module>
     <module>sink</module>
@@ -24,6 +25,7 @@
     <module>server</module>
     <module>mirror</module>
     <module>gate</module>
+    <module>scan</module>
     <module>local</module>
     <module>cli</module>
     <module>bench</module>
@@ -33,6 +35,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <avro.version>1.12.2</avro.version>
     <kafka.version>4.4.0</kafka.version>
     <fabric8.version>8.0.0</fabric8.version>

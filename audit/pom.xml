@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.grantline</groupId>
+      <artifactId>grantline-signing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
       <artifactId>grantline-rules</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -44,6 +49,13 @@
     <dependency>
       <groupId>dev.grantline</groupId>
       <artifactId>grantline-rules</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-signing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
       <type>test-jar</type>

@@ -19,12 +19,24 @@
     </dependency>
     <dependency>
       <groupId>dev.grantline</groupId>
+      <artifactId>grantline-signing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
       <artifactId>grantline-kube</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
+      <artifactId>grantline-signing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
     </dependency>
   </dependencies>
 </project>

@@ -85,6 +85,25 @@ rules:
   resources: [referencegrants]
   verbs: [create, delete, patch]
 ---
+# For `grantline scan`, which needs no other role.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: grantline-scan
+rules:
+- apiGroups: [solar.opendefense.cloud]
+  resources:
+  - componentversions
+  - profiles
+  - referencegrants
+  - registries
+  - registrybindings
+  - releasebindings
+  - releases
+  - renderartifacts
+  - targets
+  verbs: [list]
+---
 # For replicas. Bind it with a RoleBinding, in --lease-namespace only.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

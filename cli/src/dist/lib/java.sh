@@ -46,7 +46,7 @@ choose_flags() {
   esac
   case ${1:-} in
     # These hold whole clusters. By default the heap would grow to 2.5 times what is in use.
-    run | bridge | topology | sink | ingest | restore) jvm_flags+=(-XX:MinHeapFreeRatio=20 -XX:MaxNewSize=64m) ;;
+    run | bridge | topology | sink | ingest | restore | scan) jvm_flags+=(-XX:MinHeapFreeRatio=20 -XX:MaxNewSize=64m) ;;
   esac
   case "${1:-} ${2:-}" in
     # These compute for long, so the optimising compiler and a roomy young generation pay.

@@ -2,6 +2,7 @@ package dev.grantline.audit;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import dev.grantline.audit.RandomClusterHistory.Moment;
 import dev.grantline.audit.query.Access;
 import dev.grantline.audit.query.End;
@@ -47,14 +48,38 @@ final class BruteForceAnswers {
   record Change(
       String cluster,
       Instant time,
+      Instant notBefore,
       long sequence,
       String change,
       End from,
       End to,
       List<String> grants) {}
 
+  /** What matters of a change to a permission. */
+  record PermissionChange(
+      String cluster,
+      Instant time,
+      Instant notBefore,
+      String change,
+      String grant,
+      End from,
+      End to,
+      long accesses) {}
+
   /** Something that held without a break, with those of its moments that were asked about. */
-  private record Run<T>(T what, Instant since, Instant until, List<Moment> asked) {}
+  private record Run<T>(T what, Moment began, Moment ended, List<Moment> asked) {
+    Instant since() {
+      return began.time();
+    }
+
+    Instant until() {
+      return ended == null ? null : ended.time();
+    }
+
+    Instant untilNotBefore() {
+      return ended == null ? null : ended.notBefore();
+    }
+  }
 
   private record Bond(ObjectId binding, ObjectId release, boolean local) {}
 
@@ -79,7 +104,9 @@ final class BruteForceAnswers {
                     run.since(),
                     run.until(),
                     grants(pair(run.what()), run.asked()),
-                    List.of()));
+                    List.of(),
+                    run.began().notBefore(),
+                    run.untilNotBefore()));
   }
 
   Stream<Access> permissions() {
@@ -93,7 +120,9 @@ final class BruteForceAnswers {
                     run.since(),
                     run.until(),
                     grants(run.what(), run.asked()),
-                    List.of()));
+                    List.of(),
+                    run.began().notBefore(),
+                    run.untilNotBefore()));
   }
 
   Stream<Unused> unused() {
@@ -120,7 +149,7 @@ final class BruteForceAnswers {
   Stream<Change> history() {
     List<Change> changes = new ArrayList<>();
     Moment before =
-        new Moment(null, 0, null, null, new OpenAccesses(Set.of(), Set.of()), Set.of(), null);
+        new Moment(null, null, 0, null, null, new OpenAccesses(Set.of(), Set.of()), Set.of(), null);
     for (Moment now : moments) {
       for (OpenAccesses.Access access : before.standing().accesses()) {
         if (!now.standing().accesses().contains(access)) {
@@ -139,7 +168,43 @@ final class BruteForceAnswers {
       }
       before = now;
     }
-    return changes.stream().filter(change -> isInRange(change.time()));
+    return changes.stream().filter(change -> mayBeInRange(change.time(), change.notBefore()));
+  }
+
+  Stream<PermissionChange> changes() {
+    List<PermissionChange> changes = new ArrayList<>();
+    OpenAccesses before = new OpenAccesses(Set.of(), Set.of());
+    for (Moment now : moments) {
+      changes.addAll(onlyIn(before, now.standing(), "Closed", now));
+      changes.addAll(onlyIn(now.standing(), before, "Opened", now));
+      before = now.standing();
+    }
+    return changes.stream().filter(change -> mayBeInRange(change.time(), change.notBefore()));
+  }
+
+  private List<PermissionChange> onlyIn(
+      OpenAccesses one, OpenAccesses other, String change, Moment at) {
+    return Sets.difference(one.permissions(), other.permissions()).stream()
+        .map(
+            covered -> {
+              Pair pair = Pair.of(covered);
+              boolean stillCovered =
+                  other.permissions().stream().map(Pair::of).anyMatch(pair::equals);
+              long accesses =
+                  one.accesses().stream()
+                      .filter(access -> !stillCovered && pair(access).equals(pair))
+                      .count();
+              return new PermissionChange(
+                  clusterHistory.cluster,
+                  at.time(),
+                  at.notBefore(),
+                  change,
+                  covered.grant(),
+                  pair.from(),
+                  pair.to(),
+                  accesses);
+            })
+        .toList();
   }
 
   Stream<Reach> reach(ObjectId target) {
@@ -204,7 +269,7 @@ final class BruteForceAnswers {
     return blind;
   }
 
-  /** The moments whose state held at some of the time asked about. */
+  /** The moments whose state held, or may have held, at some of the time asked about. */
   List<Moment> asked() {
     Instant start = window.since() == null && window.isInstant() ? window.now() : window.since();
     Stream<Moment> atStart =
@@ -214,7 +279,11 @@ final class BruteForceAnswers {
             .stream();
     return Stream.concat(
             atStart,
-            moments.stream().filter(moment -> !window.isInstant() && isInRange(moment.time())))
+            moments.stream()
+                .filter(
+                    moment ->
+                        (!window.isInstant() && isInRange(moment.time()))
+                            || reachesBack(moment.time(), moment.notBefore())))
         .toList();
   }
 
@@ -226,6 +295,19 @@ final class BruteForceAnswers {
         .distinct()
         .sorted()
         .toList();
+  }
+
+  private boolean mayBeInRange(Instant time, Instant notBefore) {
+    return isInRange(time) || reachesBack(time, notBefore);
+  }
+
+  /** Whether a change was found after the time asked about, in a gap that had begun by then. */
+  private boolean reachesBack(Instant time, Instant notBefore) {
+    if (notBefore == null || window.until() == null) {
+      return false;
+    }
+    Instant last = window.until().minusMillis(window.isInstant() ? 0 : 1);
+    return notBefore.isBefore(last) && time.isAfter(last);
   }
 
   private boolean isInRange(Instant time) {
@@ -242,13 +324,12 @@ final class BruteForceAnswers {
       for (Run<T> run : List.copyOf(open.values())) {
         if (!held.contains(run.what())) {
           open.remove(run.what());
-          runs.add(new Run<>(run.what(), run.since(), moment.time(), run.asked()));
+          runs.add(new Run<>(run.what(), run.began(), moment, run.asked()));
         }
       }
       for (T what : held) {
         Run<T> run =
-            open.computeIfAbsent(
-                what, key -> new Run<>(key, moment.time(), null, new ArrayList<>()));
+            open.computeIfAbsent(what, key -> new Run<>(key, moment, null, new ArrayList<>()));
         if (asked.contains(moment.sequence())) {
           run.asked().add(moment);
         }
@@ -292,13 +373,16 @@ final class BruteForceAnswers {
         run.since(),
         run.until(),
         grants,
-        grants.isEmpty());
+        grants.isEmpty(),
+        run.began().notBefore(),
+        run.untilNotBefore());
   }
 
   private Change change(Moment at, String change, OpenAccesses.Access access, Moment covered) {
     return new Change(
         clusterHistory.cluster,
         at.time(),
+        at.notBefore(),
         at.sequence(),
         change,
         End.of(access.from()),

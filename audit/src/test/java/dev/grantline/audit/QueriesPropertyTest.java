@@ -14,6 +14,7 @@ import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.LogItem;
 import dev.grantline.audit.query.Page;
+import dev.grantline.audit.query.PermissionChangeItem;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Unused;
@@ -76,6 +77,7 @@ class QueriesPropertyTest {
     Window range = range();
     Window instant = Window.at(maybe(time()), NOW);
     history(filter, range);
+    changes(filter, range);
     events(filter.clusters(), range);
     reach(filter, range);
     unused(filter);
@@ -121,6 +123,8 @@ class QueriesPropertyTest {
             .toList();
     assertThat(queries.unused(filter, window).items())
         .as("unused %s %s", filter, window)
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields(
+            "sinceNotBefore", "verdict", "reason")
         .containsExactlyInAnyOrderElementsOf(expected);
   }
 
@@ -133,6 +137,7 @@ class QueriesPropertyTest {
                 new BruteForceAnswers.Change(
                     item.cluster(),
                     item.time(),
+                    item.notBefore(),
                     item.sequence(),
                     item.change(),
                     item.from(),
@@ -141,6 +146,28 @@ class QueriesPropertyTest {
         .containsExactlyInAnyOrderElementsOf(
             expected(filter, window, BruteForceAnswers::history)
                 .filter(item -> admits(filter, item.from(), item.to(), item.grants()))
+                .toList());
+  }
+
+  private void changes(Filter named, Window window) {
+    Filter filter = nameless(named);
+    assertThat(PermissionChangeItem.during(filter, window, Page.ALL, queries).items())
+        .as("changes %s %s", filter, window)
+        .isSortedAccordingTo(comparing(PermissionChangeItem::time))
+        .map(
+            item ->
+                new BruteForceAnswers.PermissionChange(
+                    item.cluster(),
+                    item.time(),
+                    item.notBefore(),
+                    item.change(),
+                    item.grant(),
+                    item.from(),
+                    item.to(),
+                    item.accesses()))
+        .containsExactlyInAnyOrderElementsOf(
+            expected(filter, window, BruteForceAnswers::changes)
+                .filter(item -> admits(filter, item.from(), item.to(), List.of(item.grant())))
                 .toList());
   }
 
@@ -178,7 +205,9 @@ class QueriesPropertyTest {
 
   private void explain(RandomClusterHistory clusterHistory, Window window) {
     Filter filter = new Filter(List.of(clusterHistory.cluster), null, null, null, null);
-    List<Moment> then = new BruteForceAnswers(clusterHistory, window).asked();
+    List<Moment> then =
+        new BruteForceAnswers(clusterHistory, window)
+            .asked().stream().filter(moment -> !moment.time().isAfter(window.horizon())).toList();
     for (ObjectState object : pick(clusterHistory.moments).objects()) {
       ObjectId id = object.getId();
       Explanation told =
@@ -245,6 +274,10 @@ class QueriesPropertyTest {
                 end -> filter.namespace() == null || filter.namespace().equals(end.namespace()))
         && Stream.of(from, to)
             .filter(end -> filter.kind() == null || filter.kind().toString().equals(end.kind()))
+            .filter(
+                end ->
+                    filter.objectNamespace() == null
+                        || filter.objectNamespace().equals(end.namespace()))
             .anyMatch(end -> filter.name() == null || filter.name().equals(end.name()))
         && (filter.grant() == null
             || grants.contains(filter.grant().replaceFirst("^" + to.namespace() + "/", "")));
@@ -255,12 +288,14 @@ class QueriesPropertyTest {
   }
 
   private Filter filter() {
+    String name = rarely(pick(NAMES));
     return new Filter(
         Stream.ofNullable(rarely(pick(histories).cluster)).toList(),
         rarely(pick(RandomClusterHistory.NAMESPACES)),
         rarely(pick(ENDS)),
-        rarely(pick(NAMES)),
-        rarely(pick(List.of("x", "xy", "a/x", "a-b/xy"))));
+        name,
+        rarely(pick(List.of("x", "xy", "a/x", "a-b/xy"))),
+        name == null ? null : maybe(pick(RandomClusterHistory.NAMESPACES)));
   }
 
   private Window range() {

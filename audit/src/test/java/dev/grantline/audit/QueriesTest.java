@@ -9,7 +9,11 @@ import dev.grantline.audit.query.Access;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.BlindSpot;
 import dev.grantline.audit.query.Filter;
+import dev.grantline.audit.query.Page;
+import dev.grantline.audit.query.PermissionChangeItem;
 import dev.grantline.audit.query.Window;
+import dev.grantline.audit.question.Columns;
+import dev.grantline.audit.question.Question;
 import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.rules.fixtures.ObjectDraft;
 import dev.grantline.schemas.Kind;
@@ -18,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,6 +102,48 @@ class QueriesTest {
     log.put(NEW);
     entries.set(4, ExportFixture.altered(log.last(), event -> event.setTime(second(4))));
     assertThat(at(5).gaps()).map(BlindSpot::reason).containsExactly("has a hole in its log");
+  }
+
+  @Test
+  void anAccessThatASnapshotFoundMayHaveHeldThroughoutItsGap() {
+    log.beginDiff(Kind.ESSENTIAL);
+    log.delete(APP);
+    log.put(release("provider/other", "catalog/v1"));
+    log.end();
+
+    assertThat(at(4).items()).map(access -> access.from().name()).containsExactly("app");
+    assertThat(at(5).items())
+        .map(
+            access ->
+                Arrays.asList(
+                    access.from().name(), access.sinceNotBefore(), access.untilNotBefore()))
+        .containsExactly(
+            Arrays.asList("app", Instant.EPOCH, second(4)),
+            Arrays.asList("other", second(4), null));
+    Columns<Access> table = Question.ACCESS.columns().withRanges();
+    assertThat(
+            table.rows(at(5).items(), time -> time == null ? "" : "" + time.getEpochSecond() % 60))
+        .map(row -> row.subList(3, row.size()))
+        .containsExactly(
+            List.of("before 4", "between 4 and 8", "old"), List.of("between 4 and 8", "", "old"));
+  }
+
+  @Test
+  void anObjectIsToldFromItsNamesakeAtTheOtherEnd() {
+    log.put(
+        release("catalog/app", "provider/v1"),
+        grant("provider/back", Kind.RELEASE, "catalog", Kind.COMPONENT_VERSION));
+    Filter filter = Filter.of(List.of(), null, null, "Release/catalog/app", null);
+    Window ever = Window.between(null, null, log.time());
+
+    assertThat(access(filter, ever).items()).map(Access::grants).containsExactly(List.of("back"));
+    assertThat(
+            exports.<List<PermissionChangeItem>>ask(
+                log, all -> PermissionChangeItem.during(filter, ever, Page.ALL, all).items()))
+        .map(PermissionChangeItem::grant)
+        .containsExactly("back");
+    assertThatThrownBy(() -> Filter.of(List.of(), null, null, "Release//app", null))
+        .hasMessageContaining("KIND/NAMESPACE/NAME");
   }
 
   @Test

@@ -102,6 +102,8 @@ class QuestionsPropertyTest {
 
   private void overTime(Instant end) {
     sameButHidden(
+        Question.CHANGES, terms(), item -> touches(item.cluster(), item.from(), item.to()));
+    sameButHidden(
         Question.UNUSED, terms(), item -> touches(item.cluster(), item.from(), item.to()));
     sameButHidden(
         Question.EVENTS,

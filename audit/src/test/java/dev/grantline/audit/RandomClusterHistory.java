@@ -13,6 +13,7 @@ import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
+import dev.grantline.schemas.avro.SnapshotEnded;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +28,13 @@ final class RandomClusterHistory {
   /**
    * The cluster after one step.
    *
+   * @param notBefore for a snapshot, the time of the moment before; otherwise null
    * @param unwatched the kinds that nobody saw since the moment before
    * @param references every cross-namespace reference, permitted or not
    */
   record Moment(
       Instant time,
+      Instant notBefore,
       long sequence,
       List<String> unwatched,
       List<ObjectState> objects,
@@ -93,6 +96,9 @@ final class RandomClusterHistory {
     moments.add(
         new Moment(
             tick(log.time()),
+            log.last().logged().event().getBody() instanceof SnapshotEnded
+                ? moments.isEmpty() ? Instant.EPOCH : last().time()
+                : null,
             written.size(),
             written.get((int) before).logged().event().getBody() instanceof SnapshotBegan began
                 ? began.getKinds()

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Iterables;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.RevocationReport;
+import dev.grantline.rules.Permissions;
 import dev.grantline.rules.evaluator.Replay;
 import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.rules.fixtures.ObjectDraft;
@@ -83,8 +84,10 @@ class RevocationReportTest {
     RevocationReport report = answer().items().get(0);
 
     assertThat(report.permissions()).map(lost -> lost.from().kind()).containsExactly("Profile");
-    assertThat(PrintedManifestParser.objects(report.manifest())[0].state().getSpec())
-        .isEqualTo(TARGETS.state().getSpec());
+    assertThat(PrintedManifestParser.objects(report.manifest()))
+        .flatExtracting(back -> Permissions.of(back.state()))
+        .map(permission -> permission.getFrom().getKind())
+        .containsExactly("Profile");
     assertThat(effect()).contains("lost its last binding");
   }
 
@@ -124,6 +127,7 @@ class RevocationReportTest {
     log.end();
     Answer<RevocationReport> answer = answer();
     assertThat(answer.items().get(0).cause()).endsWith("(found by a snapshot)");
+    assertThat(answer.items().get(0).notBefore()).isEqualTo(answer.gaps().get(0).from());
     assertThat(answer.gaps()).singleElement().returns(log.time(), gap -> gap.to());
   }
 

@@ -2,11 +2,14 @@ package dev.grantline.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableSetMultimap;
 import dev.grantline.audit.evidence.Verification;
 import dev.grantline.audit.evidence.Verifier;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.query.Page;
+import dev.grantline.audit.query.PermissionChangeItem;
 import dev.grantline.audit.query.Window;
+import dev.grantline.signing.internal.VerifyingKey;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -30,6 +33,45 @@ class StoredExportTest {
     assertThat(result.items())
         .extracting(Verification.Item::head)
         .containsExactly("a4fa76d91af43405d0f45a66f32bbf6ed37d232d041693552749ccbc72bb33bb");
+  }
+
+  @Test
+  void aSignedOneStillVerifiesWithItsKey() {
+    Verification result =
+        Verifier.ofExports(
+            List.of(Path.of("../formats/2/signed.avro")),
+            new Verifier.Scope(List.of(), Instant.MIN, List.of()),
+            ImmutableSetMultimap.of("hub", VerifyingKey.read(Path.of("../formats/2/signed.pub"))));
+
+    assertThat(result.passed()).isTrue();
+    assertThat(result.items().get(0).signed())
+        .returns(1L, Verification.Signed::from)
+        .returns(1L, Verification.Signed::actors);
+  }
+
+  @Test
+  void itHasAChangeToAPermissionBehindEachRevokedAccess(@TempDir Path directory) {
+    long revoked =
+        Json.MAPPER
+            .readTree(STORED.resolve("history.json"))
+            .path("items")
+            .valueStream()
+            .filter(item -> item.path("change").asString().equals("Revoked"))
+            .count();
+    List<PermissionChangeItem> changes =
+        new ExportFixture(directory)
+            .ask(
+                EXPORT,
+                queries ->
+                    PermissionChangeItem.during(Filter.NONE, ALWAYS, Page.ALL, queries).items());
+
+    assertThat(
+            changes.stream()
+                .filter(item -> item.change().equals("Closed"))
+                .mapToLong(PermissionChangeItem::accesses)
+                .sum())
+        .isPositive()
+        .isEqualTo(revoked);
   }
 
   @Test

@@ -136,6 +136,7 @@ class TenantVisibilityTest {
             ask(Question.ACCESS, terms().with("at", granted), queries),
             ask(Question.PERMISSIONS, terms().with("at", granted), queries),
             ask(Question.HISTORY, terms(), queries),
+            ask(Question.CHANGES, terms(), queries),
             ask(Question.EVENTS, terms(), queries),
             ask(
                 Question.EXPLAIN,

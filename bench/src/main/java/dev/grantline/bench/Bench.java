@@ -25,6 +25,7 @@ public final class Bench implements Callable<Integer> {
     RESTART,
     TENANTS,
     STAGES,
+    SCAN,
     GATE,
     PAGE,
     COMMANDS
@@ -77,6 +78,7 @@ public final class Bench implements Callable<Integer> {
       case RESTART -> RestartBenchmark.run(site, (int) (20_000 * scale));
       case TENANTS -> TemplateBackfillBenchmark.run(site, (int) (1_000 * scale));
       case STAGES -> LatencyStagesBenchmark.run(site);
+      case SCAN -> ScanBenchmark.run(site, (int) (100_000 * scale));
       case GATE -> GateBenchmark.run(site, (int) (10_000 * scale));
       case PAGE -> WebPageBenchmark.run(site, (int) (100_000 * scale));
       case COMMANDS -> CommandStartupBenchmark.run(site);

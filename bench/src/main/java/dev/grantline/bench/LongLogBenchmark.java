@@ -14,6 +14,7 @@ import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.topology.AccessTopology;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ReplicaInfo;
 import org.apache.kafka.common.TopicPartition;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One cluster's long log: evaluating it, verifying it, and asking it. */
 final class LongLogBenchmark {
@@ -129,6 +132,30 @@ final class LongLogBenchmark {
     Measurements.print("audit verify over reading", verifying / reading, "");
   }
 
+  /** Over the whole log, with the cache caught up. */
+  private void report() throws Exception {
+    Path folder = site.file("review");
+    String until = Instant.now().toString();
+    ProcessBuilder command =
+        site.launcher(
+            "audit",
+            "report",
+            "-n",
+            "provider-0",
+            "--since",
+            "2000-01-01",
+            "--until",
+            until,
+            folder.toString());
+    Measurements.print(
+        "audit report of one namespace", Measurements.median(3, () -> site.time(command)), "s");
+    JsonNode review = JsonMapper.shared().readTree(folder.resolve("report.json"));
+    Measurements.print(
+        "changes in it",
+        (double) review.path("accessChanges").size() + review.path("permissionChanges").size(),
+        "");
+  }
+
   private void ask(Instant at) throws Exception {
     try (Offsets offsets = new Offsets(topics.kafka())) {
       Measurements.print(
@@ -141,6 +168,7 @@ final class LongLogBenchmark {
     Measurements.print("audit access --at, catching up from nothing", site.time(command), "s");
     Measurements.print(
         "audit access --at, caught up", Measurements.median(5, () -> site.time(command)), "s");
+    report();
     try (Model model = new KafkaModel(topics, site.file("cache").resolve("grantline"))) {
       model.catchUp(at, (done, total) -> {});
       Filter filter = new Filter(List.of(), "provider-0", null, null, null);

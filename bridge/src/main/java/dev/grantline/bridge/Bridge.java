@@ -15,6 +15,7 @@ import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.SharedClients;
+import dev.grantline.signing.internal.SigningKey;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.UncheckedIOException;
@@ -47,6 +48,7 @@ public final class Bridge implements ClusterLoop.Role {
   private final Normaliser normaliser;
   private final int rulesVersion;
   private final InstantSource clock;
+  private final @Nullable SigningKey key;
   private final Counter events;
   private final Counter snapshots;
   private @Nullable LogWriter writer;
@@ -60,6 +62,19 @@ public final class Bridge implements ClusterLoop.Role {
       int rulesVersion,
       InstantSource clock,
       MeterRegistry meters) {
+    this(topics, cluster, normaliser, rulesVersion, clock, meters, null);
+  }
+
+  /** With a key, it signs all that it logs. */
+  public Bridge(
+      Topics topics,
+      String cluster,
+      Normaliser normaliser,
+      int rulesVersion,
+      InstantSource clock,
+      MeterRegistry meters,
+      @Nullable SigningKey key) {
+    this.key = key;
     this.topics = topics;
     this.cluster = cluster;
     this.normaliser = normaliser;
@@ -116,7 +131,11 @@ public final class Bridge implements ClusterLoop.Role {
       }
       writer =
           LogWriter.open(
-              topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, source));
+              topics,
+              cluster,
+              rulesVersion,
+              key,
+              head -> ClusterIdentityCheck.require(head, source));
     }
     return writer;
   }
@@ -213,7 +232,8 @@ public final class Bridge implements ClusterLoop.Role {
         }
         boolean changed = log.differsFromLog(batch);
         Set<Kind> current = behind ? Set.of() : inSync;
-        if (changed || (beat && (heartbeats.isHeadDue() || !log.renew(current, inSyncAt)))) {
+        boolean headDue = beat && (log.hasUnsignedActors() || heartbeats.isHeadDue());
+        if (changed || headDue || (beat && !log.renew(current, inSyncAt))) {
           events.increment((double) log.publish(batch, current, inSyncAt));
           heartbeats.noteHeadCommitted();
         }

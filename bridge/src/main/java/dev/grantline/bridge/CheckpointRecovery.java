@@ -15,6 +15,7 @@ import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.Heartbeat;
+import dev.grantline.signing.internal.HeadSignature;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -41,6 +42,7 @@ final class CheckpointRecovery implements AutoCloseable {
   private final String unreadablePrefix;
   private @Nullable Head head;
   private @Nullable Heartbeat lastHeartbeat;
+  private @Nullable HeadSignature lastSignature;
   private long position;
 
   CheckpointRecovery(Topics topics, String cluster) {
@@ -88,6 +90,11 @@ final class CheckpointRecovery implements AutoCloseable {
     return digests;
   }
 
+  /** The signature on the last head that was read; null if it has none. */
+  @Nullable HeadSignature lastSignature() {
+    return lastSignature;
+  }
+
   /** The keys of the objects that the checkpoints name as not understood. */
   Set<String> unreadable() {
     return unreadable;
@@ -111,6 +118,7 @@ final class CheckpointRecovery implements AutoCloseable {
     if (key.equals(headKey)) {
       Head found = Checkpoints.headIn(record);
       head = found != null ? found : head;
+      lastSignature = HeadSignature.in(record.headers()).stream().findAny().orElse(null);
     } else if (key.startsWith(digestPrefix)) {
       String object = key.substring(digestPrefix.length());
       if (object.endsWith("/") && SLASH.countIn(object) == 3) {

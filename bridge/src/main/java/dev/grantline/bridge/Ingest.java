@@ -8,6 +8,7 @@ import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.SigningKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes a dump as a snapshot of a cluster that is fed from files. */
 public final class Ingest {
@@ -42,20 +44,24 @@ public final class Ingest {
       List<ObjectState> objects,
       Instant asOf,
       Set<Kind> emptied) {
-    return publish(() -> topics, cluster, rulesVersion, objects::forEach, asOf, emptied);
+    return publish(() -> topics, cluster, rulesVersion, objects::forEach, asOf, emptied, null);
   }
 
-  /** The same for a dump of any size, which hands over its objects before the topics are opened. */
+  /**
+   * The same for a dump of any size, which hands over its objects before the topics are opened.
+   * With a key, the snapshot is signed.
+   */
   public static Receipt publish(
       Supplier<Topics> topics,
       String cluster,
       int rulesVersion,
       Consumer<Consumer<ObjectState>> dump,
       Instant asOf,
-      Set<Kind> emptied) {
+      Set<Kind> emptied,
+      @Nullable SigningKey key) {
     try (Listing listing = new Listing()) {
       dump.accept(listing::add);
-      return writeSnapshot(topics.get(), cluster, rulesVersion, listing, asOf, emptied);
+      return writeSnapshot(topics.get(), cluster, rulesVersion, listing, asOf, emptied, key);
     }
   }
 
@@ -65,10 +71,15 @@ public final class Ingest {
       int rulesVersion,
       Listing objects,
       Instant asOf,
-      Set<Kind> emptied) {
+      Set<Kind> emptied,
+      @Nullable SigningKey key) {
     try (LogWriter log =
         LogWriter.open(
-            topics, cluster, rulesVersion, head -> ClusterIdentityCheck.require(head, FILES))) {
+            topics,
+            cluster,
+            rulesVersion,
+            key,
+            head -> ClusterIdentityCheck.require(head, FILES))) {
       if (asOf.isBefore(log.head().getTime())) {
         throw new Problem(
             "The log of %s already reaches %s, and this dump is as of %s. Ingest dumps oldest first, or correct --as-of."

@@ -29,6 +29,7 @@ import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.Heartbeat;
+import dev.grantline.signing.internal.SigningKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -59,6 +60,7 @@ final class LogWriter implements AutoCloseable {
   private final ObjectDigestSet digests;
   private final Set<String> unreadable;
   private final KindSyncTimes sync;
+  private final @Nullable LogSigner signer;
   private long sequence;
   private Hash hash;
   private Instant time;
@@ -68,6 +70,9 @@ final class LogWriter implements AutoCloseable {
   private boolean heartbeatsWithheld;
   private @Nullable Head committed;
   private @Nullable Future<RecordMetadata> lastSent;
+
+  /** A signing writer's newest record. It waits to see whether it is the last of its slice. */
+  private @Nullable ProducerRecord<String, byte[]> held;
 
   /**
    * Carries on from a head.
@@ -80,7 +85,9 @@ final class LogWriter implements AutoCloseable {
       SlicedProducer slices,
       Head head,
       ObjectDigestSet digests,
-      Set<String> unreadable) {
+      Set<String> unreadable,
+      @Nullable LogSigner signer) {
+    this.signer = signer;
     this.topics = topics;
     this.cluster = head.getCluster();
     this.rulesVersion = rulesVersion;
@@ -102,11 +109,16 @@ final class LogWriter implements AutoCloseable {
   /**
    * Takes over a cluster's log.
    *
+   * @param key null to sign nothing
    * @param check throws if this writer has no right to the head. It runs once before the present
    *     writer is fenced, so that a wrong source is rejected without disturbing that writer.
    */
   static LogWriter open(
-      Topics topics, String cluster, int rulesVersion, Consumer<@Nullable Head> check) {
+      Topics topics,
+      String cluster,
+      int rulesVersion,
+      @Nullable SigningKey key,
+      Consumer<@Nullable Head> check) {
     var producer = topics.producer(topics.kafka().transactionalId(cluster));
     SlicedProducer slices = new SlicedProducer(producer, SliceLimits.STEPS);
     try (CheckpointRecovery recovery = new CheckpointRecovery(topics, cluster)) {
@@ -118,13 +130,15 @@ final class LogWriter implements AutoCloseable {
       Head head = recovery.readFinalHead();
       LostCheckpointRepair.repair(topics, slices);
       check.accept(head);
+      Head start = requireNonNullElse(head, beforeFirstRecord(cluster, rulesVersion));
       return new LogWriter(
           topics,
           rulesVersion,
           slices,
-          requireNonNullElse(head, beforeFirstRecord(cluster, rulesVersion)),
+          start,
           recovery.digests(),
-          recovery.unreadable());
+          recovery.unreadable(),
+          key == null ? null : LogSigner.open(topics, key, start, recovery.lastSignature()));
     } catch (RuntimeException e) {
       slices.close();
       throw e;
@@ -238,6 +252,11 @@ final class LogWriter implements AutoCloseable {
         && heartbeat.renew(committed).getCoverage().equals(head().getCoverage());
   }
 
+  /** Whether actors have arrived that only a new head would sign. */
+  boolean hasUnsignedActors() throws InterruptedException {
+    return signer != null && signer.hasUnsignedActors();
+  }
+
   /** Null while no sink may act on the head. */
   @Nullable Heartbeat heartbeat(Duration silence) {
     Head head = head();
@@ -310,7 +329,18 @@ final class LogWriter implements AutoCloseable {
     Event event = new Event(cluster, ++sequence, time, hash, body);
     byte[] value = Codec.EVENT.encode(event);
     hash = Hashes.of(value);
-    lastSent = slices.send(topics.record(Topic.EVENTS, Keys.of(event), value));
+    sendHeld();
+    held = topics.record(Topic.EVENTS, Keys.of(event), value);
+    if (signer == null) {
+      sendHeld();
+    }
+  }
+
+  private void sendHeld() {
+    if (held != null) {
+      lastSent = slices.send(held);
+      held = null;
+    }
   }
 
   /** A clock can step back, and a successor's can be behind. The log's time does neither. */
@@ -349,7 +379,12 @@ final class LogWriter implements AutoCloseable {
 
   private void commit() {
     Head head = head();
-    slices.send(headRecord(topics, head));
+    ProducerRecord<String, byte[]> record = headRecord(topics, head);
+    if (signer != null) {
+      signer.sign(head, record.headers(), held == null ? null : held.headers());
+    }
+    sendHeld();
+    slices.send(record);
     slices.commit();
     committed = head;
     if (lastSent != null) {
@@ -369,5 +404,8 @@ final class LogWriter implements AutoCloseable {
   @Override
   public void close() {
     slices.close();
+    if (signer != null) {
+      signer.close();
+    }
   }
 }

@@ -2,6 +2,8 @@ package dev.grantline.bridge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.ExportFile;
@@ -18,12 +20,16 @@ import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.ActorChain;
+import dev.grantline.signing.internal.ExportSignatures;
+import dev.grantline.signing.internal.HeadSignature;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -36,6 +42,8 @@ public final class Restore implements AutoCloseable {
   /** How much of one cluster's log is in the topic. */
   private static final class RestoreState {
     final DigestsFromLog objects = new DigestsFromLog();
+    final ListMultimap<Hash, HeadSignature> signatures = ArrayListMultimap.create();
+    final ActorChain actorsPresent = new ActorChain();
     long present;
     Hash lastPresent = Hashes.NONE;
     long read;
@@ -58,6 +66,7 @@ public final class Restore implements AutoCloseable {
         Restore restore = new Restore(topics, new SlicedProducer(producer, SliceLimits.STEPS))) {
       producer.initTransactions();
       restore.requireEmptyOrInterrupted(heads);
+      files.forEach(restore::takeSignatures);
       RecordSizeLimit.ensure(topics, largest);
       restore.write(files, heads);
       return heads;
@@ -89,7 +98,12 @@ public final class Restore implements AutoCloseable {
           });
       // A webhook may have been first, so actors are added to whatever is there.
       ActorTopic.read(
-          reader, topics.allPartitions(Topic.ACTORS), actor -> actors.add(Hashes.of(actor)));
+          reader,
+          topics.allPartitions(Topic.ACTORS),
+          actor -> {
+            actors.add(Hashes.of(actor));
+            stateOf(actor.getCluster()).ifPresent(state -> state.actorsPresent.add(actor));
+          });
       // A trail that has outlived its log would be written a second time.
       if (clusters.values().stream().allMatch(state -> state.present == 0)
           && reader
@@ -98,6 +112,43 @@ public final class Restore implements AutoCloseable {
         throw notEmpty(Topic.ACCESS);
       }
     }
+  }
+
+  private void takeSignatures(Path file) {
+    Map<RestoreState, ActorChain> mustComeFirst = new HashMap<>();
+    for (HeadSignature signature : ExportSignatures.in(file)) {
+      RestoreState state = stateOf(signature.head().getCluster()).orElseThrow();
+      state.signatures.put(signature.head().getHash(), signature);
+      if (state.actorsPresent.size() > 0) {
+        mustComeFirst.put(state, new ActorChain());
+      }
+    }
+    if (!mustComeFirst.isEmpty()) {
+      requireActorsInOrder(file, mustComeFirst);
+    }
+  }
+
+  /**
+   * Actors are signed in their order, so no other may stand in the topic before the restored ones.
+   */
+  private void requireActorsInOrder(Path file, Map<RestoreState, ActorChain> exported) {
+    ExportFile.read(
+        file,
+        (key, value) -> {},
+        actor ->
+            stateOf(actor.getCluster()).map(exported::get).ifPresent(chain -> chain.add(actor)));
+    exported.forEach(
+        (state, chain) -> {
+          ActorChain present = state.actorsPresent;
+          if (!chain.startsWith(present.size(), present.hash())
+              && !present.startsWith(chain.size(), chain.hash())) {
+            throw notEmpty(Topic.ACTORS);
+          }
+        });
+  }
+
+  private Optional<RestoreState> stateOf(String cluster) {
+    return Optional.ofNullable(clusters.get(Keys.of(cluster)));
   }
 
   private Problem notEmpty(Topic topic) {
@@ -143,6 +194,9 @@ public final class Restore implements AutoCloseable {
     if (++state.read > state.present) {
       ProducerRecord<String, byte[]> record = topics.record(Topic.EVENTS, key, value);
       record.headers().add(Events.RESTORED_HEADER, new byte[0]);
+      if (!state.signatures.isEmpty()) {
+        state.signatures.get(Hashes.of(value)).forEach(one -> one.addTo(record.headers()));
+      }
       slices.send(record);
       if (!state.objects.isWithinObject()) {
         slices.commitIfFull();

@@ -1,5 +1,6 @@
 package dev.grantline.bridge;
 
+import com.google.common.collect.Streams;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.Digest;
@@ -9,6 +10,9 @@ import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.ActorChain;
+import dev.grantline.signing.internal.HeadSignature;
+import dev.grantline.signing.internal.SigningKey;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +33,11 @@ final class MemoryLog {
   private static final Topics TOPICS = new Topics(Kafka.at("unused.invalid:9092"), Map.of(), 1, 1);
 
   final List<List<ProducerRecord<String, byte[]>>> transactions = new ArrayList<>();
+
+  ActorChain actors = new ActorChain();
+
+  /** The key of the writers from now on; null for none. */
+  SigningKey key;
 
   /** A writer that starts from the checkpoints, and dies instead of making one commit too many. */
   LogWriter writer(int recordsPerSlice, int commits) {
@@ -54,7 +63,8 @@ final class MemoryLog {
         new SlicedProducer(producer, recordsPerSlice),
         head(),
         digests,
-        new HashSet<>(unreadable().keySet()));
+        new HashSet<>(unreadable().keySet()),
+        key == null ? null : new LogSigner(TOPICS, key, head(), lastSignature(), actors, 0));
   }
 
   List<Logged> events() {
@@ -65,6 +75,15 @@ final class MemoryLog {
     return (Head)
         checkpoints(Checkpoints.headKey(CLUSTER), Object.class)
             .getOrDefault("", LogWriter.beforeFirstRecord(CLUSTER, RULES));
+  }
+
+  /** That of the last head; null if it has none. */
+  HeadSignature lastSignature() {
+    return Streams.findLast(
+            records(Topic.CHECKPOINTS).stream()
+                .filter(record -> record.key().equals(Checkpoints.headKey(CLUSTER))))
+        .flatMap(record -> HeadSignature.in(record.headers()).stream().findAny())
+        .orElse(null);
   }
 
   SortedMap<String, Digest> digests() {

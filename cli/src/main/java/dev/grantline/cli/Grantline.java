@@ -13,6 +13,7 @@ import dev.grantline.cli.internal.admin.StatusCommand;
 import dev.grantline.cli.internal.admin.TopicsCommand;
 import dev.grantline.cli.internal.admin.UninstallCommand;
 import dev.grantline.cli.internal.audit.AuditCommand;
+import dev.grantline.cli.internal.audit.ScanCommand;
 import dev.grantline.cli.internal.demo.DemoCommand;
 import dev.grantline.cli.internal.gate.GateCommand;
 import dev.grantline.cli.internal.gate.LintCommand;
@@ -53,6 +54,7 @@ import picocli.CommandLine.ScopeType;
 public final class Grantline {
   private static final List<Class<?>> COMMANDS =
       List.of(
+          ScanCommand.class,
           DemoCommand.class,
           RoleCommands.Run.class,
           RoleCommands.BridgeOnly.class,

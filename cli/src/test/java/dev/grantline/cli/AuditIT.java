@@ -182,7 +182,7 @@ class AuditIT {
             "-o=csv");
     assertThat(csv.succeeded().lines())
         .endsWith(
-            "'=1+1,Release provider/app,ComponentVersion catalog/v1,2024-03-04T17:00:00.000+09:00,,versions");
+            "'=1+1,Release provider/app,ComponentVersion catalog/v1,2024-03-04T17:00:00.000+09:00,,versions,1970-01-01T09:00:00.000+09:00,");
     assertThat(csv.err()).contains("Warning: gap: =1+1 has not been heard from");
     assertThat(grantline.command("audit", "verify", "--from", cut).error()).contains("truncated");
     assertThat(grantline.command("restore", dump).error()).contains("not a Grantline export");

@@ -17,7 +17,11 @@ class ReleasedApiTest {
 
   /** Not in a release yet, and meant for other programs. */
   private static final Set<String> OFFERED_NEXT =
-      Set.of("dev.grantline.audit.fleet.UnreadableObjects");
+      Set.of(
+          "dev.grantline.audit.evidence.Verification$Signed",
+          "dev.grantline.audit.fleet.UnreadableObjects",
+          "dev.grantline.audit.query.NarrowedGrant",
+          "dev.grantline.audit.query.PermissionChangeItem");
 
   private static PublicApi released;
   private static PublicApi current;

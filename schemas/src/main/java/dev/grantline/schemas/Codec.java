@@ -9,6 +9,7 @@ import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Outcome;
 import dev.grantline.schemas.avro.Pending;
+import dev.grantline.schemas.avro.SignedHead;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -50,6 +51,7 @@ public final class Codec<T> {
   public static final Codec<Desired> DESIRED = ofTopic(new Desired());
   public static final Codec<TrailRecord> TRAIL = ofTopic(new TrailRecord());
   public static final Codec<ActorRecord> ACTOR = ofTopic(new ActorRecord());
+  public static final Codec<SignedHead> SIGNED_HEAD = ofTopic(new SignedHead());
   public static final Codec<ObjectState> OBJECT = ofStore(new ObjectState());
   public static final Codec<Outcome> OUTCOME = ofStore(new Outcome());
   public static final Codec<Cover> COVER = ofStore(new Cover());

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +20,11 @@ class StoredSamplesTest {
   record Sample(String codec, String base64, String json) {}
 
   static List<Sample> samples() throws IOException {
-    return Files.readAllLines(Path.of("../formats/1/samples.tsv")).stream()
+    List<String> lines = new ArrayList<>();
+    for (String version : List.of("1", "2")) {
+      lines.addAll(Files.readAllLines(Path.of("../formats", version, "samples.tsv")));
+    }
+    return lines.stream()
         .map(Splitter.on('\t')::splitToList)
         .map(columns -> new Sample(columns.get(0), columns.get(1), columns.get(2)))
         .toList();

@@ -31,8 +31,8 @@ final class GrantChangeHistory {
       SELECT value, since, since_seq, until, until_seq,
         began.blind_since AS began_blind, ended.blind_since AS ended_blind, ended.retired
       FROM version v JOIN event ON event.id = v.event
-        LEFT JOIN marker began ON began.cluster = v.cluster AND began.seq = since_seq
-        LEFT JOIN marker ended ON ended.cluster = v.cluster AND ended.seq = until_seq
+        LEFT JOIN marker began ON began.cluster = v.cluster AND began.time = since AND began.seq = since_seq
+        LEFT JOIN marker ended ON ended.cluster = v.cluster AND ended.time = until AND ended.seq = until_seq
       WHERE v.cluster = ? AND v.kind = ? AND v.ns = ? AND v.name = ? ORDER BY v.event""";
 
   /** Either end of a version. {@code gapSince} is null if a watch saw it. */

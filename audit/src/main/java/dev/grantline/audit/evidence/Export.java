@@ -11,12 +11,12 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.kafka.ActorTopic;
-import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
-import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.ExportSignatures;
+import dev.grantline.signing.internal.HeadSignature;
+import dev.grantline.signing.internal.LatestSignatures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,11 +34,14 @@ import java.util.UUID;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the log, its heads and the actors to an export file, as a backup or as evidence. */
+/** Writes the log, its heads, actors and signatures to a file, as a backup or as evidence. */
 public final class Export {
+  private record Copied(Collection<Head> heads, List<HeadSignature> signatures) {}
+
   private Export() {}
 
   /**
@@ -49,24 +52,29 @@ public final class Export {
    */
   public static Collection<Head> write(
       Topics topics, List<String> clusters, Path file, Instant now) {
-    Path partial =
-        file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".partial");
+    Path partial = partial(file);
+    Path signed = partial(file);
     try {
       try {
         Set<Hash> onlyInOldFile = new HashSet<>();
         if (Files.exists(file) && Files.size(file) > 0) {
           noteContent(file, onlyInOldFile);
         }
-        Collection<Head> heads = copy(topics, clusters, partial, now, onlyInOldFile::remove);
+        Copied copied = copy(topics, clusters, partial, now, onlyInOldFile::remove);
         if (!onlyInOldFile.isEmpty()) {
           throw new Problem(
               "%s holds records that this log lacks, so it was left as it is. Export to another file."
                   .formatted(file));
         }
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-        return heads;
+        if (!copied.signatures().isEmpty()) {
+          ExportSignatures.copyWith(copied.signatures(), partial, signed);
+        }
+        Files.move(
+            copied.signatures().isEmpty() ? partial : signed, file, StandardCopyOption.ATOMIC_MOVE);
+        return copied.heads();
       } finally {
         Files.deleteIfExists(partial);
+        Files.deleteIfExists(signed);
       }
     } catch (IOException | UncheckedIOException e) {
       throw new Problem(
@@ -76,6 +84,10 @@ public final class Export {
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
+  }
+
+  private static Path partial(Path file) {
+    return file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".partial");
   }
 
   /** Collects a file's hashes. A head's covers its whole chain, but each actor needs its own. */
@@ -92,31 +104,32 @@ public final class Export {
     }
   }
 
-  private static Collection<Head> copy(
+  private static Copied copy(
       Topics topics, List<String> clusters, Path file, Instant now, Consumer<Hash> seen)
       throws IOException {
     try (ExportFile.Writer writer = new ExportFile.Writer(file);
-        TopicReader reader = new TopicReader(topics.kafka());
-        Offsets offsets = new Offsets(topics.kafka())) {
-      SortedMap<String, Head> heads = Checkpoints.heads(topics, reader);
+        Offsets offsets = new Offsets(topics.kafka());
+        LiveEvidence log = new LiveEvidence(topics, offsets)) {
+      SortedMap<String, Head> heads = log.heads();
+      LatestSignatures signatures = log.signatures();
       Map<String, Logged> tails = new HashMap<>();
       Predicate<String> chosen = cluster -> clusters.isEmpty() || clusters.contains(cluster);
       BinaryOperator<Logged> later =
           BinaryOperator.maxBy(comparing(logged -> logged.event().getSequence()));
-      reader.read(
-          Map.of(),
-          offsets.ends(topics.allPartitions(Topic.EVENTS)),
+      Consumer<ConsumerRecord<String, byte[]>> copy =
           record -> {
             Logged logged = Logged.from(record.key(), record.value()).orElse(null);
             if (logged != null && chosen.test(logged.event().getCluster())) {
               writer.add(record.key(), record.value());
               seen.accept(logged.hash());
               tails.merge(logged.event().getCluster(), logged, later);
+              HeadSignature.in(record.headers()).forEach(signatures::add);
             }
-          });
-      ActorTopic.read(
-          reader,
-          topics.allPartitions(Topic.ACTORS),
+          };
+      offsets
+          .ends(topics.allPartitions(Topic.EVENTS))
+          .forEach((partition, end) -> log.records(partition, end).forEachRemaining(copy));
+      log.actors(
           actor -> {
             if (chosen.test(actor.getCluster())) {
               writer.add(actor);
@@ -127,8 +140,13 @@ public final class Export {
           (cluster, tail) -> heads.compute(cluster, (same, head) -> headReaching(tail, head)));
       Names.requireKnownClusters(clusters, heads.keySet());
       heads.keySet().removeIf(chosen.negate());
+      // Heartbeats are not signed, so a signed cluster's head is up to a minute older than Kafka's.
+      heads.replaceAll(
+          (cluster, head) -> signatures.at(head).map(HeadSignature::head).orElse(head));
       writer.finish(heads.values(), now);
-      return heads.values();
+      return new Copied(
+          heads.values(),
+          heads.keySet().stream().flatMap(cluster -> signatures.of(cluster).stream()).toList());
     }
   }
 

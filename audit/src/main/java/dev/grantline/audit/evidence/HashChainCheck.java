@@ -89,10 +89,12 @@ final class HashChainCheck {
     } else {
       return;
     }
-    unexplained.add(
-        new Break(
-            event.getTime(),
-            text + " To check what follows, pass --since " + event.getTime().plusMillis(1)));
+    unexplained.add(new Break(event.getTime(), text + wayPast(event.getTime())));
+  }
+
+  /** Ends a finding that will stay for good. */
+  static String wayPast(Instant time) {
+    return " To check what follows, pass --since " + time.plusMillis(1);
   }
 
   /** Call after the last record. */

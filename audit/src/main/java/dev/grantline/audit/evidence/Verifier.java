@@ -1,6 +1,11 @@
 package dev.grantline.audit.evidence;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.audit.ReadAhead;
@@ -12,17 +17,24 @@ import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.avro.ActorRecord;
+import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.TrailRecord;
-import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicReader;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.ActorChain;
+import dev.grantline.signing.internal.ExportSignatures;
+import dev.grantline.signing.internal.HeadSignature;
+import dev.grantline.signing.internal.LatestSignatures;
+import dev.grantline.signing.internal.VerifyingKey;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -31,15 +43,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the log's hash chains, and compares the trail with a replay of the log. Read-only. */
+/**
+ * Checks the log's hash chains and signatures, and compares the trail with a replay of the log.
+ * Read-only.
+ */
 public final class Verifier {
   private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}$");
 
@@ -63,7 +81,11 @@ public final class Verifier {
   private record Checks(HashChainCheck chain, @Nullable TrailReplayCheck trail) {}
 
   private final Scope scope;
+  private final SetMultimap<String, VerifyingKey> keys;
   private final Map<String, Head> heads;
+  private final LatestSignatures signatures;
+  private final Map<String, ActorChain> actors = new HashMap<>();
+  private final SortedMap<String, Checks> checked = new TreeMap<>();
   private final Set<Hash> noted = new LinkedHashSet<>();
   private final Set<Hash> unseen = new HashSet<>();
   private final SortedMap<String, Verification.Item> items = new TreeMap<>();
@@ -71,7 +93,13 @@ public final class Verifier {
   private final List<String> notes = new ArrayList<>();
   private long unreadable;
 
-  private Verifier(Scope scope, Map<String, Head> heads) {
+  private Verifier(
+      Scope scope,
+      SetMultimap<String, VerifyingKey> keys,
+      Map<String, Head> heads,
+      LatestSignatures signatures) {
+    this.keys = keys;
+    this.signatures = signatures;
     this.scope = scope;
     this.heads = heads;
     for (String head : scope.heads()) {
@@ -84,17 +112,48 @@ public final class Verifier {
     }
     unseen.addAll(noted);
     heads.values().forEach(head -> unseen.add(head.getHash()));
+    signatures.clusters().forEach(cluster -> signatures.of(cluster).forEach(this::seek));
   }
 
   public static Verification ofExports(List<Path> files, Scope scope) {
-    Verifier verifier = new Verifier(scope, ExportFile.heads(files));
-    for (Path file : files) {
-      ReplayPass pass = verifier.new ReplayPass(null);
-      ExportFile.read(file, (key, value) -> pass.add(Logged.from(key, value).orElse(null), true));
-      pass.finish();
-    }
-    verifier.notes.add("An export holds no trail. The chain was checked, and the log replayed.");
-    return verifier.result();
+    return ofExports(files, scope, ImmutableSetMultimap.of());
+  }
+
+  /** The same, where some clusters must be signed, each by any of its keys. */
+  public static Verification ofExports(
+      List<Path> files, Scope scope, SetMultimap<String, VerifyingKey> keys) {
+    SortedMap<String, Head> heads = ExportFile.heads(files);
+    LatestSignatures signatures = new LatestSignatures();
+    files.forEach(file -> ExportSignatures.in(file).forEach(signatures::add));
+    Verifier verifier = new Verifier(scope, keys, heads, signatures);
+    files.forEach(verifier::check);
+    verifier.notes.add("An export holds no trail, so none was compared with its log.");
+    return verifier.result(/* exported= */ true);
+  }
+
+  /** Throws unless some exports pass, as judged from a time on. */
+  public static void requireSound(List<Path> files, Instant since) {
+    Verification result = ofExports(files, new Scope(List.of(), since, List.of()));
+    Stream.concat(
+            result.items().stream()
+                .flatMap(
+                    item ->
+                        item.findings().stream()
+                            .map(finding -> "In " + item.cluster() + ": " + finding)),
+            result.findings().stream())
+        .findFirst()
+        .ifPresent(
+            finding -> {
+              throw new Problem(
+                  "%s fails `grantline audit verify`, so it was not used. %s"
+                      .formatted(
+                          Joiner.on(" or ").join(files),
+                          finding.replace("pass --since", "pass --verify-since")));
+            });
+  }
+
+  public static Verification ofKafka(Topics topics, Scope scope) {
+    return ofKafka(topics, scope, ImmutableSetMultimap.of());
   }
 
   /**
@@ -102,13 +161,14 @@ public final class Verifier {
    * log's end in that order, so the log that it reads holds the cause of everything else that it
    * reads.
    */
-  public static Verification ofKafka(Topics topics, Scope scope) {
+  public static Verification ofKafka(
+      Topics topics, Scope scope, SetMultimap<String, VerifyingKey> keys) {
     try (Offsets offsets = new Offsets(topics.kafka());
-        TopicReader log = new TopicReader(topics.kafka());
+        LiveEvidence log = new LiveEvidence(topics, offsets);
         TopicReader access = new TopicReader(topics.kafka());
         ReadAhead ahead = new ReadAhead()) {
       Map<TopicPartition, Long> applied = offsets.applied();
-      Verifier verifier = new Verifier(scope, Checkpoints.heads(topics, log));
+      Verifier verifier = new Verifier(scope, keys, log.heads(), log.signatures());
       Map<TopicPartition, Long> trailEnds = offsets.ends(topics.allPartitions(Topic.ACCESS));
       Map<TopicPartition, Long> logEnds = offsets.ends(topics.allPartitions(Topic.EVENTS));
       for (TopicPartition partition : topics.allPartitions(Topic.EVENTS)) {
@@ -124,12 +184,17 @@ public final class Verifier {
         long evaluated = applied.getOrDefault(partition, 0L);
         ahead
             .of(
-                log.records(Map.of(), Maps.filterKeys(logEnds, partition::equals)),
+                log.records(partition, requireNonNull(logEnds.get(partition))),
                 record -> eventInRightPartition(topics, record))
-            .forEachRemaining(read -> pass.add(read.value(), read.record().offset() < evaluated));
+            .forEachRemaining(
+                read -> {
+                  HeadSignature.in(read.record().headers()).forEach(verifier::take);
+                  pass.add(read.value(), read.record().offset() < evaluated);
+                });
         pass.finish();
       }
-      return verifier.result();
+      log.actors(verifier::chain);
+      return verifier.result(/* exported= */ false);
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
@@ -145,13 +210,76 @@ public final class Verifier {
     return scope.clusters().isEmpty() || scope.clusters().contains(cluster);
   }
 
-  private Verification result() {
-    for (Head head : heads.values()) {
-      if (isChosen(head.getCluster()) && !items.containsKey(head.getCluster())) {
-        report(head.getCluster(), new Checks(new HashChainCheck(scope.since(), unseen), null));
+  /** Queries replay each file by itself, so no file may add to a cluster that another one holds. */
+  private void check(Path file) {
+    Map<String, Cursor> cursors = new HashMap<>();
+    SortedSet<String> held = new TreeSet<>();
+    Map<String, Head> own =
+        ExportFile.read(
+            file,
+            (key, value) -> follow(Logged.from(key, value).orElse(null), cursors),
+            actor -> {
+              held.add(actor.getCluster());
+              chain(actor);
+            });
+    held.addAll(cursors.keySet());
+    held.stream()
+        .filter(cluster -> heads.containsKey(cluster) && !own.containsKey(cluster))
+        .map(
+            cluster ->
+                "%s holds records of %s, whose log is in another file.".formatted(file, cluster))
+        .forEach(findings::add);
+    ExportSignatures.damage(file).ifPresent(findings::add);
+  }
+
+  /**
+   * Takes a signature just before the record that it is on. One that reaches no further than
+   * another, as on a copy of a record, names a hash that has been sought already.
+   */
+  private void take(HeadSignature signature) {
+    if (signatures.add(signature)) {
+      seek(signature);
+    }
+  }
+
+  private void seek(HeadSignature signature) {
+    unseen.add(signature.head().getHash());
+  }
+
+  private void chain(ActorRecord actor) {
+    LiveEvidence.chainOf(actor, actors).add(actor);
+  }
+
+  /** Checks a record that has no trail to compare, and so needs no replay. */
+  private void follow(@Nullable Logged logged, Map<String, Cursor> cursors) {
+    if (logged == null) {
+      unreadable++;
+    } else if (isChosen(logged.event().getCluster())) {
+      String cluster = logged.event().getCluster();
+      Chain.Step step = Chain.follow(cursors.getOrDefault(cluster, Chain.START), logged);
+      cursors.put(cluster, step.cursor());
+      withoutTrail(cluster).chain().add(logged, step.fit());
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Checks withoutTrail(String cluster) {
+    return checked.computeIfAbsent(
+        cluster, none -> new Checks(new HashChainCheck(scope.since(), unseen), null));
+  }
+
+  private Verification result(boolean exported) {
+    Sets.union(heads.keySet(), signatures.clusters()).stream()
+        .filter(this::isChosen)
+        .forEach(this::withoutTrail);
+    checked.forEach((cluster, checks) -> report(cluster, checks, exported));
+    Names.requireKnownClusters(scope.clusters(), Sets.union(items.keySet(), heads.keySet()));
+    for (String cluster : new TreeSet<>(keys.keySet())) {
+      if (isChosen(cluster) && !items.containsKey(cluster)) {
+        findings.add(
+            "--key names the cluster \"%s\", of which there is no record.".formatted(cluster));
       }
     }
-    Names.requireKnownClusters(scope.clusters(), Sets.union(items.keySet(), heads.keySet()));
     for (Hash hash : Sets.intersection(noted, unseen)) {
       findings.add(
           "No chain%s has the head %s. The log was cut short or rewritten since it was noted."
@@ -167,15 +295,31 @@ public final class Verifier {
     return new Verification(List.copyOf(items.values()), findings, notes);
   }
 
-  private void report(String cluster, Checks checks) {
+  private void report(String cluster, Checks checks, boolean exported) {
     List<String> found = new ArrayList<>(checks.chain().finish());
     Logged last = checks.chain().last();
     long sequence = last == null ? 0 : last.event().getSequence();
+    Hash hash = last == null ? Hashes.NONE : last.hash();
     Head head = heads.get(cluster);
     if (head != null && unseen.contains(head.getHash())) {
       found.add(
           "Record %d is missing, out of place or altered: the chain lacks the hash that its writer noted. It ends at %d."
               .formatted(head.getSequence(), sequence));
+    }
+    if (exported && head == null) {
+      found.add("The export has no head for these records, so its end cannot be checked.");
+    }
+    SignatureCheck signed =
+        new SignatureCheck(
+            cluster,
+            keys.get(cluster),
+            scope.since(),
+            actors.getOrDefault(cluster, new ActorChain()));
+    signatures.of(cluster).forEach(one -> signed.add(one, !unseen.contains(one.head().getHash())));
+    found.addAll(signed.finish(sequence, hash, exported ? head : null));
+    notes.addAll(signed.notes());
+    if (!keys.isEmpty() && !keys.containsKey(cluster) && signed.reach() == null) {
+      notes.add("Warning: %s has no --key, and is not signed.".formatted(cluster));
     }
     TrailReplayCheck trail = checks.trail();
     if (trail != null) {
@@ -196,20 +340,21 @@ public final class Verifier {
         new Verification.Item(
             cluster,
             sequence,
-            Hashes.hex(last == null ? Hashes.NONE : last.hash()),
+            Hashes.hex(hash),
             checks.chain().records(),
             trail == null ? 0 : trail.compared(),
-            found));
+            found,
+            signed.reach()));
   }
 
-  /** Checks one partition or file. Its replay's state is freed when it ends. */
+  /** Checks one partition. Its replay's state is freed when it ends. */
   private final class ReplayPass {
-    private final @Nullable StoredTrail stored;
+    private final StoredTrail stored;
     private final Map<String, Checks> clusters = new TreeMap<>();
     private final List<TrailRecord> expected = new ArrayList<>();
     private final Replay replay = Replay.ofTrail(expected::add);
 
-    ReplayPass(@Nullable StoredTrail stored) {
+    ReplayPass(StoredTrail stored) {
       this.stored = stored;
     }
 
@@ -221,17 +366,24 @@ public final class Verifier {
         expected.clear();
         Chain.Fit fit = replay.apply(logged);
         checks.chain().add(logged, fit);
-        if (checks.trail() != null) {
-          checks.trail().add(logged.event(), fit, expected, evaluated);
-        }
+        requireNonNull(checks.trail()).add(logged.event(), fit, expected, evaluated);
       }
     }
 
     void finish() {
-      if (stored != null) {
-        stored.rest().forEach(this::checks);
-      }
-      clusters.forEach(Verifier.this::report);
+      stored.rest().forEach(this::checks);
+      clusters.forEach(
+          (cluster, checks) -> {
+            if (checks.chain().last() != null) {
+              checked.put(cluster, checks);
+            } else {
+              // This trail has no log beside it, though the cluster may have one in another
+              // partition.
+              requireNonNull(checks.trail())
+                  .finish()
+                  .ifPresent(found -> findings.add("In " + cluster + ": " + found));
+            }
+          });
     }
 
     @CanIgnoreReturnValue
@@ -241,9 +393,7 @@ public final class Verifier {
           name ->
               new Checks(
                   new HashChainCheck(scope.since(), unseen),
-                  stored == null
-                      ? null
-                      : new TrailReplayCheck(() -> stored.next(name), scope.since())));
+                  new TrailReplayCheck(() -> stored.next(name), scope.since())));
     }
   }
 }

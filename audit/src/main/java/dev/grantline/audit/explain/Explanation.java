@@ -1,5 +1,7 @@
 package dev.grantline.audit.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.model.State;
@@ -13,6 +15,7 @@ import dev.grantline.audit.query.Window;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param fix the smallest grants that would permit what is refused, as YAML; null if nothing is
  * @param decision the latest change to a grant that caused a refusal, or if nothing is refused, the
  *     latest behind any of the references; for a grant, its own last change
+ * @param advice what to know before applying the fix
  */
 public record Explanation(
     String cluster,
@@ -35,7 +39,28 @@ public record Explanation(
     List<Hop> hops,
     List<String> nearMisses,
     @Nullable String fix,
-    @JsonUnwrapped Decision decision) {
+    @JsonUnwrapped Decision decision,
+    List<String> advice) {
+  /** A server of format 1 sends no advice. */
+  public Explanation {
+    advice = requireNonNullElse(advice, List.of());
+  }
+
+  /** One without advice. */
+  public Explanation(
+      String cluster,
+      End object,
+      boolean exists,
+      List<Status> conditions,
+      List<Hop> hops,
+      List<String> nearMisses,
+      @Nullable String fix,
+      Decision decision) {
+    this(cluster, object, exists, conditions, hops, nearMisses, fix, decision, List.of());
+  }
+
+  private static final String SEVERAL_CLUSTERS =
+      "Warning: the object is in several clusters, and a fix is for one of them. Choose it with --cluster before you apply anything.";
   private static final String SEVERAL_GRANTS =
       "Warning: the fix is several grants, and some refusals may be meant. Apply only those that you want.";
 
@@ -65,6 +90,7 @@ public record Explanation(
                 cluster ->
                     new ObjectExplainer(
                             new State(queries.sql(), cluster, window.end()),
+                            queries.latest(cluster),
                             new Decisions(queries, cluster, window.end()),
                             namespace -> queries.sight().sees(cluster, namespace))
                         .explain(cluster, id))
@@ -81,9 +107,16 @@ public record Explanation(
             .flatMap(String::lines)
             .filter(line -> line.startsWith("kind: "))
             .count();
+    List<String> notes = new ArrayList<>();
+    if (grants > 1) {
+      notes.add(SEVERAL_GRANTS);
+    }
+    if (grants > 0 && items.size() > 1) {
+      notes.add(SEVERAL_CLUSTERS);
+    }
     return new Answer<>(
         items,
         queries.gaps(concerned, window, Kind.RENDER_ARTIFACT.is(id) || Kind.REGISTRY.is(id)),
-        grants > 1 ? List.of(SEVERAL_GRANTS) : List.of());
+        notes);
   }
 }

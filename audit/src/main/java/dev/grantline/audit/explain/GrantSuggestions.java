@@ -51,20 +51,25 @@ final class GrantSuggestions {
         || misplaced.isMisplaced(grant.getId(), permission);
   }
 
-  /** One grant per pair of namespaces and referenced kind, so that nothing else is opened. */
-  @Nullable String fix() {
+  /**
+   * One grant per pair of namespaces and referenced kind, so that nothing else is opened. Each has
+   * a name that is free in {@code latest}, so that nothing is replaced.
+   */
+  @Nullable String fix(State latest) {
     Set<Permission> fixable = Sets.filter(missing, one -> Names.isNamespace(one.getNamespace()));
     var groups = Multimaps.asMap(Multimaps.index(fixable, GrantSuggestions::grantKey)).values();
-    return groups.isEmpty() ? null : groups.stream().map(this::grant).collect(joining("---\n"));
+    return groups.isEmpty()
+        ? null
+        : groups.stream().map(group -> grant(group, latest)).collect(joining("---\n"));
   }
 
   private static List<String> grantKey(Permission one) {
     return List.of(one.getNamespace(), one.getFrom().getNamespace(), one.getTo().getKind());
   }
 
-  private String grant(List<Permission> permissions) {
+  private String grant(List<Permission> permissions, State latest) {
     return visible.test(permissions.get(0).getNamespace())
-        ? GrantManifest.giving(permissions, id -> state.object(id) != null)
+        ? GrantManifest.giving(permissions, id -> latest.object(id) != null)
         : GrantManifest.givingUnseen(permissions);
   }
 }

@@ -47,6 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ObjectExplainer {
   private final State state;
+  private final State latest;
   private final Decisions decisions;
   private final Predicate<String> visible;
   private final List<Explanation.Hop> hops = new ArrayList<>();
@@ -54,7 +55,9 @@ final class ObjectExplainer {
   private final Set<Permission> missing = new LinkedHashSet<>();
   private final Map<Tally, Long> tallies = new HashMap<>();
 
-  ObjectExplainer(State state, Decisions decisions, Predicate<String> visible) {
+  /** It explains {@code state}. A fix is applied to the cluster as it is in {@code latest}. */
+  ObjectExplainer(State state, State latest, Decisions decisions, Predicate<String> visible) {
+    this.latest = latest;
     this.state = state;
     this.decisions = decisions;
     this.visible = visible;
@@ -85,8 +88,19 @@ final class ObjectExplainer {
         conditions(object),
         hops,
         List.copyOf(nearMisses),
-        remedies.fix(),
-        decision(id));
+        remedies.fix(latest),
+        decision(id),
+        advice());
+  }
+
+  private List<String> advice() {
+    if (!missing.isEmpty() && missing.stream().allMatch(latest::covers)) {
+      return List.of("All of this is permitted by now, so the fix is no longer needed.");
+    }
+    return missing.stream()
+        .flatMap(permission -> decisions.whereToReopen(permission).stream())
+        .distinct()
+        .toList();
   }
 
   private Decision decision(ObjectId id) {

@@ -192,8 +192,9 @@ final class LogIndexer {
 
   private void mark(String cluster, Position at, Instant blindSince, boolean retired) {
     sql.update(
-        "REPLACE INTO marker VALUES (?, ?, ?, ?)",
+        "REPLACE INTO marker VALUES (?, ?, ?, ?, ?)",
         cluster,
+        at.millis(),
         at.sequence(),
         blindSince.toEpochMilli(),
         retired);

@@ -27,6 +27,7 @@ record TrailIndexer(Sql sql) {
       access(cluster, at, change, place);
     } else if (record.getBody() instanceof PermissionChange change) {
       cover(cluster, at, change);
+      coverChange(cluster, at, change, place);
     } else if (record.getBody() instanceof Gap gap) {
       long since = gap.getSince().toEpochMilli();
       for (Kind kind : List.of(Kind.REFERENCE_GRANT, Kind.RENDER_ARTIFACT)) {
@@ -69,6 +70,28 @@ record TrailIndexer(Sql sql) {
         permission.getFrom().getNamespace(),
         permission.getFrom().getKind(),
         change.getGrant());
+  }
+
+  private void coverChange(String cluster, Position at, PermissionChange change, long place) {
+    Permission permission = change.getPermission();
+    Cause cause = change.getCause();
+    sql.update(
+        "INSERT INTO cover_change VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        cluster,
+        permission.getNamespace(),
+        permission.getTo().getKind(),
+        permission.getFrom().getNamespace(),
+        permission.getFrom().getKind(),
+        change.getGrant(),
+        change.getOpened(),
+        at.millis(),
+        at.sequence(),
+        place,
+        Keys.of(cause.getObject()),
+        cause.getAction().name(),
+        cause.getInSnapshot(),
+        cause.getRetired(),
+        cause.getTemplate());
   }
 
   private void access(String cluster, Position at, AccessChange change, long place) {

@@ -1,6 +1,5 @@
 package dev.grantline.audit.query;
 
-import dev.grantline.audit.model.Span;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param until null if it lasts
  * @param grants those that covered it during the time asked about
  * @param templates the GrantTemplates behind those grants
+ * @param sinceNotBefore null if its start was watched. Otherwise it began after this, and no later
+ *     than {@code since}
+ * @param untilNotBefore the same for its end
  */
 public record Access(
     String cluster,
@@ -20,9 +22,18 @@ public record Access(
     Instant since,
     @Nullable Instant until,
     List<String> grants,
-    List<String> templates) {
-  static Access during(
-      Span span, String cluster, End from, End to, List<String> grants, List<String> templates) {
-    return new Access(cluster, from, to, span.began(), span.ended(), grants, templates);
+    List<String> templates,
+    @Nullable Instant sinceNotBefore,
+    @Nullable Instant untilNotBefore) {
+  /** One whose start and end were both watched. */
+  public Access(
+      String cluster,
+      End from,
+      End to,
+      Instant since,
+      @Nullable Instant until,
+      List<String> grants,
+      List<String> templates) {
+    this(cluster, from, to, since, until, grants, templates, null, null);
   }
 }

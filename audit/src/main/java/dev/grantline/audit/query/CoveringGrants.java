@@ -51,10 +51,12 @@ final class CoveringGrants {
   }
 
   private final Sql sql;
+  private final SnapshotRanges ranges;
   private final Map<PermissionKey, List<GrantSpan>> loaded = new HashMap<>();
 
-  CoveringGrants(Sql sql) {
+  CoveringGrants(Sql sql, SnapshotRanges ranges) {
     this.sql = sql;
+    this.ranges = ranges;
   }
 
   /** The times when any grant covered a permission. One goes on if another grant takes over. */
@@ -62,18 +64,21 @@ final class CoveringGrants {
     return Span.union(of(permission).stream().map(GrantSpan::span));
   }
 
-  /** The grants that covered a permission for some part of a span that lies in a window. */
+  /**
+   * The grants that may have covered a permission for some part of a span that lies in a window.
+   */
   List<String> during(PermissionKey permission, Span span, Window window) {
-    return names(permission, overlaps(span, window), GrantSpan::grant);
+    return names(permission, overlaps(permission.cluster(), span, window), GrantSpan::grant);
   }
 
   /** The templates behind the same grants. */
   List<String> templatesDuring(PermissionKey permission, Span span, Window window) {
-    return names(permission, overlaps(span, window), GrantSpan::template);
+    return names(permission, overlaps(permission.cluster(), span, window), GrantSpan::template);
   }
 
-  private static Predicate<Span> overlaps(Span span, Window window) {
-    return held -> held.intersect(span).filter(window::touches).isPresent();
+  private Predicate<Span> overlaps(String cluster, Span span, Window window) {
+    return held ->
+        held.intersect(span).filter(both -> ranges.mayTouch(cluster, both, window)).isPresent();
   }
 
   List<String> at(PermissionKey permission, Position position) {

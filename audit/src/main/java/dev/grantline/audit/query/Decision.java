@@ -13,12 +13,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changed with {@code cause}, null if no grant has ever had a part in it
  * @param actor null if unknown
+ * @param notBefore as in {@link HistoryItem}
  */
 public record Decision(
     @Nullable Instant changed,
     @Nullable String cause,
     @Nullable Actor actor,
-    @Nullable String hint) {
+    @Nullable String hint,
+    @Nullable Instant notBefore) {
+  /** One that was watched. */
+  public Decision(
+      @Nullable Instant changed,
+      @Nullable String cause,
+      @Nullable Actor actor,
+      @Nullable String hint) {
+    this(changed, cause, actor, hint, null);
+  }
+
   public static final Decision NONE = new Decision(null, null, null, null);
 
   public static Decision latest(Stream<Decision> decisions) {

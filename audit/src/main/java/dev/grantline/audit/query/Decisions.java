@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.grantline.audit.actors.Attribution;
 import dev.grantline.audit.model.Position;
+import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.GrantSpan;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.schemas.Kind;
@@ -48,9 +49,27 @@ public final class Decisions {
             .max(comparing(CoverChange::at).thenComparing(CoverChange::opened)));
   }
 
+  /** Where to put a permission back, if the grant that last gave it has an owner that shows. */
+  public Optional<String> whereToReopen(Permission permission) {
+    String home = permission.getNamespace();
+    return closings(coversOf(permission))
+        .filter(closing -> queries.sight().sees(cluster, home))
+        .max(comparing(CoverChange::at).thenComparing(CoverChange::grant))
+        .map(
+            closing ->
+                new State(queries.sql(), cluster, closing.at.justBefore())
+                    .object(Kind.REFERENCE_GRANT.id(home, closing.grant)))
+        .flatMap(grant -> GrantOwners.whereToChange(grant, queries.sight().seesAll(cluster)));
+  }
+
+  private List<GrantSpan> coversOf(Permission permission) {
+    return queries
+        .covers()
+        .of(new PermissionKey(cluster, End.from(permission), End.to(permission)));
+  }
+
   private Decision find(Permission permission) {
-    List<GrantSpan> covers =
-        queries.covers().of(new PermissionKey(cluster, End.from(permission), End.to(permission)));
+    List<GrantSpan> covers = coversOf(permission);
     return decision(
         permission.getNamespace(),
         openings(covers)
@@ -92,6 +111,7 @@ public final class Decisions {
         change.at.time(),
         HistoryItem.describe(queries.sight().shown(cluster, cause)),
         by.actor(),
-        by.hint());
+        by.hint(),
+        queries.ranges().notBefore(cluster, change.at));
   }
 }

@@ -24,6 +24,10 @@ public record Edge(
     Refused.counts(filter, instant, queries)
         .forEach((key, count) -> edges.add(of(key, "Refused", count, List.of())));
     for (Access permission : queries.permissions(filter, instant).items()) {
+      // Within a gap, the map shows the state that was last known.
+      if (permission.since().toEpochMilli() > instant.last()) {
+        continue;
+      }
       PermissionKey key = PermissionKey.of(permission);
       long count = uses.getOrDefault(key, 0L);
       edges.add(of(key, count == 0 ? "Unused" : "Used", count, permission.grants()));

@@ -1,5 +1,6 @@
 package dev.grantline.audit.query;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
@@ -7,7 +8,10 @@ import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +21,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusters empty for all
  * @param grant NAME or NAMESPACE/NAME
+ * @param objectNamespace that of the named object, at the same end
  */
 public record Filter(
     List<String> clusters,
     @Nullable String namespace,
     @Nullable Kind kind,
     @Nullable String name,
-    @Nullable String grant) {
+    @Nullable String grant,
+    @Nullable String objectNamespace) {
+  /** One whose object may be in any namespace. */
+  public Filter(
+      List<String> clusters,
+      @Nullable String namespace,
+      @Nullable Kind kind,
+      @Nullable String name,
+      @Nullable String grant) {
+    this(clusters, namespace, kind, name, grant, null);
+  }
+
   public static final Filter NONE = ofClusters(List.of());
 
   public static Filter ofClusters(List<String> clusters) {
@@ -33,7 +49,7 @@ public record Filter(
   /**
    * A filter as people write it.
    *
-   * @param object NAME or KIND/NAME
+   * @param object NAME, KIND/NAME or KIND/NAMESPACE/NAME
    */
   public static Filter of(
       List<String> clusters,
@@ -42,8 +58,13 @@ public record Filter(
       @Nullable String object,
       @Nullable String grant) {
     List<String> parts = object == null ? List.of() : Splitter.on('/').splitToList(object);
+    if (parts.size() > 3 || (parts.size() == 3 && parts.contains(""))) {
+      throw new Problem(
+          "Name the object as NAME, KIND/NAME or KIND/NAMESPACE/NAME, not \"%s\"."
+              .formatted(object));
+    }
     Set<Kind> kinds =
-        Stream.concat(Stream.ofNullable(kind), parts.stream().limit(Math.max(0, parts.size() - 1)))
+        Stream.concat(Stream.ofNullable(kind), parts.stream().limit(parts.size() > 1 ? 1 : 0))
             .map(Kind::require)
             .collect(toSet());
     if (kinds.size() > 1) {
@@ -54,11 +75,12 @@ public record Filter(
         namespace,
         kinds.stream().findAny().orElse(null),
         parts.isEmpty() ? null : parts.get(parts.size() - 1),
-        grant);
+        grant,
+        parts.size() == 3 ? parts.get(1) : null);
   }
 
   /** Rejects a kind that no reference has, since the empty answer would read as "no access". */
-  void requireKindOfAnEnd() {
+  public void requireKindOfAnEnd() {
     if (kind != null
         && Stream.of(Rule.values()).noneMatch(rule -> rule.from() == kind || rule.to() == kind)) {
       throw new Problem(
@@ -67,7 +89,22 @@ public record Filter(
     }
   }
 
-  boolean admitsGrants(String grantNamespace, List<String> grants) {
+  /** Whether a reference passes, leaving aside its cluster and grants. Unnamed ends fail a name. */
+  public boolean admits(End from, End to) {
+    return (namespace == null
+            || namespace.equals(from.namespace())
+            || namespace.equals(to.namespace()))
+        && (admits(from) || admits(to));
+  }
+
+  private boolean admits(End end) {
+    return (kind == null || kind.toString().equals(end.kind()))
+        && (name == null || name.equals(end.name()))
+        && (objectNamespace == null || objectNamespace.equals(end.namespace()));
+  }
+
+  /** Whether one of some grants of a namespace is the one asked for, if any is. */
+  public boolean admitsGrants(String grantNamespace, List<String> grants) {
     return grant == null
         || grants.stream()
             .anyMatch(one -> grant.equals(one) || grant.equals(grantNamespace + "/" + one));
@@ -85,17 +122,20 @@ public record Filter(
           "(+to_ns, +from_ns) IN (SELECT to_ns, from_ns FROM cover WHERE ? IN (grant_name, to_ns || '/' || grant_name))",
           grant);
     }
-    if (hasNames && name != null && kind != null) {
+    Map<String, String> ofOneEnd = new TreeMap<>();
+    Optional.ofNullable(kind).ifPresent(wanted -> ofOneEnd.put("kind", wanted.toString()));
+    if (hasNames) {
+      Optional.ofNullable(name).ifPresent(wanted -> ofOneEnd.put("name", wanted));
+      Optional.ofNullable(objectNamespace).ifPresent(wanted -> ofOneEnd.put("ns", wanted));
+    }
+    if (!ofOneEnd.isEmpty()) {
+      String end =
+          ofOneEnd.keySet().stream()
+              .map(column -> "%1$s_" + column + " = ?")
+              .collect(joining(" AND "));
       where.and(
-          "(from_kind = ? AND from_name = ? OR to_kind = ? AND to_name = ?)",
-          kind.toString(),
-          name,
-          kind.toString(),
-          name);
-    } else if (hasNames && name != null) {
-      where.and("? IN (from_name, to_name)", name);
-    } else if (kind != null) {
-      where.and("? IN (from_kind, to_kind)", kind.toString());
+          "(" + end.formatted("from") + " OR " + end.formatted("to") + ")",
+          Stream.concat(ofOneEnd.values().stream(), ofOneEnd.values().stream()).toArray());
     }
     return where;
   }

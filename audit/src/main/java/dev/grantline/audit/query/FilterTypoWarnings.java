@@ -4,6 +4,8 @@ import dev.grantline.audit.model.Sql;
 import dev.grantline.schemas.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Warns of names in a filter that the log has never seen, so no typo reads as "no access". */
 final class FilterTypoWarnings {
@@ -12,8 +14,14 @@ final class FilterTypoWarnings {
   /** One warning for each such name. */
   static List<String> in(Filter filter, Sight sight, Sql sql) {
     List<String> unseen = new ArrayList<>();
-    if (filter.namespace() != null && lacks(sql, sight, "? IN (ns, to_ns)", filter.namespace())) {
-      unseen.add("an object in the namespace \"%s\"".formatted(filter.namespace()));
+    for (String namespace :
+        Stream.of(filter.namespace(), filter.objectNamespace())
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList()) {
+      if (lacks(sql, sight, "? IN (ns, to_ns)", namespace)) {
+        unseen.add("an object in the namespace \"%s\"".formatted(namespace));
+      }
     }
     if (filter.name() != null && lacks(sql, sight, "? IN (name, to_name)", filter.name())) {
       unseen.add("an object named \"%s\"".formatted(filter.name()));

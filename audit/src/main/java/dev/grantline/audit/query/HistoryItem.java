@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * @param actor who changed the grant that is the cause; null if unknown, or if the cause is no
  *     grant
  * @param hint what that grant says of who manages it
+ * @param notBefore null if the change was watched. Otherwise a snapshot found it at {@code time},
+ *     and this is the start of the gap before that snapshot
+ * @param sinceNotBefore with {@code untilNotBefore}, as in {@link Access}
  */
 public record HistoryItem(
     Instant time,
@@ -43,7 +46,45 @@ public record HistoryItem(
     long sequence,
     @Nullable String revocation,
     @Nullable Actor actor,
-    @Nullable String hint) {
+    @Nullable String hint,
+    @Nullable Instant notBefore,
+    @Nullable Instant sinceNotBefore,
+    @Nullable Instant untilNotBefore) {
+  /** One that was watched, as were the start and end of its access. */
+  public HistoryItem(
+      Instant time,
+      String change,
+      String cluster,
+      End from,
+      End to,
+      @Nullable Instant since,
+      @Nullable Instant until,
+      List<String> grants,
+      String cause,
+      @Nullable String template,
+      long sequence,
+      @Nullable String revocation,
+      @Nullable Actor actor,
+      @Nullable String hint) {
+    this(
+        time,
+        change,
+        cluster,
+        from,
+        to,
+        since,
+        until,
+        grants,
+        cause,
+        template,
+        sequence,
+        revocation,
+        actor,
+        hint,
+        null,
+        null,
+        null);
+  }
 
   static final String SELECT = "SELECT * FROM change JOIN access ON access.id = change.access";
 
@@ -58,14 +99,7 @@ public record HistoryItem(
     Position covered = change == Change.GRANTED ? at : at.justBefore();
     List<String> grants =
         denied ? List.of() : queries.covers().at(PermissionKey.of(cluster, from, to), covered);
-    Cause stored =
-        new Cause(
-            Keys.objectId(Keys.parts(row.text("cause")), 0),
-            Action.valueOf(row.text("action")),
-            row.number("in_snapshot") != 0,
-            row.number("retired") != 0,
-            row.has("template") ? row.text("template") : null);
-    Cause cause = queries.sight().shown(cluster, stored);
+    Cause cause = queries.sight().shown(cluster, causeIn(row));
     Attribution by = queries.actors().behind(cluster, cause, at);
     return new HistoryItem(
         row.time("time"),
@@ -81,7 +115,19 @@ public record HistoryItem(
         at.sequence(),
         row.has("revocation") ? row.text("revocation") : null,
         by.actor(),
-        by.hint());
+        by.hint(),
+        queries.ranges().notBefore(cluster, at),
+        denied ? null : queries.ranges().notBefore(cluster, span.since()),
+        denied ? null : queries.ranges().notBefore(cluster, span.until()));
+  }
+
+  static Cause causeIn(Sql.Row row) {
+    return new Cause(
+        Keys.objectId(Keys.parts(row.text("cause")), 0),
+        Action.valueOf(row.text("action")),
+        row.number("in_snapshot") != 0,
+        row.number("retired") != 0,
+        row.has("template") ? row.text("template") : null);
   }
 
   static String describe(Cause cause) {

@@ -8,10 +8,14 @@ import java.util.List;
 /**
  * One bar of the timeline: an equal share of a range of time, and its number of accesses.
  *
- * @param accesses how many held during some of it
+ * @param accesses how many held, or may have held, during some of it
  */
 public record Period(Instant since, Instant until, long accesses) {
   private static final int PARTS = 120;
+
+  /** An access that a snapshot found may have begun just after the gap before it did. */
+  private static final String EARLIEST_START =
+      "coalesce((SELECT min(blind_since + 1, time) FROM marker WHERE cluster = access.cluster AND time = since AND seq = since_seq), since)";
 
   /** A range without a start begins with the log. */
   public static Answer<Period> over(Filter filter, Window window, Queries queries) {
@@ -24,13 +28,12 @@ public record Period(Instant since, Instant until, long accesses) {
 
     long[] steps = new long[parts + 1];
     String part = "(min(max(%s, " + start + "), " + (end - 1) + ") - " + start + ") / " + width;
-    window
-        .limit(queries.where(filter, true))
+    SnapshotRanges.spansIn(window, queries.where(filter, true))
         .and("NOT denied")
         .list(
             queries.sql(),
             "SELECT %s AS first, %s AS last, count(*) AS count FROM access"
-                .formatted(part.formatted("since"), part.formatted("max(since, until - 1)")),
+                .formatted(part.formatted(EARLIEST_START), part.formatted("max(since, until - 1)")),
             "GROUP BY 1, 2",
             row -> new long[] {row.number("first"), row.number("last"), row.number("count")})
         .forEach(

@@ -7,11 +7,13 @@ import dev.grantline.audit.actors.Actors;
 import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
+import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +29,7 @@ public final class Queries {
 
   private final Sql sql;
   private final Sight sight;
+  private final SnapshotRanges ranges;
   private final CoveringGrants covers;
   private final Actors actors;
 
@@ -37,7 +40,8 @@ public final class Queries {
   public Queries(Sql sql, Sight sight) {
     this.sight = sight;
     this.sql = sql;
-    this.covers = new CoveringGrants(sql);
+    this.ranges = new SnapshotRanges(sql);
+    this.covers = new CoveringGrants(sql, ranges);
     this.actors = new Actors(sql, sight::sees);
   }
 
@@ -52,7 +56,7 @@ public final class Queries {
         page.read(
             sql,
             "SELECT * FROM access",
-            window.limit(where(filter, true)).and("NOT denied"),
+            SnapshotRanges.spansIn(window, where(filter, true)).and("NOT denied"),
             new Page.Order(ordering("since", filter), "place"),
             row ->
                 item(
@@ -73,14 +77,15 @@ public final class Queries {
       throw new Problem("A permission names no objects. Filter by --kind, --grant or -n instead.");
     }
     WhereClause where =
-        where(filter, false).and("since <= ? AND until >= ?", window.last(), window.first());
+        SnapshotRanges.mayHaveHappened(where(filter, false), "since", "since_seq", window)
+            .and("until >= ?", window.first());
     String select = "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns FROM cover";
     List<Access> items =
         where.list(sql, select, "", PermissionKey::read).stream()
             .flatMap(
                 key ->
                     covers.spans(key).stream()
-                        .filter(window::touches)
+                        .filter(span -> ranges.mayTouch(key.cluster(), span, window))
                         .map(span -> item(key.cluster(), key.from(), key.to(), span, window)))
             .filter(
                 permission -> filter.admitsGrants(permission.to().namespace(), permission.grants()))
@@ -91,13 +96,22 @@ public final class Queries {
 
   /** The permissions that exist at the end of a window, and that nothing relied on during it. */
   public Answer<Unused> unused(Filter filter, Window window) {
-    WhereClause uses = where(filter, false).and("NOT denied AND +since <= ?", window.last());
+    return unused(filter, window, Duration.ZERO);
+  }
+
+  /** The same, where gaps up to some length do not keep a permission from being safe to remove. */
+  public Answer<Unused> unused(Filter filter, Window window, Duration ignoredGaps) {
+    RemovalVerdicts verdicts = new RemovalVerdicts(this, window, ignoredGaps);
+    WhereClause uses =
+        SnapshotRanges.mayHaveHappened(where(filter, false), "+since", "+since_seq", window)
+            .and("NOT denied");
     Map<PermissionKey, Long> usedUntil = PermissionKey.aggregate(sql, "max(until)", "access", uses);
     List<Unused> items = new ArrayList<>();
     Instant end = window.until() == null ? null : Instant.ofEpochMilli(window.last());
     for (Access permission : permissions(filter, Window.at(end, window.now())).items()) {
       Long until = usedUntil.get(PermissionKey.of(permission));
       if (until == null || until <= window.first()) {
+        RemovalVerdicts.Verdict verdict = verdicts.on(permission);
         items.add(
             new Unused(
                 permission.cluster(),
@@ -106,7 +120,10 @@ public final class Queries {
                 permission.since(),
                 null,
                 permission.grants(),
-                until == null ? null : Instant.ofEpochMilli(until)));
+                until == null ? null : Instant.ofEpochMilli(until),
+                permission.sinceNotBefore(),
+                verdict.name(),
+                verdict.reason()));
       }
     }
     return answer(items, filter, window, true);
@@ -116,8 +133,7 @@ public final class Queries {
   public Answer<HistoryItem> history(Filter filter, Window window, Page page) {
     filter.requireKindOfAnEnd();
     String time = ordering("time", filter);
-    WhereClause where =
-        where(filter, true).and(time + " BETWEEN ? AND ?", window.first(), window.last());
+    WhereClause where = ranges.changesIn(window, where(filter, true), time);
     return answer(changes(filter, where, time, page), filter, window, true);
   }
 
@@ -162,6 +178,9 @@ public final class Queries {
     }
     if (filter.name() != null) {
       where.and("name = ?", filter.name());
+    }
+    if (filter.objectNamespace() != null) {
+      where.and("ns = ?", filter.objectNamespace());
     }
     if (filter.grant() != null) {
       where.and(
@@ -244,6 +263,15 @@ public final class Queries {
     return actors;
   }
 
+  SnapshotRanges ranges() {
+    return ranges;
+  }
+
+  /** A cluster's objects at the end of its log, against which any advice must be safe. */
+  public State latest(String cluster) {
+    return new State(sql, cluster, Window.at(null, Instant.EPOCH).end());
+  }
+
   CoveringGrants covers() {
     return covers;
   }
@@ -264,18 +292,32 @@ public final class Queries {
   }
 
   /** A plus keeps SQLite off the index by time, where the indexes by namespace do better. */
-  private static String ordering(String time, Filter filter) {
+  static String ordering(String time, Filter filter) {
     return filter.namespace() == null ? time : "+" + time;
   }
 
   private Access item(String cluster, End from, End to, Span span, Window window) {
     PermissionKey permission = PermissionKey.of(cluster, from, to);
-    return Access.during(
+    return during(
         span,
         cluster,
         from,
         to,
         covers.during(permission, span, window),
         sight.seesAll(cluster) ? covers.templatesDuring(permission, span, window) : List.of());
+  }
+
+  Access during(
+      Span span, String cluster, End from, End to, List<String> grants, List<String> templates) {
+    return new Access(
+        cluster,
+        from,
+        to,
+        span.began(),
+        span.ended(),
+        grants,
+        templates,
+        ranges.notBefore(cluster, span.since()),
+        ranges.notBefore(cluster, span.until()));
   }
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param from the kind and namespace that were permitted, or the Release
  * @param binding the ReleaseBinding of a bound Release
  * @param local whether that was from the Target's own namespace, which takes no grant
+ * @param sinceNotBefore with {@code untilNotBefore}, as in {@link Access}
  */
 public record Reach(
     String type,
@@ -37,7 +38,23 @@ public record Reach(
     Instant since,
     @Nullable Instant until,
     List<String> grants,
-    boolean local) {
+    boolean local,
+    @Nullable Instant sinceNotBefore,
+    @Nullable Instant untilNotBefore) {
+  /** One whose start and end were both watched. */
+  public Reach(
+      String type,
+      String cluster,
+      End from,
+      End to,
+      @Nullable String binding,
+      Instant since,
+      @Nullable Instant until,
+      List<String> grants,
+      boolean local) {
+    this(type, cluster, from, to, binding, since, until, grants, local, null, null);
+  }
+
   private static final String RBAC =
       "Kubernetes RBAC is not covered: this says which namespaces could deploy, not which people could act in them.";
 
@@ -83,8 +100,8 @@ public record Reach(
     End to = End.of(target);
     Stream<Access> local =
         Span.union(versions.stream()).stream()
-            .filter(window::touches)
-            .map(span -> Access.during(span, cluster, ownBindings, to, List.of(), List.of()));
+            .filter(one -> queries.ranges().mayTouch(cluster, one, window))
+            .map(span -> queries.during(span, cluster, ownBindings, to, List.of(), List.of()));
     Set<String> deploying = Set.of(Kind.RELEASE_BINDING.toString(), Kind.PROFILE.toString());
     Stream<Access> granted =
         queries
@@ -110,7 +127,9 @@ public record Reach(
         access.since(),
         access.until(),
         access.grants(),
-        local);
+        local,
+        access.sinceNotBefore(),
+        access.untilNotBefore());
   }
 
   private static Stream<Reach> bound(
@@ -145,7 +164,8 @@ public record Reach(
             bound =
                 bound.flatMap(span -> covered.stream().flatMap(c -> c.intersect(span).stream()));
           }
-          for (Span span : bound.filter(window::touches).toList()) {
+          for (Span span :
+              bound.filter(one -> queries.ranges().mayTouch(cluster, one, window)).toList()) {
             items.add(
                 new Reach(
                     "Bound",
@@ -156,7 +176,9 @@ public record Reach(
                     span.began(),
                     span.ended(),
                     link.crosses() ? queries.covers().during(permission, span, window) : List.of(),
-                    !link.crosses()));
+                    !link.crosses(),
+                    queries.ranges().notBefore(cluster, span.since()),
+                    queries.ranges().notBefore(cluster, span.until())));
           }
         });
     return items.stream();

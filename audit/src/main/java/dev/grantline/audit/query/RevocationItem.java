@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One row in the list of revocations. {@link RevocationReport} has the details.
  *
  * @param accesses how many it ended
+ * @param notBefore as in {@link HistoryItem}
  */
 public record RevocationItem(
     String id,
@@ -22,7 +23,21 @@ public record RevocationItem(
     String cause,
     @Nullable Actor actor,
     @Nullable String hint,
-    long accesses) {
+    long accesses,
+    @Nullable Instant notBefore) {
+  /** One that was watched. */
+  public RevocationItem(
+      String id,
+      String cluster,
+      Instant time,
+      End grant,
+      String cause,
+      @Nullable Actor actor,
+      @Nullable String hint,
+      long accesses) {
+    this(id, cluster, time, grant, cause, actor, hint, accesses, null);
+  }
+
   /** The newest come first. */
   public static Answer<RevocationItem> during(
       Filter filter, Window window, Page page, Queries queries) {
@@ -30,7 +45,7 @@ public record RevocationItem(
         page.read(
             queries.sql(),
             "SELECT cluster, record FROM revocation",
-            where(filter, queries).and("time BETWEEN ? AND ?", window.first(), window.last()),
+            queries.ranges().changesIn(window, where(filter, queries), "time"),
             new Page.Order("-time", "-place"),
             row -> of(Codec.TRAIL.decode(row.bytes("record")), filter, queries),
             item -> true),
@@ -67,6 +82,7 @@ public record RevocationItem(
         HistoryItem.describe(queries.sight().shown(record.getCluster(), revocation.getCause())),
         by.actor(),
         by.hint(),
-        ended.list(queries.sql(), count, "", row -> row.number("count")).get(0));
+        ended.list(queries.sql(), count, "", row -> row.number("count")).get(0),
+        queries.ranges().notBefore(record.getCluster(), at));
   }
 }

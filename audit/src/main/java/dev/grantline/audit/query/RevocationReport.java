@@ -1,7 +1,7 @@
 package dev.grantline.audit.query;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,7 +11,6 @@ import dev.grantline.audit.actors.Attribution;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
-import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
@@ -21,7 +20,6 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Cause;
-import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
@@ -43,7 +41,10 @@ import org.jspecify.annotations.Nullable;
  * @param actor null if unknown
  * @param affected every access that it ended
  * @param workloads what that means for each Target downstream
- * @param manifest the grant as it was, to put back; null for a caller who may not see its namespace
+ * @param manifest grants that give back what is still missing, and change nothing else; null if
+ *     nothing is, and for a caller who may not see the grant's namespace
+ * @param notBefore as in {@link HistoryItem}
+ * @param advice what to know before applying the manifest
  */
 public record RevocationReport(
     String id,
@@ -56,7 +57,42 @@ public record RevocationReport(
     List<Access> permissions,
     List<HistoryItem> affected,
     List<Workload> workloads,
-    @Nullable String manifest) {
+    @Nullable String manifest,
+    @Nullable Instant notBefore,
+    List<String> advice) {
+  /** A server of format 1 sends no advice. */
+  public RevocationReport {
+    advice = requireNonNullElse(advice, List.of());
+  }
+
+  /** One that was watched, without advice. */
+  public RevocationReport(
+      String id,
+      String cluster,
+      Instant time,
+      End grant,
+      String cause,
+      @Nullable Actor actor,
+      @Nullable String hint,
+      List<Access> permissions,
+      List<HistoryItem> affected,
+      List<Workload> workloads,
+      @Nullable String manifest) {
+    this(
+        id,
+        cluster,
+        time,
+        grant,
+        cause,
+        actor,
+        hint,
+        permissions,
+        affected,
+        workloads,
+        manifest,
+        null,
+        List.of());
+  }
 
   /** What SolAr does to one Target as a result. */
   public record Workload(End target, String effect) {}
@@ -95,6 +131,17 @@ public record RevocationReport(
     Sight sight = queries.sight();
     Attribution by = queries.actors().behind(cluster, revocation.getCause(), at);
     Cause cause = sight.shown(cluster, revocation.getCause());
+    List<Access> lost = lostPermissions(cluster, grant, cause, at, queries);
+    LostAccessRemedy remedy =
+        sight.sees(cluster, grant.getId().getNamespace())
+            ? LostAccessRemedy.of(
+                grant,
+                lost.stream()
+                    .map(one -> Permissions.between(one.from().id(), one.to().id()))
+                    .toList(),
+                queries.latest(cluster),
+                sight.seesAll(cluster))
+            : LostAccessRemedy.NONE;
     RevocationReport report =
         new RevocationReport(
             revocation.getId(),
@@ -104,33 +151,30 @@ public record RevocationReport(
             HistoryItem.describe(cause),
             by.actor(),
             by.hint(),
-            lostPermissions(cluster, grant, cause, at, queries.covers()).stream()
-                .filter(lost -> sight.seesEither(cluster, lost.from(), lost.to()))
-                .toList(),
+            lost.stream().filter(one -> sight.seesEither(cluster, one.from(), one.to())).toList(),
             affected,
             workloads(affected, before, new State(queries.sql(), cluster, at)).stream()
                 .filter(workload -> sight.sees(cluster, workload.target().namespace()))
                 .toList(),
-            sight.sees(cluster, grant.getId().getNamespace())
-                ? GrantManifest.of(
-                    grant.getId(), grant.getLabels(), (GrantSpec) requireNonNull(grant.getSpec()))
-                : null);
+            remedy.manifest(),
+            queries.ranges().notBefore(cluster, at),
+            remedy.advice());
     // A snapshot finds a change at the end of the gap in which it happened.
     Window window = Window.at(record.getTime().minusMillis(cause.getInSnapshot() ? 1 : 0), now);
     return queries.answer(List.of(report), Filter.ofClusters(List.of(cluster)), window, false);
   }
 
   private static List<Access> lostPermissions(
-      String cluster, ObjectState grant, Cause cause, Position at, CoveringGrants covers) {
+      String cluster, ObjectState grant, Cause cause, Position at, Queries queries) {
     List<String> grants = List.of(grant.getId().getName());
     List<String> templates = Stream.ofNullable(cause.getTemplate()).toList();
     List<Access> lost = new ArrayList<>();
     for (Permission permission : Permissions.of(grant)) {
       End from = End.from(permission);
       End to = End.to(permission);
-      covers.spans(new PermissionKey(cluster, from, to)).stream()
+      queries.covers().spans(new PermissionKey(cluster, from, to)).stream()
           .filter(span -> span.until().equals(at))
-          .forEach(span -> lost.add(Access.during(span, cluster, from, to, grants, templates)));
+          .forEach(span -> lost.add(queries.during(span, cluster, from, to, grants, templates)));
     }
     return lost;
   }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param until always null, since only permissions that last are reported
  * @param lastUsed null if nothing ever has
+ * @param sinceNotBefore as in {@link Access}
+ * @param verdict {@link #SAFE} to remove, or else NeededLater, Generated, TooYoung or NotWatched
+ * @param reason that verdict in a sentence
  */
 public record Unused(
     String cluster,
@@ -17,4 +20,21 @@ public record Unused(
     Instant since,
     @Nullable Instant until,
     List<String> grants,
-    @Nullable Instant lastUsed) {}
+    @Nullable Instant lastUsed,
+    @Nullable Instant sinceNotBefore,
+    @Nullable String verdict,
+    @Nullable String reason) {
+  public static final String SAFE = "Safe";
+
+  /** One without a verdict. */
+  public Unused(
+      String cluster,
+      End from,
+      End to,
+      Instant since,
+      @Nullable Instant until,
+      List<String> grants,
+      @Nullable Instant lastUsed) {
+    this(cluster, from, to, since, until, grants, lastUsed, null, null, null);
+  }
+}

@@ -32,6 +32,14 @@ final class WhereClause {
     return and("EXISTS (SELECT 1 FROM " + table + inner.text + ")", inner.values.toArray());
   }
 
+  /** Keeps the rows whose values in some columns also stand in a row of another table. */
+  @CanIgnoreReturnValue
+  WhereClause in(String columns, String table, WhereClause inner) {
+    return and(
+        "(%1$s) IN (SELECT %1$s FROM %2$s%3$s)".formatted(columns, table, inner.text),
+        inner.values.toArray());
+  }
+
   WhereClause copy() {
     WhereClause copy = new WhereClause();
     copy.text.replace(0, copy.text.length(), text.toString());

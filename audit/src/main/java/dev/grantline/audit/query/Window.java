@@ -59,8 +59,11 @@ public record Window(
 
   /** {@link #touches} for a table of spans. */
   WhereClause limit(WhereClause where) {
-    return where.and(
-        "+since <= ? AND (+until > ? OR ? AND +since >= ?)", last(), first(), !isInstant, first());
+    return notEndedBefore(where.and("+since <= ?", last()));
+  }
+
+  WhereClause notEndedBefore(WhereClause where) {
+    return where.and("(+until > ? OR ? AND +since >= ?)", first(), !isInstant, first());
   }
 
   /** A span within one millisecond holds at no instant, but does count in a range around it. */

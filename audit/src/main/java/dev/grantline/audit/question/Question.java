@@ -6,8 +6,10 @@ import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Edge;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.LogItem;
+import dev.grantline.audit.query.NarrowedGrant;
 import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Period;
+import dev.grantline.audit.query.PermissionChangeItem;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Refused;
@@ -71,6 +73,16 @@ public record Question<T>(
           (queries, terms, window, page) -> queries.history(terms.filter(), window, page),
           Columns.HISTORY);
 
+  public static final Question<PermissionChangeItem> CHANGES =
+      new Question<>(
+          "changes",
+          PermissionChangeItem.class,
+          HISTORY.terms,
+          Terms::range,
+          (queries, terms, window, page) ->
+              PermissionChangeItem.during(terms.filter(), window, page, queries),
+          Columns.CHANGES);
+
   public static final Question<LogItem> EVENTS =
       new Question<>(
           "events",
@@ -97,14 +109,27 @@ public record Question<T>(
       new Question<>(
           "unused",
           Unused.class,
-          List.of("cluster", "namespace", "kind", "object", "grant", "for"),
+          List.of("cluster", "namespace", "kind", "object", "grant", "for", "ignore-gaps"),
           Terms::recently,
           (queries, terms, window, page) ->
               page.of(
-                  queries.unused(terms.filter(), window),
+                  unused(queries, terms, window),
                   item -> item.since().toEpochMilli(),
                   Unused::cluster),
           Columns.UNUSED);
+
+  public static final Question<NarrowedGrant> NARROWED =
+      new Question<>(
+          "narrowed",
+          NarrowedGrant.class,
+          UNUSED.terms,
+          Terms::recently,
+          (queries, terms, window, page) ->
+              page.of(
+                  NarrowedGrant.of(unused(queries, terms, window), terms.filter(), queries),
+                  item -> 0,
+                  NarrowedGrant::cluster),
+          Columns.NARROWED);
 
   public static final Question<Explanation> EXPLAIN =
       new Question<>(
@@ -183,7 +208,13 @@ public record Question<T>(
           REVOCATIONS,
           REFUSED,
           MAP,
-          TIMELINE);
+          TIMELINE,
+          CHANGES,
+          NARROWED);
+
+  private static Answer<Unused> unused(Queries queries, Terms terms, Window window) {
+    return queries.unused(terms.filter(), window, terms.ignoredGaps());
+  }
 
   /** The time asked about. It also checks the filter, so a mistake is reported before any wait. */
   public Window window(Terms given) {

@@ -12,6 +12,7 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
 import dev.grantline.schemas.avro.ObjectId;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -90,11 +91,21 @@ public final class Terms {
   ObjectId object() {
     String object = required("object");
     List<String> parts = Splitter.on('/').splitToList(object);
-    if (parts.size() != 2 || parts.get(1).isEmpty()) {
+    if (parts.size() < 2 || parts.size() > 3 || parts.contains("")) {
       throw new Problem(
-          "Name the object as KIND/NAME, such as Target/edge, not \"%s\".".formatted(object));
+          "Name the object as KIND/NAME or KIND/NAMESPACE/NAME, such as Target/edge, not \"%s\"."
+              .formatted(object));
     }
-    return Kind.require(parts.get(0)).id(required("namespace"), parts.get(1));
+    Kind kind = Kind.require(parts.get(0));
+    String namespace = text("namespace");
+    if (parts.size() == 2) {
+      return kind.id(required("namespace"), parts.get(1));
+    }
+    if (namespace != null && !namespace.equals(parts.get(1))) {
+      throw new Problem(
+          "%s is not in the namespace %s. Give the namespace once.".formatted(object, namespace));
+    }
+    return kind.id(parts.get(1), parts.get(2));
   }
 
   public ZoneId zone() {
@@ -131,6 +142,12 @@ public final class Terms {
       throw new Problem("Give either --at, or --since and --until.");
     }
     return range();
+  }
+
+  /** The length up to which a gap does not count against removing an unused permission. */
+  Duration ignoredGaps() {
+    String length = text("ignore-gaps");
+    return length == null ? Duration.ZERO : Times.duration(length);
   }
 
   /** Now, or the period that leads up to now. */

@@ -6,6 +6,10 @@ CREATE INDEX IF NOT EXISTS version_by_object ON version (cluster, kind, ns, name
 CREATE INDEX IF NOT EXISTS version_by_reference ON version (cluster, to_kind, to_name, to_ns);
 CREATE INDEX IF NOT EXISTS gap_by_cluster ON gap (cluster, kind, until);
 CREATE INDEX IF NOT EXISTS cover_by_referrer ON cover (from_ns);
+CREATE INDEX IF NOT EXISTS marker_by_time ON marker (time);
+CREATE INDEX IF NOT EXISTS cover_change_by_time ON cover_change (time);
+CREATE INDEX IF NOT EXISTS cover_change_by_referrer ON cover_change (from_ns);
+CREATE INDEX IF NOT EXISTS cover_change_by_referenced ON cover_change (to_ns);
 CREATE INDEX IF NOT EXISTS access_in_order ON access (since, cluster, place);
 CREATE INDEX IF NOT EXISTS access_by_referrer ON access (from_ns, until, since);
 CREATE INDEX IF NOT EXISTS access_by_referenced ON access (to_ns, until, since);

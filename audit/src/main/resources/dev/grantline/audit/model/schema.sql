@@ -33,8 +33,9 @@ CREATE VIEW IF NOT EXISTS reference AS
 -- Every namespace that has held an object, or that one has named.
 CREATE TABLE IF NOT EXISTS namespace (cluster, name, PRIMARY KEY (cluster, name)) WITHOUT ROWID;
 
--- Where grants changed without a watch seeing it: a snapshot's end, or a retirement.
-CREATE TABLE IF NOT EXISTS marker (cluster, seq, blind_since, retired, PRIMARY KEY (cluster, seq));
+-- Where objects changed without a watch seeing it: a snapshot's end, or a retirement.
+CREATE TABLE IF NOT EXISTS marker (
+  cluster, time, seq, blind_since, retired, PRIMARY KEY (cluster, time, seq));
 
 -- From the API servers' audit events.
 
@@ -53,6 +54,10 @@ CREATE TABLE IF NOT EXISTS cover (
   until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS cover_by_permission
   ON cover (to_ns, from_ns, cluster, to_kind, from_kind, grant_name, until);
+
+CREATE TABLE IF NOT EXISTS cover_change (
+  cluster, to_ns, to_kind, from_ns, from_kind, grant_name, opened, time, seq, place,
+  cause, action, in_snapshot, retired, template);
 
 CREATE TABLE IF NOT EXISTS access (
   id INTEGER PRIMARY KEY, cluster, from_ns, from_kind, from_name, to_ns, to_kind, to_name,

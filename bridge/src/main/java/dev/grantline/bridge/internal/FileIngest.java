@@ -11,6 +11,7 @@ import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.SigningKey;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,9 +27,14 @@ import org.jspecify.annotations.Nullable;
  * Checks a dump in files of any size, and publishes it as a snapshot of one cluster.
  *
  * @param namespace for objects that name none
+ * @param key null to sign nothing
  */
 public record FileIngest(
-    List<Path> paths, InputStream stdin, @Nullable String namespace, Normaliser normaliser) {
+    List<Path> paths,
+    InputStream stdin,
+    @Nullable String namespace,
+    Normaliser normaliser,
+    @Nullable SigningKey key) {
   /** Two machines' clocks may differ by this much. */
   private static final Duration SKEW = Duration.ofMinutes(1);
 
@@ -59,7 +65,8 @@ public record FileIngest(
                     .formatted(Kind.GROUP, Joiner.on(", ").join(paths)));
           }
         };
-    Ingest.Receipt receipt = Ingest.publish(topics, cluster, rulesVersion, dump, asOf, emptied);
+    Ingest.Receipt receipt =
+        Ingest.publish(topics, cluster, rulesVersion, dump, asOf, emptied, key);
     return new Result(count.get(), receipt);
   }
 }

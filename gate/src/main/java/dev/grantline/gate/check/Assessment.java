@@ -1,5 +1,6 @@
 package dev.grantline.gate.check;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
@@ -11,7 +12,10 @@ import dev.grantline.gate.report.Place;
 import dev.grantline.gate.report.Report;
 import dev.grantline.gate.source.Reading;
 import dev.grantline.gate.source.Settings;
+import dev.grantline.kube.manifest.Flaw;
+import dev.grantline.rules.Link;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
@@ -22,8 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Turns the manifests that were read into a report, cluster by cluster. A single revision is judged
@@ -69,6 +75,47 @@ public final class Assessment {
   public static Report ofRevision(
       List<Reading> readings, List<NotCovered> unread, Fleet fleet, FieldLines lines) {
     return new Assessment(fleet, lines, true).report(null, List.of(), readings, unread);
+  }
+
+  /**
+   * What lint would say of the grants in a cluster. Each finding's place is its grant, as
+   * NAMESPACE/NAME.
+   *
+   * @param grantSpecs the spec of each grant, as the server has it
+   * @param references is given every cross-namespace reference by name, and every match that a
+   *     Profile may see
+   */
+  public static List<Finding> ofLiveCluster(
+      String cluster,
+      Map<ObjectId, ObjectState> objects,
+      Map<ObjectId, JsonNode> grantSpecs,
+      Consumer<Link> references) {
+    Map<ObjectId, Place> places =
+        Maps.asMap(grantSpecs.keySet(), id -> new Place(id.getNamespace() + "/" + id.getName(), 0));
+    ClusterState state = new ClusterState(objects, places);
+    state.references().stream().filter(Link::crosses).forEach(references);
+    ProfileMatchChanges matches =
+        new ProfileMatchChanges(cluster, state, state, (link, existed, row) -> {});
+    for (ObjectState profile : state.all(Kind.PROFILE)) {
+      matches.reached(profile, false).stream()
+          .map(row -> Link.between(row.from(), row.to()))
+          .filter(Link::crosses)
+          .forEach(references);
+    }
+    List<Finding> findings = new ArrayList<>(new LintChecks(cluster, state).findings(true));
+    for (ObjectState grant : state.all(Kind.REFERENCE_GRANT)) {
+      ObjectId id = grant.getId();
+      for (Flaw flaw :
+          SpecValidator.flaws(Kind.REFERENCE_GRANT, grant, requireNonNull(grantSpecs.get(id)))) {
+        findings.add(
+            Finding.of(
+                FindingType.INVALID,
+                cluster,
+                state.place(id),
+                Names.describe(id) + ": " + flaw.text()));
+      }
+    }
+    return new Report(null, objects.size(), findings, List.of(), List.of()).findings();
   }
 
   private Report report(

@@ -66,12 +66,12 @@ public final class GrantManifest {
         "  name: %s\n  namespace: %s\n".formatted(text(id.getName()), text(id.getNamespace())));
     map(yaml, "labels", labels);
     map(yaml, "annotations", spec.getAnnotations());
-    yaml.append("spec:\n  from:\n");
+    yaml.append(spec.getFrom().isEmpty() ? "spec:\n  from: []\n" : "spec:\n  from:\n");
     for (GrantFrom from : spec.getFrom()) {
       yaml.append(entry(from.getGroup(), from.getKind()));
       yaml.append("    namespace: " + text(from.getNamespace()) + "\n");
     }
-    yaml.append("  to:\n");
+    yaml.append(spec.getTo().isEmpty() ? "  to: []\n" : "  to:\n");
     spec.getTo().forEach(to -> yaml.append(entry(to.getGroup(), to.getKind())));
     return yaml.toString();
   }

@@ -95,6 +95,33 @@ paths:
                 allOf:
                 - $ref: '#/components/schemas/Reply'
                 - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/HistoryItem'}}}}
+  /changes:
+    get:
+      operationId: changes
+      summary: Every change to a permission, used or not.
+      parameters:
+      - $ref: '#/components/parameters/cluster'
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/kind'
+      - $ref: '#/components/parameters/object'
+      - $ref: '#/components/parameters/grant'
+      - $ref: '#/components/parameters/since'
+      - $ref: '#/components/parameters/until'
+      - $ref: '#/components/parameters/zone'
+      - $ref: '#/components/parameters/limit'
+      - $ref: '#/components/parameters/cursor'
+      - $ref: '#/components/parameters/format'
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: One page.
+          content:
+            text/csv: {}
+            application/json:
+              schema:
+                allOf:
+                - $ref: '#/components/schemas/Reply'
+                - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/PermissionChangeItem'}}}}
   /events:
     get:
       operationId: events
@@ -151,7 +178,7 @@ paths:
   /unused:
     get:
       operationId: unused
-      summary: Permissions that no reference relies on.
+      summary: Permissions that no reference relies on, and whether each is safe to remove.
       parameters:
       - $ref: '#/components/parameters/cluster'
       - $ref: '#/components/parameters/namespace'
@@ -159,6 +186,7 @@ paths:
       - $ref: '#/components/parameters/object'
       - $ref: '#/components/parameters/grant'
       - $ref: '#/components/parameters/for'
+      - $ref: '#/components/parameters/ignore-gaps'
       - $ref: '#/components/parameters/zone'
       - $ref: '#/components/parameters/limit'
       - $ref: '#/components/parameters/cursor'
@@ -174,6 +202,33 @@ paths:
                 allOf:
                 - $ref: '#/components/schemas/Reply'
                 - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/Unused'}}}}
+  /narrowed:
+    get:
+      operationId: narrowed
+      summary: Grants without their permissions that are safe to remove.
+      parameters:
+      - $ref: '#/components/parameters/cluster'
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/kind'
+      - $ref: '#/components/parameters/object'
+      - $ref: '#/components/parameters/grant'
+      - $ref: '#/components/parameters/for'
+      - $ref: '#/components/parameters/ignore-gaps'
+      - $ref: '#/components/parameters/zone'
+      - $ref: '#/components/parameters/limit'
+      - $ref: '#/components/parameters/cursor'
+      - $ref: '#/components/parameters/format'
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: One page.
+          content:
+            text/csv: {}
+            application/json:
+              schema:
+                allOf:
+                - $ref: '#/components/schemas/Reply'
+                - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/NarrowedGrant'}}}}
   /explain:
     get:
       operationId: explain
@@ -416,7 +471,7 @@ components:
     object:
       name: object
       in: query
-      description: Only with this NAME or KIND/NAME at either end.
+      description: Only with this NAME, KIND/NAME or KIND/NAMESPACE/NAME at either end.
       schema: {type: string}
     grant:
       name: grant
@@ -460,6 +515,11 @@ components:
       name: for
       in: query
       description: Only those unused for this long, such as 90d.
+      schema: {type: string}
+    ignore-gaps:
+      name: ignore-gaps
+      in: query
+      description: Gaps of up to this length, such as 5m, do not count against removing a permission.
       schema: {type: string}
     stale-after:
       name: stale-after
@@ -512,7 +572,9 @@ components:
         namespace: {type: string}
         name: {type: string}
     Access:
-      description: An access or a permission. `until` is null while it lasts.
+      description: >-
+        An access or a permission. `until` is null while it lasts. If a snapshot found its start or its
+        end, `sinceNotBefore` or `untilNotBefore` is the start of the gap in which that happened.
       type: object
       properties:
         cluster: {type: string}
@@ -522,6 +584,8 @@ components:
         until: {type: string, format: date-time, nullable: true}
         grants: {type: array, items: {type: string}}
         templates: {type: array, items: {type: string}}
+        sinceNotBefore: {type: string, format: date-time, nullable: true}
+        untilNotBefore: {type: string, format: date-time, nullable: true}
     Actor:
       description: Who made a change to a grant.
       type: object
@@ -548,6 +612,26 @@ components:
         revocation: {type: string, nullable: true}
         actor: {allOf: [{$ref: '#/components/schemas/Actor'}], nullable: true}
         hint: {type: string, nullable: true}
+        notBefore: {type: string, format: date-time, nullable: true}
+        sinceNotBefore: {type: string, format: date-time, nullable: true}
+        untilNotBefore: {type: string, format: date-time, nullable: true}
+    PermissionChangeItem:
+      description: A grant began or ceased to cover a permission. `notBefore` is null if that was watched.
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        notBefore: {type: string, format: date-time, nullable: true}
+        change: {type: string, enum: [Opened, Closed]}
+        cluster: {type: string}
+        grant: {type: string}
+        from: {$ref: '#/components/schemas/End'}
+        to: {$ref: '#/components/schemas/End'}
+        cause: {type: string}
+        template: {type: string, nullable: true}
+        sequence: {type: integer, format: int64}
+        actor: {allOf: [{$ref: '#/components/schemas/Actor'}], nullable: true}
+        hint: {type: string, nullable: true}
+        accesses: {type: integer, format: int64}
     LogItem:
       description: One record of the log.
       type: object
@@ -574,6 +658,8 @@ components:
         until: {type: string, format: date-time, nullable: true}
         grants: {type: array, items: {type: string}}
         local: {type: boolean}
+        sinceNotBefore: {type: string, format: date-time, nullable: true}
+        untilNotBefore: {type: string, format: date-time, nullable: true}
     Unused:
       description: A permission that nothing relies on.
       type: object
@@ -585,6 +671,18 @@ components:
         until: {type: string, format: date-time, nullable: true}
         grants: {type: array, items: {type: string}}
         lastUsed: {type: string, format: date-time, nullable: true}
+        sinceNotBefore: {type: string, format: date-time, nullable: true}
+        verdict: {type: string, enum: [Safe, NeededLater, Generated, TooYoung, NotWatched]}
+        reason: {type: string}
+    NarrowedGrant:
+      description: A grant without `removed` of its permissions. `manifest` is YAML, of one grant or several.
+      type: object
+      properties:
+        cluster: {type: string}
+        grant: {$ref: '#/components/schemas/End'}
+        removed: {type: integer, format: int64}
+        advice: {type: array, items: {type: string}}
+        manifest: {type: string}
     Explanation:
       description: One object in one cluster. `fix` is YAML.
       type: object
@@ -600,6 +698,8 @@ components:
         cause: {type: string, nullable: true}
         actor: {allOf: [{$ref: '#/components/schemas/Actor'}], nullable: true}
         hint: {type: string, nullable: true}
+        notBefore: {type: string, format: date-time, nullable: true}
+        advice: {type: array, items: {type: string}}
     Status:
       description: A condition.
       type: object
@@ -622,6 +722,7 @@ components:
         cause: {type: string, nullable: true}
         actor: {allOf: [{$ref: '#/components/schemas/Actor'}], nullable: true}
         hint: {type: string, nullable: true}
+        notBefore: {type: string, format: date-time, nullable: true}
     RevocationReport:
       description: All that one revocation did. `manifest` is for the grant's own namespace.
       type: object
@@ -637,6 +738,8 @@ components:
         manifest: {type: string, nullable: true}
         actor: {allOf: [{$ref: '#/components/schemas/Actor'}], nullable: true}
         hint: {type: string, nullable: true}
+        notBefore: {type: string, format: date-time, nullable: true}
+        advice: {type: array, items: {type: string}}
     Workload:
       description: What SolAr does to one Target as a result.
       type: object
@@ -655,6 +758,7 @@ components:
         accesses: {type: integer, format: int64}
         actor: {allOf: [{$ref: '#/components/schemas/Actor'}], nullable: true}
         hint: {type: string, nullable: true}
+        notBefore: {type: string, format: date-time, nullable: true}
     Refused:
       description: A reference that no grant covers.
       type: object

@@ -2,14 +2,13 @@ package dev.grantline.cli.internal.admin;
 
 import dev.grantline.bridge.Unbinding;
 import dev.grantline.cli.internal.Invocation;
+import dev.grantline.cli.internal.options.SigningKeyOption;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Names;
-import dev.grantline.schemas.avro.Head;
-import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.SigningKey;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -28,10 +27,16 @@ public final class ClusterCommand {
     private String cluster;
 
     @Mixin private Invocation invocation;
+    @Mixin private SigningKeyOption signing;
     @Mixin private LogWriteOptions log;
 
-    int write(BiFunction<Topics, String, Head> change, String outcome) throws InterruptedException {
-      log.write(topics -> change.apply(topics.get(), cluster), List::of);
+    int write(boolean retire, String outcome) throws InterruptedException {
+      SigningKey key = signing.key();
+      log.write(
+          topics ->
+              Unbinding.release(
+                  topics.get(), cluster, Rule.VERSION, Clock.systemUTC(), retire, key),
+          List::of);
       invocation.out().println(Names.inert(cluster) + outcome);
       return 0;
     }
@@ -45,7 +50,7 @@ public final class ClusterCommand {
     @Override
     public Integer call() throws InterruptedException {
       return write(
-          (topics, name) -> Unbinding.rebind(topics, name, Rule.VERSION, Clock.systemUTC()),
+          /* retire= */ false,
           " is unbound. The next bridge or dump under this name takes it, with a full snapshot.");
     }
   }
@@ -57,9 +62,7 @@ public final class ClusterCommand {
   static final class Retire extends NameChange {
     @Override
     public Integer call() throws InterruptedException {
-      return write(
-          (topics, name) -> Unbinding.retire(topics, name, Rule.VERSION, Clock.systemUTC()),
-          " is retired. Its history stays in the log.");
+      return write(/* retire= */ true, " is retired. Its history stays in the log.");
     }
   }
 }

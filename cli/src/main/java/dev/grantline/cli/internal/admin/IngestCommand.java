@@ -4,6 +4,7 @@ import dev.grantline.bridge.Ingest;
 import dev.grantline.bridge.internal.FileIngest;
 import dev.grantline.cli.internal.Invocation;
 import dev.grantline.cli.internal.options.GrantAnnotationOption;
+import dev.grantline.cli.internal.options.SigningKeyOption;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Times;
@@ -60,12 +61,14 @@ public final class IngestCommand implements Callable<Integer> {
   private List<Path> paths;
 
   @Mixin private GrantAnnotationOption annotations;
+  @Mixin private SigningKeyOption signing;
   @Mixin private LogWriteOptions log;
 
   @Override
   public Integer call() throws InterruptedException {
     Instant time = Times.instant(asOf, Instant.now(), ZoneId.systemDefault());
-    var files = new FileIngest(paths, invocation.in(), namespace, annotations.normaliser());
+    var files =
+        new FileIngest(paths, invocation.in(), namespace, annotations.normaliser(), signing.key());
     FileIngest.Result result =
         log.write(
             topics -> files.publish(topics, cluster, Rule.VERSION, time, emptied),

@@ -1,6 +1,8 @@
 package dev.grantline.cli.internal.admin;
 
+import dev.grantline.audit.evidence.Verifier;
 import dev.grantline.bridge.Restore;
+import dev.grantline.cli.internal.options.VerifySinceOption;
 import dev.grantline.cli.internal.output.OutputOptions;
 import dev.grantline.schemas.ExportFile;
 import dev.grantline.schemas.avro.Head;
@@ -20,12 +22,14 @@ public final class RestoreCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "Exports, one per site.")
   private List<Path> files;
 
+  @Mixin private VerifySinceOption verifySince;
   @Mixin private OutputOptions output;
   @Mixin private LogWriteOptions log;
 
   @Override
   public Integer call() throws InterruptedException {
-    // Read them through first: a truncated file must not leave half a log behind.
+    // Check them first: a truncated or altered file must not leave half a log behind.
+    Verifier.requireSound(files, verifySince.time());
     Collection<Head> heads = ExportFile.heads(files).values();
     HeadTable.print(
         log.write(topics -> Restore.run(topics.get(), files, heads), restored -> restored), output);

@@ -7,6 +7,7 @@ import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.LogItem;
 import dev.grantline.audit.query.Page;
+import dev.grantline.audit.query.PermissionChangeItem;
 import dev.grantline.audit.query.Queries;
 import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.RevocationReport;
@@ -19,8 +20,10 @@ import dev.grantline.cli.internal.admin.ExportCommand;
 import dev.grantline.cli.internal.options.ApiClientOptions;
 import dev.grantline.cli.internal.options.LogSourceOptions;
 import dev.grantline.cli.internal.output.AnswerOutputOptions;
+import dev.grantline.cli.internal.output.OutputOptions;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,12 +38,14 @@ public final class AuditCommand {
           AccessQuery.class,
           PermissionsQuery.class,
           HistoryQuery.class,
+          ChangesQuery.class,
           ReachQuery.class,
           UnusedQuery.class,
           ExplainQuery.class,
           RevocationQuery.class,
           EventsQuery.class,
           WatchCommand.class,
+          ReportCommand.class,
           VerifyCommand.class,
           ExportCommand.class,
           ActorsCommand.class);
@@ -69,19 +74,25 @@ public final class AuditCommand {
 
     @Override
     public void run() {
+      ask(question, this::print);
+    }
+
+    <A> void ask(Question<A> asked, BiConsumer<Answer<A>, Window> printer) {
       Terms terms = new Terms(answers.now());
-      if (question.terms().contains("cluster")) {
+      if (asked.terms().contains("cluster")) {
         terms.with("cluster", logSource.clusters());
       }
       addTo(terms);
-      Window window = question.window(terms);
+      Window window = asked.window(terms);
       Optional<ApiClient> client = server.client();
-      print(client.isPresent() ? client.get().ask(question, terms) : askLog(terms, window), window);
+      printer.accept(
+          client.isPresent() ? client.get().ask(asked, terms) : askLog(asked, terms, window),
+          window);
     }
 
-    private Answer<T> askLog(Terms terms, Window window) {
+    private <A> Answer<A> askLog(Question<A> asked, Terms terms, Window window) {
       return logSource.query(
-          window::horizon, sql -> question.asking().ask(new Queries(sql), terms, window, Page.ALL));
+          window::horizon, sql -> asked.asking().ask(new Queries(sql), terms, window, Page.ALL));
     }
   }
 
@@ -144,6 +155,15 @@ public final class AuditCommand {
     }
   }
 
+  @Command(
+      name = "changes",
+      description = "Every change to a permission, used or not, and who made it.")
+  static final class ChangesQuery extends RangeQuery<PermissionChangeItem> {
+    ChangesQuery() {
+      super(Question.CHANGES);
+    }
+  }
+
   @Command(name = "events", description = "The raw log. -o json has each record whole.")
   static final class EventsQuery extends RangeQuery<LogItem> {
     EventsQuery() {
@@ -173,13 +193,23 @@ public final class AuditCommand {
     }
   }
 
-  @Command(name = "unused", description = "Permissions that no reference relies on.")
-  static final class UnusedQuery extends Query<Unused> {
+  @Command(
+      name = "unused",
+      description =
+          "Permissions that no reference relies on, and whether each is safe to remove. -o yaml prints the grants without the safe ones.")
+  static final class UnusedQuery extends Query<Unused> implements OutputOptions.PrintsYaml {
     @Option(
         names = "--for",
         paramLabel = "DURATION",
         description = "Only those that none has relied on for this long, such as 90d.")
     private @Nullable String period;
+
+    @Option(
+        names = "--ignore-gaps",
+        paramLabel = "DURATION",
+        description =
+            "Calls a permission safe to remove despite gaps of up to this length, such as 5m.")
+    private @Nullable String ignoredGaps;
 
     @Mixin private QueryFilterOptions filters;
 
@@ -189,7 +219,22 @@ public final class AuditCommand {
 
     @Override
     void addTo(Terms terms) {
-      filters.addTo(terms.with("for", period));
+      filters.addTo(terms.with("for", period).with("ignore-gaps", ignoredGaps));
+    }
+
+    @Override
+    public void run() {
+      if (answers.output().isYaml()) {
+        ask(Question.NARROWED, (answer, window) -> answers.printGrants(answer));
+        if (period == null) {
+          answers
+              .output()
+              .note(
+                  "Warning: without --for, only this moment counts, so this also removes what was granted a second ago.");
+        }
+      } else {
+        super.run();
+      }
     }
   }
 
@@ -223,7 +268,7 @@ public final class AuditCommand {
 
   @Command(
       name = "revocation",
-      description = "The full impact of one revocation, and the lost grant to put back.")
+      description = "The full impact of one revocation, and a grant that gives the access back.")
   static final class RevocationQuery extends Query<RevocationReport> {
     @Parameters(
         paramLabel = "ID",

@@ -25,7 +25,6 @@ import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.TopicIds;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
@@ -105,8 +104,9 @@ final class HistoryFollower {
   /** Returns whether standard output is still open. */
   private boolean print(Answer<HistoryItem> news) {
     Answer<HistoryItem> batch = resumption.unseen(news);
-    List<List<String>> rows = Columns.HISTORY.rows(batch.items(), answers::show);
-    output.stream(batch.items(), !began, Columns.HISTORY.header(), rows);
+    Columns<HistoryItem> columns = answers.shown(Columns.HISTORY);
+    output.stream(
+        batch.items(), !began, columns.header(), columns.rows(batch.items(), answers::show));
     answers.warn(batch);
     began = true;
     return !output.isClosed();

@@ -17,7 +17,7 @@ final class QueryFilterOptions {
 
   @Option(
       names = "--object",
-      paramLabel = "[KIND/]NAME",
+      paramLabel = "[KIND/[NAMESPACE/]]NAME",
       description = "Only with this object at either end.")
   private @Nullable String object;
 

@@ -55,7 +55,7 @@ final class ApiServerBackend implements RevocationDemo.Backend {
         local.apply(manifest);
       }
     }
-    runner.startBridges(topics, List.of(cluster), Normaliser.PLAIN);
+    runner.startBridges(topics, List.of(cluster), Normaliser.PLAIN, null);
     var settings = new Sink.Settings(WriteMode.ALL, Sink.DEFAULT_MAX_IN_FLIGHT, Set.of());
     runner.startSinks(topics, List.of(cluster), settings);
     runner.markStarted();

@@ -29,6 +29,7 @@ public final class LogSourceOptions {
       description = "Reads an export instead of Kafka. Repeatable, one per site.")
   private List<Path> exports = new ArrayList<>();
 
+  @Mixin private VerifySinceOption verifySince;
   @Mixin private KafkaOptions kafka;
 
   public List<String> clusters() {
@@ -39,6 +40,10 @@ public final class LogSourceOptions {
     return exports;
   }
 
+  public Instant verifySince() {
+    return verifySince.time();
+  }
+
   public KafkaOptions kafka() {
     return kafka;
   }
@@ -47,7 +52,7 @@ public final class LogSourceOptions {
     return resources.own(
         exports.isEmpty()
             ? modelOf(kafka.existingTopics(resources))
-            : new ExportModel(exports, cache()));
+            : new ExportModel(exports, cache(), verifySince()));
   }
 
   public Model modelOf(Topics topics) {

@@ -3,14 +3,17 @@ package dev.grantline.cli.internal.output;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import dev.grantline.audit.query.Answer;
+import dev.grantline.audit.query.NarrowedGrant;
 import dev.grantline.audit.query.Window;
 import dev.grantline.audit.question.Columns;
 import dev.grantline.audit.question.Csv;
 import dev.grantline.cli.internal.Invocation;
+import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +53,18 @@ public final class AnswerOutputOptions {
   }
 
   public String show(@Nullable Instant time) {
-    return time != null && output.format() == OutputOptions.Format.TABLE
+    return time != null && output.isTable()
         ? IN_TABLE.format(time.atZone(zone))
         : Csv.timesIn(zone).show(time);
   }
 
-  public <T> void print(Answer<T> answer, Window window, Columns<T> columns) {
+  /** A table has each range of time in one cell. CSV has its start in a column of its own. */
+  public <T> Columns<T> shown(Columns<T> columns) {
+    return output.isTable() ? columns.withRanges() : columns;
+  }
+
+  public <T> void print(Answer<T> answer, Window window, Columns<T> all) {
+    Columns<T> columns = shown(all);
     boolean certain =
         answer.gaps().isEmpty()
             && answer.notes().stream().noneMatch(note -> note.startsWith("Warning"));
@@ -71,13 +80,28 @@ public final class AnswerOutputOptions {
   /** For an answer that people get as prose instead of a table. JSON and CSV are as usual. */
   public <T> void printProse(
       Answer<T> answer, Window window, Columns<T> columns, Consumer<ExplanationPrinter> prose) {
-    if (output.format() == OutputOptions.Format.TABLE) {
+    if (output.isTable()) {
       noteWindow(window);
       prose.accept(new ExplanationPrinter(output.out(), this::show));
       warn(answer);
     } else {
       print(answer, window, columns);
     }
+  }
+
+  /** Prints grants that {@code kubectl apply} takes, which must all be for one cluster. */
+  public void printGrants(Answer<NarrowedGrant> answer) {
+    List<String> clusters = answer.items().stream().map(NarrowedGrant::cluster).distinct().toList();
+    if (clusters.size() > 1) {
+      throw new Problem(
+          "The grants to narrow are in %d clusters, such as %s, and kubectl would apply all of them to one. Choose one with --cluster."
+              .formatted(clusters.size(), clusters.get(0)));
+    }
+    answer.items().forEach(new ExplanationPrinter(output.out(), this::show)::print);
+    if (clusters.isEmpty()) {
+      output.note("No unused permission is safe to remove. Without -o yaml, each has its reason.");
+    }
+    warn(answer);
   }
 
   /** Prints an answer's gaps and notes on standard error. */
@@ -96,7 +120,7 @@ public final class AnswerOutputOptions {
   }
 
   private void noteWindow(Window window) {
-    if (output.format() == OutputOptions.Format.TABLE) {
+    if (output.isTable()) {
       output.note("%s. Times are in %s.".formatted(describe(window), zone));
     }
   }

@@ -1,33 +1,32 @@
 package dev.grantline.cli.internal.output;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.errorprone.annotations.FormatMethod;
 import dev.grantline.audit.actors.Actor;
 import dev.grantline.audit.explain.Explanation;
+import dev.grantline.audit.query.NarrowedGrant;
 import dev.grantline.audit.query.RevocationReport;
+import dev.grantline.audit.question.Columns;
 import dev.grantline.schemas.Names;
 import java.io.PrintWriter;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Prints an explanation or a revocation as YAML: the words are comments, and any grant is a
- * document. So the whole of it can be read, or piped to {@code kubectl apply -f -}.
+ * Prints an explanation, a revocation or a narrowed grant as YAML: the words are comments, and any
+ * grant is a document. So the whole of it can be read, or piped to {@code kubectl apply -f -}.
  */
 public final class ExplanationPrinter {
   private static final int LISTED = 200;
   private static final int ALL = Integer.MAX_VALUE;
 
   private final PrintWriter out;
-  private final Function<Instant, String> time;
+  private final Columns.TimeFormat time;
 
-  ExplanationPrinter(PrintWriter out, Function<Instant, String> time) {
+  ExplanationPrinter(PrintWriter out, Columns.TimeFormat time) {
     this.out = out;
-    this.time = time;
+    this.time = time.withRanges();
   }
 
   public void print(Explanation explanation) {
@@ -46,9 +45,11 @@ public final class ExplanationPrinter {
     section(
         "Changes to grants behind this",
         changes.toList(),
-        one -> change(requireNonNull(one.changed()), one.cause(), one.actor(), one.hint()),
+        one ->
+            change(time.show(one.changed(), one.notBefore()), one.cause(), one.actor(), one.hint()),
         LISTED);
     section("Near misses", explanation.nearMisses(), miss -> miss, LISTED);
+    advise(explanation.advice());
     if (explanation.fix() != null) {
       manifest("The smallest grant that would permit what is refused", explanation.fix());
     }
@@ -57,7 +58,13 @@ public final class ExplanationPrinter {
   /** Says what a revocation did not affect only if {@code whole}: the caller may see all of it. */
   public void print(RevocationReport report, boolean whole) {
     comment("Revocation %s in cluster %s", report.id(), report.cluster());
-    comment("%s", change(report.time(), report.cause(), report.actor(), report.hint()));
+    comment(
+        "%s",
+        change(
+            time.show(report.time(), report.notBefore()),
+            report.cause(),
+            report.actor(),
+            report.hint()));
     section(
         "Permissions lost", report.permissions(), lost -> lost.from() + " -> " + lost.to(), ALL);
     section("Accesses revoked", report.affected(), lost -> lost.from() + " -> " + lost.to(), ALL);
@@ -72,8 +79,26 @@ public final class ExplanationPrinter {
                 : report.workloads().isEmpty()
                     ? "No Target was bound through these accesses, so no running workload changes."
                     : "A revocation stops new rollouts. It stops no running workload, except as said above.");
+    advise(report.advice());
     if (report.manifest() != null) {
-      manifest("The grant as it was, to put it back", report.manifest());
+      manifest("To give back what is still missing, and change nothing else", report.manifest());
+    }
+  }
+
+  void print(NarrowedGrant narrowed) {
+    out.println("---");
+    comment(
+        "%s in cluster %s. Permissions removed: %d",
+        narrowed.grant(), narrowed.cluster(), narrowed.removed());
+    narrowed.advice().forEach(line -> comment("%s", line));
+    out.print(narrowed.manifest());
+    out.flush();
+  }
+
+  private void advise(List<String> advice) {
+    for (String line : advice) {
+      comment("");
+      comment("%s", line);
     }
   }
 
@@ -83,14 +108,9 @@ public final class ExplanationPrinter {
   }
 
   private String change(
-      Instant at, @Nullable Object cause, @Nullable Actor actor, @Nullable String hint) {
+      String when, @Nullable Object cause, @Nullable Actor actor, @Nullable String hint) {
     String by = actor == null ? "actor unknown" : "by " + Actor.describe(actor);
-    return time.apply(at)
-        + ": "
-        + cause
-        + ", "
-        + by
-        + (hint == null ? "" : " (hint: " + hint + ")");
+    return when + ": " + cause + ", " + by + (hint == null ? "" : " (hint: " + hint + ")");
   }
 
   private <T> void section(String title, List<T> items, Function<T, String> line, int most) {

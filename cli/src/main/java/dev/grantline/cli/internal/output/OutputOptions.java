@@ -13,16 +13,26 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The {@code -o} flag, and results in the three forms that it chooses between. */
 public final class OutputOptions {
   enum Format {
     TABLE,
     JSON,
-    CSV
+    CSV,
+    YAML
   }
+
+  /** Marks a command that takes {@code -o yaml}, and prints that form itself. */
+  public interface PrintsYaml {}
+
+  @Spec private CommandSpec spec;
+  private Format format = Format.TABLE;
 
   @Mixin private Invocation invocation;
 
@@ -30,10 +40,20 @@ public final class OutputOptions {
       names = {"-o", "--output"},
       paramLabel = "table|json|csv",
       description = "The form of the result. Default: table.")
-  private Format format = Format.TABLE;
+  void choose(Format chosen) {
+    if (chosen == Format.YAML && !(spec.commandLine().getCommand() instanceof PrintsYaml)) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(), "-o takes table, json or csv here, not yaml");
+    }
+    format = chosen;
+  }
 
-  Format format() {
-    return format;
+  public boolean isTable() {
+    return format == Format.TABLE;
+  }
+
+  public boolean isYaml() {
+    return format == Format.YAML;
   }
 
   /** Prints a list, which JSON has under {@code items}. A table or CSV has a row for each item. */
@@ -53,7 +73,7 @@ public final class OutputOptions {
         out.println();
       }
       case CSV -> Csv.write(out, Stream.concat(Stream.of(header), rows.get().stream()).toList());
-      case TABLE -> {
+      case TABLE, YAML -> {
         List<List<String>> table = rows.get();
         if (table.isEmpty()) {
           note(ifEmpty);
@@ -71,7 +91,7 @@ public final class OutputOptions {
     switch (format) {
       case JSON -> items.forEach(item -> out().println(Json.MAPPER.writeValueAsString(item)));
       case CSV -> Csv.write(out(), Stream.concat(top, rows.stream()).toList());
-      case TABLE ->
+      case TABLE, YAML ->
           Stream.concat(top.map(names -> Lists.transform(names, Ascii::toUpperCase)), rows.stream())
               .forEach(
                   cells -> out().println(Names.inert(String.join("   ", cells).stripTrailing())));
@@ -89,6 +109,15 @@ public final class OutputOptions {
 
   public PrintWriter err() {
     return invocation.err();
+  }
+
+  /** Prints a line that JSON already has: below a table, and for CSV on standard error. */
+  public void remark(String text) {
+    if (isTable()) {
+      out().println(Names.inert(text));
+    } else if (format == Format.CSV) {
+      note(text);
+    }
   }
 
   /** Prints a remark on standard error. */

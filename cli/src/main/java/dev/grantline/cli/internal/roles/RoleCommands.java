@@ -11,12 +11,14 @@ import dev.grantline.cli.internal.options.GrantAnnotationOption;
 import dev.grantline.cli.internal.options.KafkaOptions;
 import dev.grantline.cli.internal.options.KubeconfigOptions;
 import dev.grantline.cli.internal.options.NewTopicOptions;
+import dev.grantline.cli.internal.options.SigningKeyOption;
 import dev.grantline.cli.internal.roles.RoleSupervisor.WatchedTopics;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.internal.ClusterAccessCheck;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.SigningKey;
 import dev.grantline.sink.Sink;
 import dev.grantline.sink.WriteMode;
 import java.io.InputStream;
@@ -112,6 +114,7 @@ public final class RoleCommands {
     @Mixin private SchemaRegistryOptions mirror;
     @Mixin private SinkOptions sink;
     @Mixin private GrantAnnotationOption annotations;
+    @Mixin private SigningKeyOption signing;
     @Mixin private LeaderElectionOptions elections;
     @Mixin private ApiAuthOptions auth;
 
@@ -125,6 +128,7 @@ public final class RoleCommands {
       List<Cluster> clusters = kubeconfig.resolve();
       Sink.Settings settings = sink.settings();
       Optional<SchemaRegistry> registry = mirror.registry();
+      SigningKey key = signing.key();
       ClusterAccessCheck.requireAny(
           clusters,
           Stream.concat(Bridge.NEEDS.stream(), Sink.needs(settings.mode()).stream()).toList());
@@ -134,7 +138,7 @@ public final class RoleCommands {
           (runner, topics) -> {
             runner.startFleetMeters(topics);
             runner.useElection(elections.election(settings.mode(), () -> instance));
-            runner.startBridges(topics, clusters, annotations.normaliser());
+            runner.startBridges(topics, clusters, annotations.normaliser(), key);
             runner.startTopology(topics, kafka.dataDir(), instance);
             runner.startSinks(topics, clusters, settings);
             registry.ifPresent(to -> runner.startMirror(topics, to));
@@ -151,6 +155,7 @@ public final class RoleCommands {
   public static final class BridgeOnly extends RoleWithWebhook {
     @Mixin private KubeconfigOptions kubeconfig;
     @Mixin private GrantAnnotationOption annotations;
+    @Mixin private SigningKeyOption signing;
     @Mixin private LeaderElectionOptions elections;
 
     @Option(
@@ -162,13 +167,14 @@ public final class RoleCommands {
     @Override
     Startup prepare(ResourceScope resources) {
       List<Cluster> clusters = kubeconfig.resolve();
+      SigningKey key = signing.key();
       ClusterAccessCheck.requireAny(clusters, Bridge.NEEDS);
       var election = elections.election(mode, () -> kafka.dataDir().identity("bridge", resources));
       return new Startup(
           WatchedTopics.of(Topic.EVENTS, Topic.ACTORS, Topic.CHECKPOINTS, Topic.DESIRED),
           (runner, topics) -> {
             runner.useElection(election);
-            runner.startBridges(topics, clusters, annotations.normaliser());
+            runner.startBridges(topics, clusters, annotations.normaliser(), key);
           });
     }
   }

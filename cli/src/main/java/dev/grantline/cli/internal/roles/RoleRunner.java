@@ -26,6 +26,7 @@ import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.signing.internal.SigningKey;
 import dev.grantline.sink.Sink;
 import dev.grantline.topology.TopologyRole;
 import io.micrometer.core.instrument.Gauge;
@@ -95,9 +96,10 @@ public final class RoleRunner {
     probes.add(role::trouble);
   }
 
-  public void startBridges(Topics topics, List<Cluster> clusters, Normaliser normaliser) {
+  public void startBridges(
+      Topics topics, List<Cluster> clusters, Normaliser normaliser, @Nullable SigningKey key) {
     Function<String, Role> bridge =
-        name -> new Bridge(topics, name, normaliser, Rule.VERSION, clock, meters);
+        name -> new Bridge(topics, name, normaliser, Rule.VERSION, clock, meters, key);
     startPerCluster("bridge", topics, clusters, bridge);
   }
 

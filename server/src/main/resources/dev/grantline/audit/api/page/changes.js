@@ -1,7 +1,7 @@
 // The history as a table.
 import { address } from './address.js';
 import { h } from './dom.js';
-import { actor, csv, empty, pagedTable, panel, pill, reference, row, time } from './parts.js';
+import { actor, csv, empty, pagedTable, panel, pill, reference, row, when } from './parts.js';
 
 const TONES = { Granted: 'good', Revoked: 'bad', Denied: 'warn', Ended: 'plain' };
 
@@ -9,7 +9,7 @@ export const CHANGES_LISTED = 25;
 
 const change = (it) =>
   row(
-    [time(it.time), h('small', {}, h('bdi', {}, it.cluster))],
+    [when(it.time, it.notBefore), h('small', {}, h('bdi', {}, it.cluster))],
     pill(it.change, TONES[it.change]),
     reference(it),
     [

@@ -4,7 +4,7 @@ import { CHANGES_LISTED, changes } from './changes.js';
 import { REFERRING, choice, field, form, instant } from './controls.js';
 import { h } from './dom.js';
 import {
-  actor, cappedTable, caveats, csv, empty, manifest, pagedTable, panel, pill, reference, row, time,
+  actor, cappedTable, cautions, caveats, csv, empty, manifest, pagedTable, panel, pill, reference, row, when,
 } from './parts.js';
 import { path } from './words.js';
 
@@ -32,7 +32,8 @@ export function controls(terms) {
 const condition = (it) =>
   h('li', {}, h('div', {}, h('strong', {}, it.type), pill(`${it.status}: ${it.reason}`, TONES[it.status])), h('p', {}, it.message));
 
-const decision = (it) => it.cause && h('small', {}, time(it.changed), `: ${it.cause}, by `, actor(it));
+const decision = (it) =>
+  it.cause && h('small', {}, when(it.changed, it.notBefore), `: ${it.cause}, by `, actor(it));
 
 function explanation(it, at) {
   const hop = (step) =>
@@ -48,6 +49,7 @@ function explanation(it, at) {
       it.exists && !it.hops.length && empty('It refers to nothing, and nothing refers to it.')),
     it.nearMisses.length > 0 &&
       panel('Near misses', [], h('ul', { class: 'feed' }, it.nearMisses.map((miss) => h('li', {}, miss)))),
+    cautions(it.advice),
     it.fix && manifest('The grant that would fix it',
       'This is the smallest that permits what is refused. Whoever owns its namespace may apply it.', it.fix),
   ];

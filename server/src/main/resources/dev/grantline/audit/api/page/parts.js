@@ -10,6 +10,14 @@ export const pill = (text, tone) => h('span', { class: `pill ${tone}` }, text);
 
 export const time = (instant) => h('time', { datetime: instant, title: instant }, stamp(instant));
 
+/** The time of a change. One that a snapshot found has a range, which has no start before the first. */
+export function when(instant, notBefore) {
+  if (!notBefore) return time(instant);
+  return Date.parse(notBefore) ? ['between ', time(notBefore), ' and ', time(instant)] : ['before ', time(instant)];
+}
+
+export const cautions = (lines) => lines.map((line) => h('p', { class: 'notice' }, line));
+
 export const empty = (title, advice) =>
   h('div', { class: 'empty' }, h('strong', {}, title), advice && h('p', {}, advice));
 

@@ -80,8 +80,9 @@ function overview({ items, gaps }, scale, at) {
 
 function lane(spans, gaps, scale, at) {
   const { cluster, from, to } = spans[0];
+  const edge = (time, notBefore) => (notBefore ? `some time in the gap before ${stamp(time)}` : stamp(time));
   const told = (it) =>
-    `${stamp(it.since)} to ${it.until ? stamp(it.until) : 'now'}, through ${it.grants.join(', ')}`;
+    `${edge(it.since, it.sinceNotBefore)} to ${it.until ? edge(it.until, it.untilNotBefore) : 'now'}, through ${it.grants.join(', ')}`;
   return h('li', { class: 'lane' },
     h('div', {}, end(from, cluster, at), h('span', { class: 'target' }, h('span', { class: 'arrow' }, '→ '), end(to, cluster, at))),
     h('div', { class: 'track' },
