@@ -125,7 +125,8 @@ class ApiIT {
                 terms.with(name, document.required(question.name()).contains(name) ? value : null));
     terms.with("until", question.equals(Question.TIMELINE) ? Instant.now() : null);
     String query = terms.entries().stream().map(Object::toString).collect(joining("&"));
-    JsonNode reply = caller.json(question.name() + "?" + query);
+    // A verdict depends on gaps, so this waits for a heartbeat as the client does.
+    JsonNode reply = ApiCaller.of(run).json(question.name() + "?" + query);
 
     assertThat(reply.path("items")).as(question.name()).isNotEmpty();
     document.assertDescribes(question.name(), reply);
@@ -180,7 +181,7 @@ class ApiIT {
         .contains("attachment; filename=\"grantline-access.csv\"");
     assertThat(csv.body())
         .matches(
-            "cluster,from,to,since,until,grants\r\n'\\+1\\+1,Target .*\\+09:00,,registries\r\n");
+            "cluster,from,to,since,until,grants,.*\r\n'\\+1\\+1,Target .*\\+09:00,,registries,.*\r\n");
   }
 
   @ParameterizedTest

@@ -125,7 +125,7 @@ class PageIT {
     eventually(() -> assertThat(browser.all(".lanes .gap")).as("before the log began").hasSize(3));
     browser.tabTo("Instant");
     browser.type(Keys.HOME);
-    browser.shows("#content", "0 accesses at", "cannot rule one out");
+    browser.shows("#content", "3 possible accesses at", "was not in the log yet");
     assertThat(browser.address()).contains("at=", "since=1h");
 
     browser.open("timeline?at=" + before);

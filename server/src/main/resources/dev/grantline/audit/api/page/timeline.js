@@ -120,11 +120,12 @@ export async function load(terms, signal) {
   }
   add(accesses.items);
 
+  const maybe = at && moment.gaps.length ? 'possible ' : '';
   const ranges = h('span', { class: 'segments' }, RANGES.map(([label, since]) =>
     h('a', { href: amended({ since, until: '' }), 'aria-current': since === (terms.since ?? '') && !terms.until }, label)));
   return [
     caveats(doubts),
-    panel(at ? `${count(moment.items[0].accesses, 'access', 'accesses')} at ${stamp(at)}` : 'Accesses',
+    panel(at ? `${count(moment.items[0].accesses, `${maybe}access`, `${maybe}accesses`)} at ${stamp(at)}` : 'Accesses',
       [key('lasts', 'bar'), key('ended', 'bar ended'), key('gap', 'gap'), ranges, csv('access', asked),
         at && h('a', { class: 'button', href: amended({ at: '' }) }, 'Clear instant')],
       overview(periods, scale, at),
