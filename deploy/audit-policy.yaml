@@ -11,5 +11,7 @@ rules:
   resources:
   - group: solar.opendefense.cloud
     resources: [referencegrants]
+  - group: gateway.networking.k8s.io
+    resources: [referencegrants]
   omitStages: [RequestReceived]
   omitManagedFields: true

@@ -4,6 +4,7 @@
 #   --write status   grantline-read, grantline-write-status
 #   --write all      grantline-read, grantline-write-status, grantline-write-all
 #
+# For --api gateway add grantline-read-gateway. Without SolAr, that one is enough.
 # For GrantTemplates add grantline-read-tenants, and with --write all grantline-write-tenants.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -85,7 +86,29 @@ rules:
   resources: [referencegrants]
   verbs: [create, delete, patch]
 ---
-# For `grantline scan`, which needs no other role.
+# For --api gateway, also in `grantline scan`. No Secret, Service or ConfigMap is read.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: grantline-read-gateway
+rules:
+- apiGroups: [gateway.networking.k8s.io]
+  resources:
+  - gateways
+  - grpcroutes
+  - httproutes
+  - listenersets
+  - referencegrants
+  - tcproutes
+  - tlsroutes
+  - udproutes
+  verbs: [list, watch]
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [kube-system]
+  verbs: [get]
+---
+# For `grantline scan` of SolAr, which needs no other role.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -10,6 +10,9 @@ cluster: ""
 # and the chart grants no RBAC.
 kubeconfigSecret: ""
 
+# Whose ReferenceGrants: solar, gateway or both. Gateway API's objects are only ever read.
+apis: [solar]
+
 # none only records and alerts, status is safe beside SolAr's controllers, and all also creates and
 # deletes objects. The sink's RBAC follows.
 write: status

@@ -12,15 +12,18 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- define "grantline.roles" }}
 {{- include "grantline.check" . }}
 {{- $v := .Values }}
+{{- /* `helm upgrade --reuse-values` leaves out a value that an older chart lacked. */}}
+{{- $apis := $v.apis | default (list "solar") }}
+{{- $solar := has "solar" $apis }}
 {{- range $role := $v.roles }}
 {{- $own := get $v $role }}
 {{- $watches := has $role (list "run" "bridge" "sink") }}
-{{- $writes := has $role (list "run" "sink") }}
+{{- $writes := and $solar (has $role (list "run" "sink")) }}
 {{- $serves := has $role (list "run" "serve") }}
 {{- $signsIn := and $serves (eq $v.http.auth "kubernetes") }}
 {{- $kubeconfig := and (or $watches $signsIn) $v.kubeconfigSecret }}
 {{- $inCluster := and (or $watches $signsIn) (not $kubeconfig) }}
-{{- $leads := and $watches (ne $v.write "none") }}
+{{- $leads := and $watches $solar (ne $v.write "none") }}
 {{- $kafkaSecret := $own.kafkaSecret | default $v.kafka.secret }}
 {{- /* Without a serve beside it, a bridge takes its own cluster's audit events. */}}
 {{- $listens := or $serves (and (eq $role "bridge") (not (has "serve" $v.roles))) }}
@@ -56,6 +59,9 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   {{- else if $inCluster }}
   - {{ required "Give this cluster its name in the log, with --set cluster=NAME." $v.cluster | print "--cluster=" | quote }}
   {{- end }}
+  {{- if has "gateway" $apis }}
+  - --api={{ join "," $apis }}
+  {{- end }}
   {{- if $watches }}
   - --write={{ $v.write }}
   {{- end }}
@@ -88,7 +94,8 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   clusterRoles:
   {{- if $inCluster }}
   {{- range $name, $needed := dict
-        "read" $watches
+        "read" (and $watches $solar)
+        "read-gateway" (and (has $role (list "run" "bridge")) (has "gateway" $apis))
         "write-status" (and $writes $leads)
         "write-all" $generates
         "read-tenants" (and $watches $v.tenants.enabled)
@@ -121,6 +128,9 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 {{- if and (eq $v.write "none") (has "bridge" $v.roles) (gt (int $v.bridge.replicas) 1) }}
 {{- fail "With write=none a bridge holds no Lease. Set bridge.replicas=1." }}
+{{- end }}
+{{- if and $v.apis (not (has "solar" $v.apis)) (or (has "sink" $v.roles) (gt (int $v.bridge.replicas) 1)) }}
+{{- fail "Nothing of Gateway API is written, not even a Lease. Leave sink out of roles, and set bridge.replicas=1." }}
 {{- end }}
 {{- if and $v.tenants.bindRoles (not $v.tenants.enabled) }}
 {{- fail "tenants.bindRoles is for GrantTemplates. Set tenants.enabled=true too." }}

@@ -8,13 +8,13 @@ import dev.grantline.rules.Rule;
 import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.ExportFile;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.KindCoverage;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -45,7 +45,8 @@ public record ExportFixture(Path directory) {
             new Source("uid"),
             false,
             Rule.VERSION,
-            Kind.SOLAR.stream()
+            ApiFamily.ALL.stream()
+                .flatMap(family -> family.kinds().stream())
                 .map(kind -> new KindCoverage(kind.qualifiedName(), event.getTime(), false))
                 .toList());
     try {

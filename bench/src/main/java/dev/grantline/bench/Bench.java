@@ -19,6 +19,7 @@ public final class Bench implements Callable<Integer> {
     HISTORY,
     LARGE,
     FANOUT,
+    ROUTES,
     SHAPES,
     FLEET,
     PROFILE,
@@ -72,6 +73,7 @@ public final class Bench implements Callable<Integer> {
       case HISTORY -> new LongLogBenchmark(site, seed, (int) (1_000_000 * scale)).run();
       case LARGE -> LargeClusterBenchmark.run(site, (int) (1_000_000 * scale));
       case FANOUT -> FanOutBenchmark.run(site, (int) (1_000_000 * scale));
+      case ROUTES -> RoutesBenchmark.run(site, (int) (50_000 * scale));
       case SHAPES -> CostGrowthBenchmark.run(site, scale);
       case FLEET -> FleetBenchmark.run(site, (int) (250 * scale));
       case PROFILE -> ProfileRolloutBenchmark.run(site, (int) (5_000 * scale));

@@ -9,7 +9,7 @@ import dev.grantline.schemas.avro.Spelling;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One of SolAr's objects, for an API server or for the log. */
+/** A made-up object, for an API server or for the log. */
 record SampleObject(ObjectId id, ObjectNode json) {
   /** The resourceVersion of every made-up object. */
   static final long VERSION = 1_234_567;

@@ -18,6 +18,7 @@ import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.Topic;
@@ -36,7 +37,11 @@ import org.apache.kafka.common.TopicPartition;
 /** Writes clusters' logs and heartbeats straight to Kafka, in transactions that a caller ends. */
 final class SimulatedBridge implements AutoCloseable {
   private static final List<String> KINDS =
-      Kind.SOLAR.stream().map(Kind::qualifiedName).sorted().toList();
+      ApiFamily.ALL.stream()
+          .flatMap(family -> family.kinds().stream())
+          .map(Kind::qualifiedName)
+          .sorted()
+          .toList();
 
   private final Topics topics;
   private final KafkaProducer<String, byte[]> producer;

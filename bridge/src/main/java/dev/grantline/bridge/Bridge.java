@@ -1,6 +1,7 @@
 package dev.grantline.bridge;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.grantline.bridge.ClusterWatcher.Signal;
 import dev.grantline.kube.Api;
@@ -9,9 +10,12 @@ import dev.grantline.kube.ClusterLoop;
 import dev.grantline.kube.Halt;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.Rbac;
+import dev.grantline.kube.Threads;
+import dev.grantline.kube.internal.ServedKinds;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.SharedClients;
@@ -28,11 +32,15 @@ import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes a live cluster to its log: a snapshot after every break, then each change. */
 public final class Bridge implements ClusterLoop.Role {
-  /** What a bridge cannot work without. */
+  /** What a bridge of SolAr cannot work without. */
   public static final List<Rbac.Need> NEEDS = Rbac.Need.toWatch(Kind.ESSENTIAL);
+
+  private static final Logger logger = LoggerFactory.getLogger(Bridge.class);
 
   private static final SharedClients<HeartbeatBatcher> BATCHERS =
       new SharedClients<>(HeartbeatBatcher::new, HeartbeatBatcher::close);
@@ -45,6 +53,8 @@ public final class Bridge implements ClusterLoop.Role {
 
   private final Topics topics;
   private final String cluster;
+  private final Set<ApiFamily> families;
+  private final FullSnapshotPairing pairing;
   private final Normaliser normaliser;
   private final int rulesVersion;
   private final InstantSource clock;
@@ -53,6 +63,7 @@ public final class Bridge implements ClusterLoop.Role {
   private final Counter snapshots;
   private @Nullable LogWriter writer;
   private boolean everWrote;
+  private boolean lookedForOthers;
   private int fullSnapshotsAsked;
 
   public Bridge(
@@ -62,10 +73,10 @@ public final class Bridge implements ClusterLoop.Role {
       int rulesVersion,
       InstantSource clock,
       MeterRegistry meters) {
-    this(topics, cluster, normaliser, rulesVersion, clock, meters, null);
+    this(topics, cluster, normaliser, rulesVersion, clock, meters, ApiFamily.DEFAULT, null);
   }
 
-  /** With a key, it signs all that it logs. */
+  /** For any families of APIs. With a key, it signs all that it logs. */
   public Bridge(
       Topics topics,
       String cluster,
@@ -73,7 +84,10 @@ public final class Bridge implements ClusterLoop.Role {
       int rulesVersion,
       InstantSource clock,
       MeterRegistry meters,
+      Set<ApiFamily> families,
       @Nullable SigningKey key) {
+    this.families = families;
+    this.pairing = new FullSnapshotPairing(families);
     this.key = key;
     this.topics = topics;
     this.cluster = cluster;
@@ -92,13 +106,32 @@ public final class Bridge implements ClusterLoop.Role {
             .register(meters);
   }
 
+  /** What a bridge of some families cannot work without. */
+  public static List<Rbac.Need> needs(Set<ApiFamily> families) {
+    return families.stream()
+        .flatMap(family -> Rbac.Need.toWatch(family.essential()).stream())
+        .toList();
+  }
+
   @Override
   public void attempt(Api api, ClusterLoop.Health health) throws InterruptedException {
     Source source = api.source();
+    if (!lookedForOthers) {
+      lookedForOthers = true;
+      // The other family's server may hang, and must not hold this one up.
+      var unused =
+          Threads.SHARED.submit(
+              () -> {
+                ServedKinds.othersWithGrants(api, families)
+                    .forEach(other -> logger.warn("bridge of {}: {}", cluster, other.skipped()));
+                return null;
+              });
+    }
     try {
       LogWriter log = takeOver(source, health);
       try (FullSnapshotTrigger trigger = new FullSnapshotTrigger(topics, cluster);
-          ClusterWatcher watcher = new ClusterWatcher(cluster, api, normaliser, clock)) {
+          ClusterWatcher watcher = new ClusterWatcher(cluster, families, api, normaliser, clock)) {
+        pairing.start();
         watcher.start();
         HeartbeatBatcher batcher = BATCHERS.acquire(topics);
         try {
@@ -136,6 +169,7 @@ public final class Bridge implements ClusterLoop.Role {
               rulesVersion,
               key,
               head -> ClusterIdentityCheck.require(head, source));
+      writer.watch(families);
     }
     return writer;
   }
@@ -149,11 +183,10 @@ public final class Bridge implements ClusterLoop.Role {
   }
 
   private static boolean isAboutGrant(Signal signal) {
-    return signal instanceof ClusterWatcher.Changed changed
-        && changed.kind() == Kind.REFERENCE_GRANT;
+    return signal instanceof ClusterWatcher.Changed changed && ApiFamily.isGrant(changed.kind());
   }
 
-  /** Logs snapshots, changes and heartbeats, from one list of the essential kinds to a break. */
+  /** Logs snapshots, changes and heartbeats, for as long as some family is followed. */
   private final class PublishLoop {
     private final LogWriter log;
     private final ClusterHeartbeats heartbeats;
@@ -169,6 +202,7 @@ public final class Bridge implements ClusterLoop.Role {
     /** Those of them that each new head reports as in sync. */
     private final Set<Kind> inSync = EnumSet.noneOf(Kind.class);
 
+    private final FamilyStates states = new FamilyStates(families);
     private final List<EncodedChange> batch = new ArrayList<>();
     private final long began = System.nanoTime();
     private long batchBytes;
@@ -202,11 +236,12 @@ public final class Bridge implements ClusterLoop.Role {
 
     private void publishUntilBreak(ClusterWatcher watcher, FullSnapshotTrigger trigger)
         throws InterruptedException {
+      families.forEach(family -> log.withholdHeartbeats(family, true));
       for (long nextBatch = began; ; ) {
         long now = System.nanoTime();
         // Kinds count as in sync only one turn after they caught up, so that the changes that were
         // queued while their snapshot was being written are logged first.
-        boolean starting = !inSync.containsAll(Kind.ESSENTIAL);
+
         long untilBeat = inSync.addAll(caughtUp) ? 0 : heartbeats.nanosUntilDue();
         long untilBatch = nextBatch - now;
         // The clock is read before the queue. So unless a watch is blocked, this batch holds every
@@ -219,10 +254,9 @@ public final class Bridge implements ClusterLoop.Role {
         health.requireMandate();
         signals.forEach(signal -> handle(signal, watcher));
         boolean beat = untilBeat <= 0;
-        boolean firstHeartbeat = starting && inSync.containsAll(Kind.ESSENTIAL);
-        if (firstHeartbeat) {
+        for (ApiFamily family : states.takeInSync(inSync)) {
           flush();
-          log.withholdHeartbeats(false);
+          log.withholdHeartbeats(family, false);
         }
         if (!beat
             && untilBatch > 0
@@ -237,15 +271,14 @@ public final class Bridge implements ClusterLoop.Role {
           events.increment((double) log.publish(batch, current, inSyncAt));
           heartbeats.noteHeadCommitted();
         }
-        if (firstHeartbeat) {
-          health.ready("in sync");
-        }
+
         if (changed) {
           nextBatch = System.nanoTime() + BATCH_INTERVAL.toNanos();
         }
         batch.clear();
         batchBytes = 0;
         if (beat) {
+          states.report(health, family -> log.sync().gapSince(family.essential()) != null);
           heartbeats.beat(log.heartbeat(watcher.silence(inSync)));
           restartIfSnapshotWanted(trigger);
         }
@@ -271,10 +304,19 @@ public final class Bridge implements ClusterLoop.Role {
       } else if (signal instanceof ClusterWatcher.Broke broke) {
         log.sync().startGap(broke.kinds(), broke.gapStart());
         List.of(followed, caughtUp, inSync).forEach(kinds -> broke.kinds().forEach(kinds::remove));
-        if (broke.kinds().equals(Kind.ESSENTIAL)) {
-          throw broke.why();
-        }
+        ClusterWatcher.familyOf(broke.kinds()).ifPresent(family -> lose(family, broke.why()));
+      } else if (signal instanceof ClusterWatcher.Failed failed) {
+        states.failed(failed.family(), failed.why());
       }
+    }
+
+    /** The heads go on for the other families. With none left, the bridge starts over. */
+    private void lose(ApiFamily family, Problem why) {
+      states.failed(family, why);
+      if (!states.isAnyFollowed()) {
+        throw why;
+      }
+      log.withholdHeartbeats(family, true);
     }
 
     /** Logs the batch, without reporting any kind as in sync. */
@@ -287,17 +329,21 @@ public final class Bridge implements ClusterLoop.Role {
     }
 
     private void snapshot(ClusterWatcher.Listed listed) {
-      if (listed.kinds().equals(Kind.ESSENTIAL)) {
-        // A list is as old as its first page, and a sink must not act on that.
-        log.withholdHeartbeats(true);
-      }
+      ApiFamily family = ClusterWatcher.familyOf(listed.kinds()).orElse(null);
+      List<ApiFamily> due = family == null ? List.of() : pairing.before(family, log.sync());
+      Source from = requireNonNullElse(listed.source(), source);
+      // A list is as old as its first page, so its family's heartbeats stay withheld for now.
       events.increment(
-          (double) log.snapshot(source, listed.kinds(), listed.objects(), listed.time()));
+          (double) log.snapshot(from, listed.kinds(), listed.objects(), listed.time()));
       followed.addAll(listed.kinds());
-      if (listed.kinds().equals(Kind.ESSENTIAL)) {
+      if (family != null) {
+        states.listed(family);
         everWrote = true;
         snapshotOffset = log.head().getOffset();
         snapshots.increment();
+      }
+      if (due.stream().anyMatch(other -> followed.contains(other.grant()))) {
+        throw new Problem("One API has had a full snapshot. Listing again for one of the other.");
       }
     }
 
@@ -311,6 +357,12 @@ public final class Bridge implements ClusterLoop.Role {
           && lasted > FULL_SNAPSHOTS.after(fullSnapshotsAsked).toNanos()) {
         fullSnapshotsAsked++;
         log.sync().markFullSnapshotDue();
+        // The topology dates only the first snapshot's gap back to the hole.
+        trigger
+            .followedUntil(log.head())
+            .filter(time -> families.size() > 1)
+            .ifPresent(
+                time -> families.forEach(family -> log.sync().startGap(family.essential(), time)));
         throw new Problem("The topology could not follow the log. Sending a full snapshot.");
       }
     }

@@ -3,6 +3,7 @@ package dev.grantline.bridge;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.Backoff;
@@ -15,15 +16,22 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
@@ -36,8 +44,9 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Lists and watches a cluster, and queues the results in arrival order. The essential kinds form
- * one group. Other groups of kinds start later, and each can fail without holding up the rest.
+ * Lists and watches a cluster, and queues the results in arrival order. The essential kinds of each
+ * family form a group. SolAr's other kinds start later. Each group can fail without holding up the
+ * rest.
  */
 final class ClusterWatcher implements AutoCloseable {
   /** How much heap the changes that wait may take. */
@@ -57,7 +66,9 @@ final class ClusterWatcher implements AutoCloseable {
    */
   sealed interface Signal {}
 
-  record Listed(List<Kind> kinds, Listing objects, Instant time) implements Signal {}
+  /** The source is null if it was not read again. */
+  record Listed(List<Kind> kinds, Listing objects, Instant time, @Nullable Source source)
+      implements Signal {}
 
   record Changed(Kind kind, EncodedChange change) implements Signal {
     int bytes() {
@@ -68,6 +79,9 @@ final class ClusterWatcher implements AutoCloseable {
   record CaughtUp(List<Kind> kinds) implements Signal {}
 
   record Broke(List<Kind> kinds, Problem why, Instant gapStart) implements Signal {}
+
+  /** A family's essential kinds could not be listed. They are tried again. */
+  record Failed(ApiFamily family, RuntimeException why) implements Signal {}
 
   private final String cluster;
   private final Api api;
@@ -80,29 +94,69 @@ final class ClusterWatcher implements AutoCloseable {
 
   private final Set<Listing> listings = ConcurrentHashMap.newKeySet();
   private final Map<List<Kind>, Watches> open = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService retries;
+
+  /** One each, so that a family whose server hangs holds up no other's list. */
+  private final Map<ApiFamily, ScheduledExecutorService> listers = new EnumMap<>(ApiFamily.class);
+
+  private final CompletableFuture<Void> firstList = new CompletableFuture<>();
+  private final Set<ApiFamily> neverListed = ConcurrentHashMap.newKeySet();
+  private final Set<ApiFamily> failedAtFirst = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
   private @Nullable Long templatesAbsentAt;
 
-  ClusterWatcher(String cluster, Api api, Normaliser normaliser, InstantSource clock) {
+  ClusterWatcher(
+      String cluster,
+      Set<ApiFamily> families,
+      Api api,
+      Normaliser normaliser,
+      InstantSource clock) {
     this.cluster = cluster;
     this.api = api;
     this.normaliser = normaliser;
     this.clock = clock;
-    this.retries =
-        Executors.newSingleThreadScheduledExecutor(Threads.named("lister of " + cluster));
+    for (ApiFamily family : families) {
+      listers.put(
+          family,
+          Executors.newSingleThreadScheduledExecutor(Threads.named("lister of " + cluster)));
+      neverListed.add(family);
+    }
+  }
+
+  /** The family of which some kinds are the essential ones. Empty for any other group. */
+  static Optional<ApiFamily> familyOf(List<Kind> kinds) {
+    return ApiFamily.ALL.stream().filter(family -> family.essential().equals(kinds)).findAny();
   }
 
   /**
-   * Throws unless the essential kinds can be listed and watched. Their list is the first signal.
+   * Returns once some family's essential kinds are listed and watched, and throws if none's are.
    */
   void start() throws InterruptedException {
-    follow(Kind.ESSENTIAL);
-    Kind.SOLAR.stream()
-        .filter(kind -> !kind.isEssential())
-        .forEach(kind -> followLater(List.of(kind), 0, Duration.ZERO));
-    followLater(Kind.TENANCY, 0, Duration.ZERO);
-    followLater(List.of(Kind.ROLE_BINDING), 0, Duration.ZERO);
+    listers.keySet().forEach(family -> followLater(family.essential(), 0, Duration.ZERO));
+    try {
+      firstList.get();
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private void listed(ApiFamily family) {
+    firstList.complete(null);
+    if (neverListed.remove(family) && family == ApiFamily.SOLAR) {
+      Kind.SOLAR.stream()
+          .filter(kind -> !kind.isEssential())
+          .forEach(kind -> followLater(List.of(kind), 0, Duration.ZERO));
+      followLater(Kind.TENANCY, 0, Duration.ZERO);
+      followLater(List.of(Kind.ROLE_BINDING), 0, Duration.ZERO);
+    }
+  }
+
+  private void failed(ApiFamily family, RuntimeException why) {
+    post(new Failed(family, why));
+    failedAtFirst.add(family);
+    if (failedAtFirst.containsAll(listers.keySet())) {
+      firstList.completeExceptionally(why);
+    }
   }
 
   /** Waits for a signal, then takes all that are there. */
@@ -148,6 +202,9 @@ final class ClusterWatcher implements AutoCloseable {
   }
 
   private void follow(List<Kind> kinds) throws InterruptedException {
+    // One family lists again while another goes on, and by then the address may be another
+    // cluster's.
+    Source source = listers.size() > 1 ? api.source() : null;
     Listing objects = new Listing();
     listings.add(objects);
     Watches watches;
@@ -168,28 +225,34 @@ final class ClusterWatcher implements AutoCloseable {
       watches.close();
       discard(objects);
     }
-    post(new Listed(kinds, objects, clock.instant()));
+    post(new Listed(kinds, objects, clock.instant(), source));
     watches.release();
   }
 
   private void followLater(List<Kind> kinds, int failures, Duration delay) {
     if (!closed) {
+      ApiFamily family = familyOf(kinds).orElse(ApiFamily.SOLAR);
       var unused =
-          retries.schedule(
-              () -> tryToFollow(kinds, failures), delay.toMillis(), TimeUnit.MILLISECONDS);
+          requireNonNull(listers.get(family))
+              .schedule(
+                  () -> tryToFollow(kinds, failures), delay.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
   private void tryToFollow(List<Kind> kinds, int failures) {
+    ApiFamily family = familyOf(kinds).orElse(null);
     try {
       // A cluster without templates keeps its namespaces and RoleBindings out of the log.
-      if (!kinds.get(0).isSolars() && !servesTemplates()) {
+      if (family == null && !kinds.get(0).isSolars() && !servesTemplates()) {
         followLater(kinds, 0, TEMPLATE_POLL);
       } else {
         follow(kinds);
+        Optional.ofNullable(family).ifPresent(this::listed);
       }
     } catch (RuntimeException e) {
-      if (failures == 0 && !closed) {
+      if (family != null) {
+        failed(family, e);
+      } else if (failures == 0 && !closed) {
         logger.warn(
             "bridge of {}: carrying on without {}, which no condition of SolAr's depends on. {}",
             cluster,
@@ -197,6 +260,9 @@ final class ClusterWatcher implements AutoCloseable {
             e.getMessage());
       }
       followLater(kinds, failures + 1, RETRIES.after(failures + 1, e));
+    } catch (Error fatal) {
+      firstList.completeExceptionally(fatal);
+      throw fatal;
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }
@@ -252,9 +318,7 @@ final class ClusterWatcher implements AutoCloseable {
         group.close();
         Instant gapStart = clock.instant().minus(Comparators.max(gap, group.silence()));
         post(new Broke(kinds, why, gapStart));
-        if (!kinds.equals(Kind.ESSENTIAL)) {
-          followLater(kinds, 0, RETRIES.after(2, why));
-        }
+        followLater(kinds, 0, RETRIES.after(2, why));
       }
     };
   }
@@ -268,7 +332,7 @@ final class ClusterWatcher implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    retries.shutdownNow();
+    listers.values().forEach(ExecutorService::shutdownNow);
     open.values().forEach(Watches::close);
     signals.clear();
     // Enough for the thread of every watch, should all be waiting.

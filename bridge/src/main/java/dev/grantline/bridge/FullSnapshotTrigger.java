@@ -8,7 +8,9 @@ import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.Subscription;
 import dev.grantline.schemas.kafka.internal.TopologyProgress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,13 @@ final class FullSnapshotTrigger implements AutoCloseable {
     }
     return (latest != null && latest.wantsFullSnapshot() && latest.offset() >= snapshotOffset)
         || isLost(head);
+  }
+
+  /** The time of the last record that the topology could follow, if that is not the head's. */
+  Optional<Instant> followedUntil(Head head) {
+    return Optional.ofNullable(latest)
+        .filter(progress -> progress.sequence() < head.getSequence())
+        .map(TopologyProgress::time);
   }
 
   private boolean isLost(Head head) {

@@ -7,6 +7,7 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.signing.internal.SigningKey;
 import java.time.Instant;
@@ -44,7 +45,15 @@ public final class Ingest {
       List<ObjectState> objects,
       Instant asOf,
       Set<Kind> emptied) {
-    return publish(() -> topics, cluster, rulesVersion, objects::forEach, asOf, emptied, null);
+    return publish(
+        () -> topics,
+        cluster,
+        rulesVersion,
+        ApiFamily.DEFAULT,
+        objects::forEach,
+        asOf,
+        emptied,
+        null);
   }
 
   /**
@@ -55,13 +64,15 @@ public final class Ingest {
       Supplier<Topics> topics,
       String cluster,
       int rulesVersion,
+      Set<ApiFamily> families,
       Consumer<Consumer<ObjectState>> dump,
       Instant asOf,
       Set<Kind> emptied,
       @Nullable SigningKey key) {
     try (Listing listing = new Listing()) {
       dump.accept(listing::add);
-      return writeSnapshot(topics.get(), cluster, rulesVersion, listing, asOf, emptied, key);
+      List<Kind> kinds = families.stream().flatMap(family -> family.kinds().stream()).toList();
+      return writeSnapshot(topics.get(), cluster, rulesVersion, kinds, listing, asOf, emptied, key);
     }
   }
 
@@ -69,6 +80,7 @@ public final class Ingest {
       Topics topics,
       String cluster,
       int rulesVersion,
+      List<Kind> covered,
       Listing objects,
       Instant asOf,
       Set<Kind> emptied,
@@ -86,31 +98,38 @@ public final class Ingest {
                 .formatted(cluster, log.head().getTime(), asOf));
       }
       // Forgetting a kind in `kubectl get` would otherwise read as the deletion of all its objects.
-      Set<Kind> missing = kindsLogged(topics, log);
+      Set<Kind> missing = kindsLogged(topics, log, covered);
       missing.removeAll(objects.kinds());
       missing.removeAll(emptied);
       if (!missing.isEmpty()) {
-        String kinds = missing.stream().map(Kind::toString).collect(joining(","));
+        String kinds =
+            missing.stream()
+                .map(
+                    kind ->
+                        kind == Kind.GATEWAY_REFERENCE_GRANT
+                            ? kind.qualifiedName()
+                            : kind.toString())
+                .collect(joining(","));
         throw new Problem(
             "The dump has no %s, though %s had some. Add them to the dump, or if all are gone, confirm with --allow-missing %s."
                 .formatted(kinds.replace(",", " and no "), cluster, kinds));
       }
-      return new Receipt(log.snapshot(FILES, Kind.SOLAR, objects, asOf), log.head());
+      return new Receipt(log.snapshot(FILES, covered, objects, asOf), log.head());
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
   }
 
   /** After a snapshot that was cut short, or a loss of the checkpoints, only the log can say. */
-  private static Set<Kind> kindsLogged(Topics topics, LogWriter log) {
+  private static Set<Kind> kindsLogged(Topics topics, LogWriter log, List<Kind> covered) {
     ObjectDigestSet digests = log.digests();
-    if (log.head().getSequence() > 0 && log.sync().needsFullSnapshot(Kind.SOLAR)) {
+    if (log.head().getSequence() > 0 && log.sync().needsFullSnapshot(covered)) {
       try (CheckpointRecovery recovery = new CheckpointRecovery(topics, log.head().getCluster())) {
         digests = recovery.digestsFromLog();
       }
     }
     Set<Kind> kinds = new TreeSet<>();
-    for (Kind kind : Kind.SOLAR) {
+    for (Kind kind : covered) {
       if (digests.of(kind).iterator().hasNext()) {
         kinds.add(kind);
       }

@@ -2,6 +2,7 @@ package dev.grantline.bridge;
 
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.KindCoverage;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -67,6 +68,19 @@ final class KindSyncTimes {
     for (KindCoverage known : known(covered).toList()) {
       kinds.put(known.getKind(), new KindCoverage(known.getKind(), known.getInSyncAt(), true));
     }
+  }
+
+  /**
+   * For a family that is no longer watched, keeps only the start of its gap. With its other kinds
+   * unknown, its next snapshot is full, and no flag is left that would read as an outage.
+   */
+  void setAside(ApiFamily family) {
+    family.essential().stream()
+        .filter(kind -> kind != family.grant())
+        .forEach(kind -> kinds.remove(kind.qualifiedName()));
+    kinds.computeIfPresent(
+        family.grant().qualifiedName(),
+        (kind, known) -> new KindCoverage(kind, known.getInSyncAt(), false));
   }
 
   List<KindCoverage> toList() {

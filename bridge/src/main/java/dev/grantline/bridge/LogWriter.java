@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Futures;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Hashes;
@@ -22,6 +23,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.LargeObjectParts;
 import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.internal.UnreadableCheckpointKeys;
@@ -36,6 +38,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -67,7 +70,8 @@ final class LogWriter implements AutoCloseable {
   private long offset;
   private @Nullable Source source;
   private boolean retired;
-  private boolean heartbeatsWithheld;
+  private final Set<ApiFamily> withheld = EnumSet.noneOf(ApiFamily.class);
+  private Set<ApiFamily> watched = ApiFamily.ALL;
   private @Nullable Head committed;
   private @Nullable Future<RecordMetadata> lastSent;
 
@@ -291,19 +295,28 @@ final class LogWriter implements AutoCloseable {
     return sync;
   }
 
+  /** Says which families this writer's bridge watches. The log may have others from earlier. */
+  void watch(Set<ApiFamily> families) {
+    watched = families;
+    Sets.difference(ApiFamily.ALL, families).forEach(sync::setAside);
+  }
+
   /**
-   * While heartbeats are withheld, every head says that the essential kinds are due a full
-   * snapshot, so no sink takes it for a heartbeat. Only a successor acts on that mark.
+   * While a family's heartbeats are withheld, every head says that its essential kinds are due a
+   * full snapshot, so no sink takes it for a heartbeat. Only a successor acts on that mark.
    */
-  void withholdHeartbeats(boolean withheld) {
-    heartbeatsWithheld = withheld;
+  void withholdHeartbeats(ApiFamily family, boolean withhold) {
+    if (withhold) {
+      withheld.add(family);
+    } else {
+      withheld.remove(family);
+    }
   }
 
   Head head() {
     KindSyncTimes published = new KindSyncTimes(sync.toList());
-    if (heartbeatsWithheld) {
-      published.markFullSnapshotDue(Kind.ESSENTIAL);
-    }
+    withheld.forEach(family -> published.markFullSnapshotDue(family.essential()));
+    Sets.difference(ApiFamily.ALL, watched).forEach(published::setAside);
     return new Head(
         cluster, sequence, hash, time, offset, source, retired, rulesVersion, published.toList());
   }

@@ -18,6 +18,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.UnreadableMark;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Duration;
@@ -83,14 +84,14 @@ class LogWriterTest {
   @Test
   void withheldHeartbeatsComeBackWithoutMakingTheNextSnapshotFull() {
     LogWriter writer = log.writer(ALL, ALL);
-    writer.withholdHeartbeats(true);
+    writer.withholdHeartbeats(ApiFamily.SOLAR, true);
     snapshot(writer, targets(3, "a"), EARLY);
     assertThat(Checkpoints.isHeartbeat(log.head())).isFalse();
     writer.publish(List.of(), Kind.ESSENTIAL, EARLY);
     assertThat(Checkpoints.isHeartbeat(log.head())).isFalse();
 
     assertThat(writer.heartbeat(Duration.ZERO)).isNull();
-    writer.withholdHeartbeats(false);
+    writer.withholdHeartbeats(ApiFamily.SOLAR, false);
     writer.publish(List.of(), List.of(), LATE);
 
     assertThat(Checkpoints.isHeartbeat(log.head())).isTrue();

@@ -107,6 +107,9 @@ class ChartIT {
           topology | write=all               | ''                | ''
           serve    | write=all               | ''                | ''
           serve    | http.auth=kubernetes    | review           | ''
+          run      | apis={gateway}          | read-gateway      | ''
+          run      | apis={solar,gateway}    | read read-gateway write-status | lead
+          sink     | apis={solar,gateway}    | read write-status | lead
           """)
   void eachRoleHasExactlyItsRulesFromRbacYaml(
       String role, String settings, String everywhere, String inItsNamespace) throws IOException {

@@ -93,7 +93,7 @@ public final class Gate {
   private static NotCovered beyondScope(String file) {
     return new NotCovered(
         null,
-        "SolAr objects outside the paths, as in %s, were not checked, and may use what is revoked. Name them too."
+        "Objects outside the paths, as in %s, were not checked, and may use what is revoked. Name them too."
             .formatted(file));
   }
 

@@ -17,6 +17,7 @@ import dev.grantline.kube.manifest.Admission;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +39,19 @@ public record Options(
     Set<FindingType> block,
     Set<String> allow,
     boolean fetch,
-    Programs programs) {
+    Programs programs,
+    Set<ApiFamily> families) {
+  /** For SolAr's objects. */
+  public Options(
+      @Nullable String namespace,
+      Set<String> clusters,
+      @Nullable Spelling spelling,
+      Set<FindingType> block,
+      Set<String> allow,
+      boolean fetch,
+      Programs programs) {
+    this(namespace, clusters, spelling, block, allow, fetch, programs, ApiFamily.DEFAULT);
+  }
 
   public Options {
     if (namespace != null && !Names.isNamespace(namespace)) {
@@ -48,7 +61,7 @@ public record Options(
 
   Survey.Terms terms(Scope scope, Settings settings, @Nullable Repository repository) {
     Origins origins = new Origins(settings, repository);
-    Renderer renderer = new Renderer(programs, fetch);
+    Renderer renderer = new Renderer(programs, fetch, families);
     return new Survey.Terms(scope, settings, origins, renderer, namespace(settings));
   }
 
@@ -70,7 +83,8 @@ public record Options(
         cluster ->
             Optional.ofNullable(
                 spelling != null ? spelling : spellings.getOrDefault(cluster, otherwise)),
-        inventory);
+        inventory,
+        families);
   }
 
   Report judge(Report report, Settings settings) {

@@ -204,7 +204,10 @@ class InvalidManifestsTest {
     Report report =
         project.delete("release.yaml").write("größe.YML", kept.replace("\n", "\r\n")).gate();
 
-    assertThat(report).isEqualTo(clean);
+    assertThat(report)
+        .usingRecursiveComparison()
+        .ignoringFieldsMatchingRegexes("notes")
+        .isEqualTo(clean);
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.grantline.gate.report.TextReport;
 import dev.grantline.gate.tree.Programs;
 import dev.grantline.gate.tree.TreePaths;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -75,6 +76,12 @@ public final class TestRepository {
   public TestRepository with(String namespace, Spelling spelling, boolean fetch) {
     options =
         new Options(namespace, Set.of(), spelling, Set.of(), Set.of(), fetch, options.programs());
+    return this;
+  }
+
+  public TestRepository checking(Set<ApiFamily> families) {
+    options =
+        new Options(null, Set.of(), null, Set.of(), Set.of(), false, options.programs(), families);
     return this;
   }
 

@@ -109,7 +109,7 @@ public final class Api implements AutoCloseable {
   }
 
   /** A missing node if the server answers 404. */
-  JsonNode getIfPresent(String path) throws InterruptedException {
+  public JsonNode getIfPresent(String path) throws InterruptedException {
     try {
       return get(path);
     } catch (ApiFailure e) {

@@ -3,6 +3,7 @@ package dev.grantline.kube;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.grantline.kube.internal.NotServed;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
@@ -44,7 +45,7 @@ public final class Discovery {
             .sorted()
             .collect(joining(", "));
     if (!missing.isEmpty()) {
-      throw new Problem(
+      throw new NotServed(
           "Waiting for %s of %s to be installed. Install SolAr, or for a trial apply deploy/trial/solar-crds.yaml."
               .formatted(missing, Kind.API_VERSION));
     }

@@ -22,7 +22,8 @@ public final class Rbac {
       return kinds.stream()
           .flatMap(
               kind ->
-                  Stream.of("list", "watch").map(verb -> new Need(verb, Kind.GROUP, kind.plural())))
+                  Stream.of("list", "watch")
+                      .map(verb -> new Need(verb, kind.group(), kind.plural())))
           .toList();
     }
   }
@@ -34,7 +35,12 @@ public final class Rbac {
     SortedMap<String, List<String>> missing = new TreeMap<>();
     for (Need need : new LinkedHashSet<>(needs)) {
       if (!isAllowed(api, need)) {
-        missing.computeIfAbsent(need.verb(), verb -> new ArrayList<>()).add(need.resource());
+        missing
+            .computeIfAbsent(need.verb(), verb -> new ArrayList<>())
+            .add(
+                Kind.GATEWAY.group().equals(need.group())
+                    ? need.resource() + "." + need.group()
+                    : need.resource());
       }
     }
     if (!missing.isEmpty()) {

@@ -35,6 +35,7 @@ final class Watch implements AutoCloseable {
   private final Timing timing;
   private final Api api;
   private final Kind kind;
+  private final String collection;
   private final Watches.Listener listener;
   private final CompletableFuture<Void> established = new CompletableFuture<>();
   private final JsonProjection eventShape;
@@ -50,6 +51,7 @@ final class Watch implements AutoCloseable {
   Watch(
       Api api,
       Kind kind,
+      String collection,
       JsonProjection.Fields object,
       String version,
       Watches.Listener listener,
@@ -59,6 +61,7 @@ final class Watch implements AutoCloseable {
     this.caughtUpAt = heardAt;
     this.api = api;
     this.kind = kind;
+    this.collection = collection;
     this.version = version;
     this.listener = listener;
     // The object of an ERROR event is a Status.
@@ -96,7 +99,7 @@ final class Watch implements AutoCloseable {
         };
     // It is sent inside the chain, so that a request that cannot even be made is a break too.
     CompletableFuture<Void> request =
-        CompletableFuture.completedFuture(Api.path(kind) + query)
+        CompletableFuture.completedFuture(collection + query)
             .thenCompose(path -> api.stream(path, receiver))
             .thenCompose(this::read);
     failWhenSilent(request, timer);

@@ -1,20 +1,27 @@
 package dev.grantline.kube;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import dev.grantline.kube.WatchRequestTimer.Timing;
 import dev.grantline.kube.internal.FieldAllowList;
 import dev.grantline.kube.internal.JsonProjection;
+import dev.grantline.kube.internal.ServedKinds;
 import dev.grantline.kube.internal.WatchTimeouts;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** Lists some kinds, then watches them from where the lists stood. */
@@ -33,6 +40,8 @@ public final class Watches implements AutoCloseable {
      */
     void broke(Problem why, Duration gap);
   }
+
+  private static final Logger logger = LoggerFactory.getLogger(Watches.class);
 
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final WatchEventBuffer buffer;
@@ -64,12 +73,24 @@ public final class Watches implements AutoCloseable {
     if (kinds.stream().allMatch(Kind::isSolars)) {
       Discovery.of(api).require(kinds);
     }
+    ApiFamily family =
+        ApiFamily.ofGroup(kinds.get(0).group())
+            .filter(one -> one.has(ApiFamily.Trait.SEPARATE_CRDS))
+            .orElse(null);
+    ServedKinds served = family == null ? null : new ServedKinds(api, family);
+    if (family != null && requireNonNull(served).isEmpty()) {
+      logger.info("The API server serves nothing of {} yet.", family.title());
+    }
     Watches all = new Watches(listener);
     try {
       for (Kind kind : kinds) {
+        String path = served == null ? Api.path(kind) : served.path(kind).orElse(null);
+        if (path == null) {
+          continue;
+        }
         JsonProjection.Fields shape = kept.apply(kind);
         api.list(
-            Api.path(kind),
+            path,
             shape,
             object -> listed.accept(kind, object),
             // The watch opens after the first page, while the server still has that version.
@@ -77,15 +98,20 @@ public final class Watches implements AutoCloseable {
               Timing timing =
                   new Timing(
                       api.watchTimeouts().timeout(kind), WatchTimeouts.GRACE, System::nanoTime);
-              Watch watch = new Watch(api, kind, shape, version, all.buffer, timing);
+              Watch watch = new Watch(api, kind, path, shape, version, all.buffer, timing);
               all.watches.add(watch);
               watch.open();
             });
       }
       if (kinds.contains(Kind.RELEASE_BINDING)) {
         ReferenceSchemaPoller poller = new ReferenceSchemaPoller(api);
-        all.schemaSilence = poller::silence;
-        all.schemaPoller = Threads.SHARED.submit(() -> all.breakOnSchemaChange(poller));
+        all.breakOn(
+            poller::awaitChange,
+            poller::silence,
+            "The API server has changed how it spells references.");
+      } else if (served != null && !served.isComplete()) {
+        all.breakOn(
+            served::awaitAnother, served::silence, "The API server may serve other kinds now.");
       }
       return all;
     } catch (RuntimeException | InterruptedException e) {
@@ -106,14 +132,15 @@ public final class Watches implements AutoCloseable {
         .reduce(Comparators.max(buffer.delay(), schemaSilence.get()), Comparators::max);
   }
 
-  private void breakOnSchemaChange(ReferenceSchemaPoller poller) {
-    try {
-      Duration gap = poller.awaitChange();
-      Problem why = new Problem("The API server has changed how it spells references.");
-      buffer.broke(why, gap);
-    } catch (InterruptedException closed) {
-      Thread.currentThread().interrupt();
-    }
+  /** For a change that no watch shows. The poll returns how long ago it may have happened. */
+  private void breakOn(Callable<Duration> poll, Supplier<Duration> silence, String why) {
+    schemaSilence = silence;
+    schemaPoller =
+        Threads.SHARED.submit(
+            () -> {
+              buffer.broke(new Problem(why), poll.call());
+              return null;
+            });
   }
 
   @Override

@@ -140,7 +140,14 @@ class WatchTest implements Watches.Listener {
 
   private Watch newWatch(Duration timeout, Duration grace) {
     Timing timing = new Timing(timeout, grace, () -> SECONDS.toNanos(seconds.get()));
-    return new Watch(api, Kind.NAMESPACE, FieldAllowList.widest(Kind.NAMESPACE), "1", this, timing);
+    return new Watch(
+        api,
+        Kind.NAMESPACE,
+        Api.path(Kind.NAMESPACE),
+        FieldAllowList.widest(Kind.NAMESPACE),
+        "1",
+        this,
+        timing);
   }
 
   private void handle(HttpExchange call) throws IOException {

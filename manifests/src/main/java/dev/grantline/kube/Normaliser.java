@@ -2,6 +2,7 @@ package dev.grantline.kube;
 
 import static java.util.Comparator.comparing;
 
+import dev.grantline.kube.internal.ReferenceReader;
 import dev.grantline.kube.internal.TextClipper;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -15,6 +16,8 @@ import dev.grantline.schemas.avro.ProfileSpec;
 import dev.grantline.schemas.avro.RegistrySpec;
 import dev.grantline.schemas.avro.ReleaseSpec;
 import dev.grantline.schemas.avro.RoleBindingSpec;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.ToEntries;
 import dev.grantline.schemas.internal.UnreadableMark;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -44,22 +47,24 @@ public record Normaliser(Set<String> grantAnnotations) {
 
   /** The kind is passed in because the items of a list need not name theirs. */
   public ObjectState normalise(Kind kind, JsonNode object) {
+    ReferenceReader references = new ReferenceReader(kind, object.path("spec"));
     Object spec;
     try {
       spec = spec(kind, object);
     } catch (RuntimeException e) {
       // The exception's message could quote the object.
       return UnreadableMark.mark(
-          state(kind, object, spec(kind, MissingNode.getInstance())),
+          state(kind, object, references, spec(kind, MissingNode.getInstance())),
           "reading it failed with " + e.getClass().getSimpleName());
     }
-    ObjectState state = state(kind, object, spec);
-    return flaw(kind, state, object.path("spec"))
+    ObjectState state = state(kind, object, references, spec);
+    return flaw(state)
+        .or(references::firstFlaw)
         .map(reason -> UnreadableMark.mark(state, reason))
         .orElse(state);
   }
 
-  private static Optional<String> flaw(Kind kind, ObjectState state, JsonNode spec) {
+  private static Optional<String> flaw(ObjectState state) {
     if (Stream.of(state.getId().getNamespace(), state.getId().getName(), state.getUid())
         .anyMatch(TextClipper::isClipped)) {
       return Optional.of(tooLong("its name, namespace or uid"));
@@ -68,14 +73,15 @@ public record Normaliser(Set<String> grantAnnotations) {
         && TextClipper.isClipped(release.getUniqueName())) {
       return Optional.of(tooLong("spec.uniqueName"));
     }
-    return ReferenceField.firstFlaw(kind, spec);
+    return Optional.empty();
   }
 
-  static String tooLong(String what) {
+  private static String tooLong(String what) {
     return what + " is longer than " + TextClipper.LONGEST + " characters";
   }
 
-  private static ObjectState state(Kind kind, JsonNode object, @Nullable Object spec) {
+  private static ObjectState state(
+      Kind kind, JsonNode object, ReferenceReader references, @Nullable Object spec) {
     JsonNode metadata = object.path("metadata");
     ObjectId id = idOf(kind, object);
     return new ObjectState(
@@ -87,7 +93,7 @@ public record Normaliser(Set<String> grantAnnotations) {
         texts(metadata.path("labels")),
         controller(metadata),
         metadata.hasNonNull("deletionTimestamp"),
-        ReferenceField.readAll(kind, id.getNamespace(), object.path("spec")),
+        references.references(id.getNamespace()),
         spec);
   }
 
@@ -100,8 +106,10 @@ public record Normaliser(Set<String> grantAnnotations) {
 
   private @Nullable Object spec(Kind kind, JsonNode object) {
     JsonNode spec = object.path("spec");
+    if (ApiFamily.isGrant(kind)) {
+      return grant(ApiFamily.covering(kind.group()), object.path("metadata"), spec);
+    }
     return switch (kind) {
-      case REFERENCE_GRANT -> grant(object.path("metadata"), spec);
       case PROFILE -> new ProfileSpec(SelectorField.read(spec.path("targetSelector")));
       case RELEASE -> new ReleaseSpec(clipped(spec, "uniqueName"));
       case REGISTRY -> new RegistrySpec(spec.hasNonNull("solarSecretRef"));
@@ -112,7 +120,7 @@ public record Normaliser(Set<String> grantAnnotations) {
     };
   }
 
-  private GrantSpec grant(JsonNode metadata, JsonNode spec) {
+  private GrantSpec grant(ApiFamily family, JsonNode metadata, JsonNode spec) {
     SortedMap<String, String> annotations = texts(metadata.path("annotations"));
     annotations.keySet().retainAll(grantAnnotations);
     return new GrantSpec(
@@ -122,15 +130,25 @@ public record Normaliser(Set<String> grantAnnotations) {
                     new GrantFrom(
                         clipped(from, "group"), clipped(from, "kind"), clipped(from, "namespace")))
             .toList(),
-        items(spec.path("to"))
-            .map(to -> new GrantTo(clipped(to, "group"), clipped(to, "kind")))
-            .toList(),
+        items(spec.path("to")).map(to -> toEntry(family, to)).toList(),
         items(metadata.path("managedFields"))
             .filter(entry -> entry.path("fieldsV1").has("f:spec"))
             .max(comparing(entry -> clipped(entry, "time")))
             .map(entry -> clipped(entry, "manager"))
             .orElse(""),
         annotations);
+  }
+
+  /** A name that is not text reads as empty, which covers nothing, and not as absent. */
+  private static GrantTo toEntry(ApiFamily family, JsonNode to) {
+    if (!family.has(ApiFamily.Trait.NAMED_GRANTS)) {
+      return new GrantTo(clipped(to, "group"), clipped(to, "kind"));
+    }
+    // No kind has a slash, and one that does must not pose as a kind and a name.
+    return ToEntries.of(
+        clipped(to, "group"),
+        clipped(to, "kind").replace('/', '?'),
+        isAbsent(to.path("name")) ? null : clipped(to, "name"));
   }
 
   private static RoleBindingSpec roleBinding(JsonNode binding) {

@@ -7,6 +7,7 @@ import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.RoleBindingSpec;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ public final class Generated {
           namespace, Set.of(binding.getClusterRole()), Set.copyOf(binding.getGroups()));
     }
     if (spec instanceof GrantSpec grant) {
-      GrantEntries entries = GrantEntries.of(grant);
+      GrantEntries entries = GrantEntries.of(ApiFamily.SOLAR, grant);
       return Sets.cartesianProduct(namespace, entries.from(), entries.to());
     }
     return Set.of();

@@ -5,7 +5,10 @@ import dev.grantline.schemas.avro.ObjectId;
 import java.util.List;
 import java.util.Optional;
 
-/** The references that may cross namespaces. A new kind of reference is a new row. */
+/**
+ * The references that are judged together with the object that makes them, as its status needs. Any
+ * other reference in an {@link dev.grantline.schemas.internal.ApiFamily} is judged by itself.
+ */
 public enum Rule {
   RELEASE_TO_COMPONENT_VERSION(Kind.RELEASE, Kind.COMPONENT_VERSION),
   TARGET_TO_REGISTRY(Kind.TARGET, Kind.REGISTRY),
@@ -28,7 +31,7 @@ public enum Rule {
     this.to = to;
   }
 
-  /** The rule for a referrer, if its kind can cross namespaces. */
+  /** The rule for a referrer, if its kind has one. */
   public static Optional<Rule> of(ObjectId referrer) {
     for (Rule rule : ALL) {
       if (rule.from.is(referrer)) {

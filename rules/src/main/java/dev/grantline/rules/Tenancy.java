@@ -5,6 +5,7 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -13,7 +14,12 @@ import java.util.TreeMap;
 public record Tenancy(String template, String tenant) {
   /** The pair that an object was generated for. Its labels say so, since it can outlive both. */
   public static Optional<Tenancy> of(ObjectState object) {
-    return of(object.getLabels());
+    // Templates generate no other family's objects, whatever labels a tenant puts on those.
+    boolean foreign =
+        ApiFamily.ofGroup(object.getId().getGroup())
+            .filter(family -> family != ApiFamily.SOLAR)
+            .isPresent();
+    return foreign ? Optional.empty() : of(object.getLabels());
   }
 
   public static Optional<Tenancy> of(Map<String, String> labels) {

@@ -9,6 +9,6 @@ import org.jspecify.annotations.Nullable;
 public interface View {
   @Nullable ObjectState object(ObjectId id);
 
-  /** Whether at least one grant covers a permission. */
+  /** Whether at least one grant gives a permission, or a wider one. */
   boolean covers(Permission permission);
 }

@@ -26,8 +26,25 @@ public final class Keys {
 
   /** Three parts. SolAr's kinds go without their group. */
   public static String of(ObjectId id) {
-    String kind = id.getGroup().equals(Kind.GROUP) ? id.getKind() : Kind.qualifiedName(id);
-    return escape(kind) + '/' + escape(id.getNamespace()) + '/' + escape(id.getName()) + '/';
+    return escape(kindPart(id))
+        + '/'
+        + escape(id.getNamespace())
+        + '/'
+        + escape(id.getName())
+        + '/';
+  }
+
+  /** A kind and its group as one part, such as {@code Release} or {@code Service.}. */
+  public static String kindPart(String group, String kind) {
+    return group.equals(Kind.GROUP) ? kind : kind + "." + group;
+  }
+
+  public static String kindPart(ObjectId id) {
+    return kindPart(id.getGroup(), id.getKind());
+  }
+
+  public static String kindPart(Kind kind) {
+    return kindPart(kind.group(), kind.toString());
   }
 
   /** Starts the key of every object of a kind, given as snapshots list it. */
@@ -53,13 +70,16 @@ public final class Keys {
 
   /** The object whose three parts start at an index. */
   public static ObjectId objectId(List<String> parts, int at) {
-    String kind = parts.get(at);
-    int dot = kind.indexOf('.');
+    return objectId(parts.get(at), parts.get(at + 1), parts.get(at + 2));
+  }
+
+  public static ObjectId objectId(String kindPart, String namespace, String name) {
+    int dot = kindPart.indexOf('.');
     return new ObjectId(
-        dot < 0 ? Kind.GROUP : kind.substring(dot + 1),
-        dot < 0 ? kind : kind.substring(0, dot),
-        parts.get(at + 1),
-        parts.get(at + 2));
+        dot < 0 ? Kind.GROUP : kindPart.substring(dot + 1),
+        dot < 0 ? kindPart : kindPart.substring(0, dot),
+        namespace,
+        name);
   }
 
   /** The first part with its terminator; empty if the key has none. */

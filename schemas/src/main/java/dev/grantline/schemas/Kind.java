@@ -2,15 +2,16 @@ package dev.grantline.schemas;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.grantline.schemas.avro.ObjectId;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The kinds that Grantline watches. */
+/** The kinds that Grantline watches, and those that it only knows by name. */
 public enum Kind {
   // In the order of listing. Referrers come before what they refer to, and grants last. So a
   // snapshot that has a referrer also has the objects and grants that existed before it.
@@ -28,9 +29,26 @@ public enum Kind {
   RENDER_BINDING("RenderBinding", "renderbindings", "rbin", false),
   GRANT_TEMPLATE("grantline.dev", "v1alpha1", "GrantTemplate", "granttemplates"),
   NAMESPACE("", "v1", "Namespace", "namespaces"),
-  ROLE_BINDING("rbac.authorization.k8s.io", "v1", "RoleBinding", "rolebindings");
+  ROLE_BINDING("rbac.authorization.k8s.io", "v1", "RoleBinding", "rolebindings"),
+
+  // Gateway API's, in the same order. A cluster may serve any of them under another version.
+  HTTP_ROUTE(Kind.GATEWAY_GROUP, "v1", "HTTPRoute", "httproutes"),
+  GRPC_ROUTE(Kind.GATEWAY_GROUP, "v1", "GRPCRoute", "grpcroutes"),
+  TLS_ROUTE(Kind.GATEWAY_GROUP, "v1", "TLSRoute", "tlsroutes"),
+  TCP_ROUTE(Kind.GATEWAY_GROUP, "v1", "TCPRoute", "tcproutes"),
+  UDP_ROUTE(Kind.GATEWAY_GROUP, "v1", "UDPRoute", "udproutes"),
+  LISTENER_SET(Kind.GATEWAY_GROUP, "v1", "ListenerSet", "listenersets", "lset", false),
+  GATEWAY(Kind.GATEWAY_GROUP, "v1", "Gateway", "gateways", "gtw", false),
+  GATEWAY_REFERENCE_GRANT(
+      Kind.GATEWAY_GROUP, "v1beta1", "ReferenceGrant", "referencegrants", "refgrant", false),
+
+  // What those usually refer to. No object of these kinds is ever read.
+  SERVICE("", "v1", "Service", "services", "svc", false),
+  SECRET("", "v1", "Secret", "secrets"),
+  CONFIG_MAP("", "v1", "ConfigMap", "configmaps", "cm", false);
 
   public static final String GROUP = "solar.opendefense.cloud";
+  static final String GATEWAY_GROUP = "gateway.networking.k8s.io";
   public static final String API_VERSION = GROUP + "/v1alpha1";
 
   /** SolAr's kinds, in the order of listing. */
@@ -39,11 +57,15 @@ public enum Kind {
   /** The kinds that tell who is a tenant. They are in sync together or not at all. */
   public static final List<Kind> TENANCY = List.of(GRANT_TEMPLATE, NAMESPACE);
 
-  /** The kinds that conditions depend on. They are in sync together or not at all. */
+  /** SolAr's kinds that conditions depend on. They are in sync together or not at all. */
   public static final List<Kind> ESSENTIAL = SOLAR.stream().filter(Kind::isEssential).toList();
 
-  private static final Map<String, Kind> BY_NAME =
-      Maps.uniqueIndex(List.of(values()), Kind::toString);
+  /** The kinds that a query can ask about. */
+  private static final List<Kind> ASKABLE =
+      Stream.concat(SOLAR.stream(), EnumSet.range(HTTP_ROUTE, CONFIG_MAP).stream()).toList();
+
+  private static final ListMultimap<String, Kind> BY_NAME =
+      Multimaps.index(List.of(values()), Kind::toString);
 
   private final String group;
   private final String version;
@@ -77,36 +99,54 @@ public enum Kind {
 
   /** The kind of SolAr's with exactly this group and name, if there is one. */
   public static Optional<Kind> find(String group, String kind) {
-    return Optional.ofNullable(GROUP.equals(group) ? BY_NAME.get(kind) : null)
-        .filter(Kind::isSolars);
+    return of(group, kind).filter(Kind::isSolars);
   }
 
   /** The kind of SolAr's that a person means: by name, plural or short name, in any case. */
   public static Optional<Kind> named(String typed) {
-    String name = typed.toLowerCase(Locale.ROOT).replace("." + GROUP, "");
-    return SOLAR.stream()
-        .filter(
-            known ->
-                known.kind.equalsIgnoreCase(name)
-                    || known.plural.equals(name)
-                    || known.shortName.equals(name))
-        .findAny();
+    return SOLAR.stream().filter(kind -> kind.answersTo(typed)).findAny();
   }
 
-  /** The same, or a problem that lists the kinds. */
+  /**
+   * The kind of any API that a person means, or a problem that lists the kinds. ReferenceGrant
+   * alone is SolAr's.
+   */
   public static Kind require(String typed) {
-    return named(typed)
+    return ASKABLE.stream()
+        .filter(kind -> kind.answersTo(typed))
+        .findFirst()
         .orElseThrow(
             () ->
                 new Problem(
-                    "\"%s\" is not a kind of SolAr's. The kinds are %s."
+                    "\"%s\" is not a kind of SolAr's or Gateway API's. The kinds are %s."
                         .formatted(
                             typed,
-                            SOLAR.stream().map(Kind::toString).sorted().collect(joining(", ")))));
+                            ASKABLE.stream()
+                                .map(Kind::toString)
+                                .distinct()
+                                .sorted()
+                                .collect(joining(", ")))));
+  }
+
+  /** Whether a person can mean this kind: by name, plural or short name, in any case. */
+  public boolean answersTo(String typed) {
+    String name = typed.toLowerCase(Locale.ROOT);
+    String bare = group.isEmpty() ? name : name.replace("." + group, "");
+    return kind.equalsIgnoreCase(bare) || plural.equals(bare) || shortName.equals(bare);
   }
 
   public static Optional<Kind> of(ObjectId id) {
-    return Optional.ofNullable(BY_NAME.get(id.getKind())).filter(kind -> kind.is(id));
+    return of(id.getGroup(), id.getKind());
+  }
+
+  /** The kind with exactly this group and name, if Grantline knows it. */
+  public static Optional<Kind> of(String group, String kind) {
+    for (Kind known : BY_NAME.get(kind)) {
+      if (known.group.equals(group)) {
+        return Optional.of(known);
+      }
+    }
+    return Optional.empty();
   }
 
   /** The name of an object's kind as snapshots and gaps list it. */
@@ -128,6 +168,11 @@ public enum Kind {
 
   public boolean isSolars() {
     return group.equals(GROUP);
+  }
+
+  /** Empty for the core group. */
+  public String group() {
+    return group;
   }
 
   public String apiVersion() {

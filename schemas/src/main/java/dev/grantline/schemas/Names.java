@@ -29,6 +29,8 @@ public final class Names {
 
   private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
+  private static final Pattern KIND = Pattern.compile("[a-zA-Z][-a-zA-Z0-9]{0,62}");
+  private static final Pattern GROUP = Pattern.compile("[-.a-z0-9]{0,253}");
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
   private static final int LONGEST_CLUSTER = 253;
 
@@ -36,6 +38,11 @@ public final class Names {
 
   public static boolean isNamespace(String text) {
     return DNS_LABEL.matcher(text).matches();
+  }
+
+  /** Whether some API server could serve such a kind. The core group is empty. */
+  public static boolean isKind(String group, String kind) {
+    return KIND.matcher(kind).matches() && GROUP.matcher(group).matches();
   }
 
   /** Checks a cluster's name. Any kubeconfig context's name is valid, an ARN included. */

@@ -8,6 +8,7 @@ import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.util.List;
@@ -59,7 +60,7 @@ final class ConsumedRecordHandler {
           "The log of %s is not fed by this cluster, so nothing is written to it. Check --cluster."
               .formatted(cluster));
     }
-    if (Checkpoints.isHeartbeat(head)) {
+    if (Checkpoints.isHeartbeat(head, ApiFamily.SOLAR)) {
       freshness.heard(head, record.offset());
     }
   }

@@ -10,6 +10,7 @@ import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.TrailRecord;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Topic;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -82,9 +83,13 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
             Keys.of(cluster),
             RevocationCloudEvent.encode(record, revocation),
             headers);
-        desired(
-            Aspect.REVOCATION.key(cluster),
-            new Desired(record.getSequence(), record.getTime(), revocation));
+        // The sink turns this one into Kubernetes Events.
+        if (ApiFamily.covering(revocation.getCause().getObject().getGroup())
+            .has(ApiFamily.Trait.WRITTEN)) {
+          desired(
+              Aspect.REVOCATION.key(cluster),
+              new Desired(record.getSequence(), record.getTime(), revocation));
+        }
       }
     }
 

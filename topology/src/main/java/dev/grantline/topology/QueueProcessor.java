@@ -8,11 +8,11 @@ import dev.grantline.rules.evaluator.internal.JoinForwarder;
 import dev.grantline.rules.evaluator.internal.SliceBudget;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -68,7 +68,7 @@ final class QueueProcessor implements FixedKeyProcessor<String, CheckedRecord, J
           task.budget().forRecord(cluster.hasWork()),
           slice -> cluster.offer(accepted.step(), offset, alerts, slice, new Forwarding(name)));
       ObjectId id = Events.objectOf(event);
-      if (id != null && Kind.REFERENCE_GRANT.is(id) && earlyCommits.tryAcquire()) {
+      if (id != null && ApiFamily.isGrant(id) && earlyCommits.tryAcquire()) {
         context.commit();
       }
       if (task.hasWork() || task.budget().isRunningOut()) {

@@ -6,9 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.UrlEscapers;
+import dev.grantline.rules.Permissions;
+import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Action;
 import dev.grantline.schemas.avro.Cause;
-import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.Revocation;
@@ -43,37 +44,34 @@ final class RevocationCloudEvent {
             .putObject("data")
             .put("cluster", record.getCluster())
             .put("sequence", record.getSequence());
-    data.putObject("grant")
-        .put("namespace", grant.getNamespace())
-        .put("name", grant.getName())
-        .put("uid", revocation.getGrantUid())
-        .put("template", cause.getTemplate());
+    ObjectNode about =
+        data.putObject("grant")
+            .put("namespace", grant.getNamespace())
+            .put("name", grant.getName())
+            .put("uid", revocation.getGrantUid())
+            .put("template", cause.getTemplate());
+    if (!Kind.REFERENCE_GRANT.is(grant)) {
+      about.put("group", grant.getGroup());
+    }
     data.put("action", cause.getAction() == Action.DELETED ? "Deleted" : "Updated")
         .put("inSnapshot", cause.getInSnapshot());
     data.put("permissionsLost", revocation.getPermissionsLost());
     ArrayNode permissions = data.putArray("permissions");
     for (Permission permission : revocation.getPermissions()) {
       ObjectNode lost = permissions.addObject();
-      GrantFrom from = permission.getFrom();
-      end(lost.putObject("from"), from.getGroup(), from.getKind(), from.getNamespace());
-      end(
-          lost.putObject("to"),
-          permission.getTo().getGroup(),
-          permission.getTo().getKind(),
-          permission.getNamespace());
+      end(lost.putObject("from"), Permissions.from(permission));
+      end(lost.putObject("to"), Permissions.to(permission));
     }
     data.set("affected", JSON.valueToTree(new TreeMap<>(revocation.getAffected())));
     ArrayNode sample = data.putArray("sample");
-    revocation
-        .getSample()
-        .forEach(
-            id ->
-                end(sample.addObject(), id.getGroup(), id.getKind(), id.getNamespace())
-                    .put("name", id.getName()));
+    revocation.getSample().forEach(id -> end(sample.addObject(), id));
     return event.toString().getBytes(UTF_8);
   }
 
-  private static ObjectNode end(ObjectNode node, String group, String kind, String namespace) {
-    return node.put("group", group).put("kind", kind).put("namespace", namespace);
+  private static void end(ObjectNode node, ObjectId id) {
+    node.put("group", id.getGroup()).put("kind", id.getKind()).put("namespace", id.getNamespace());
+    if (!id.getName().isEmpty()) {
+      node.put("name", id.getName());
+    }
   }
 }

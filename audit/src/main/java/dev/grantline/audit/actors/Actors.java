@@ -2,9 +2,9 @@ package dev.grantline.audit.actors;
 
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.Sql;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Actors {
 
   /** Who made the change that is a cause. Actors are recorded only for changes to grants. */
   public Attribution behind(String cluster, Cause cause, Position at) {
-    if (!Kind.REFERENCE_GRANT.is(cause.getObject()) || cause.getRetired()) {
+    if (!ApiFamily.isGrant(cause.getObject()) || cause.getRetired()) {
       return Attribution.NONE;
     }
     ActorMatcher matcher = of(cluster, cause.getObject());

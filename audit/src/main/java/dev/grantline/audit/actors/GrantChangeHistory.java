@@ -9,6 +9,7 @@ import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.model.State;
 import dev.grantline.rules.Tenancy;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Action;
 import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.ObjectId;
@@ -67,7 +68,8 @@ final class GrantChangeHistory {
   GrantChangeHistory(Sql sql, String cluster, ObjectId id) {
     Version last = null;
     for (Version version :
-        sql.list(Version::read, VERSIONS, cluster, id.getKind(), id.getNamespace(), id.getName())) {
+        sql.list(
+            Version::read, VERSIONS, cluster, Keys.kindPart(id), id.getNamespace(), id.getName())) {
       if (last != null && version.follows(last)) {
         edit(last.grant, version);
       } else {

@@ -7,6 +7,7 @@ import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Effect;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.kafka.ActorTopic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,10 +31,11 @@ final class GrantWriteRequests {
     ListMultimap<List<String>, ActorRecord> reports = ArrayListMultimap.create();
     sql.list(
             row -> Codec.ACTOR.decode(row.bytes("record")),
-            "SELECT record FROM actor WHERE cluster = ? AND ns = ? AND name IN (?, '') ORDER BY name, hash",
+            "SELECT record FROM actor WHERE cluster = ? AND ns = ? AND name IN (?, ?) ORDER BY name, hash",
             cluster,
             id.getNamespace(),
-            id.getName())
+            ActorTopic.nameOf(id),
+            ActorTopic.nameOf(new ObjectId(id.getGroup(), id.getKind(), id.getNamespace(), "")))
         .forEach(record -> reports.put(requestKey(record), record));
     reports.asMap().values().forEach(same -> addReportsOfOneRequest(List.copyOf(same)));
   }

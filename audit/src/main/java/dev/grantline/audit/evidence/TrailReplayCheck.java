@@ -12,9 +12,12 @@ import dev.grantline.schemas.avro.PermissionChange;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.avro.TrailRecord;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ final class TrailReplayCheck {
   private Position exemptThrough = new Position(Long.MIN_VALUE, 0);
   private @Nullable Position afterHole;
   private boolean comparable = true;
+  private final Set<ApiFamily> doubtful = EnumSet.noneOf(ApiFamily.class);
   private boolean rebuilding;
   private long compared;
   private long unevaluated;
@@ -50,7 +54,16 @@ final class TrailReplayCheck {
     // are the same again from the end of a full snapshot under these rules.
     if (event.getBody() instanceof SnapshotBegan began && fit.isApplied()) {
       boolean ours = began.getRulesVersion() == Rule.VERSION;
-      comparable &= ours && fit == Chain.Fit.NEXT;
+      if (!ours || fit != Chain.Fit.NEXT) {
+        comparable = false;
+        doubtful.addAll(ApiFamily.ALL);
+      }
+      // Each family's state is rebuilt by a snapshot of its own.
+      comparable &=
+          !(ours
+              && began.getFull()
+              && doubtful.removeIf(
+                  family -> began.getKinds().contains(family.grant().qualifiedName())));
       rebuilding = ours && Chain.startsAfresh(began);
     }
     if (!comparable || !fit.isApplied() || event.getTime().isBefore(since)) {

@@ -15,6 +15,7 @@ import dev.grantline.audit.query.Window;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -85,22 +86,31 @@ public record Explanation(
   public static Answer<Explanation> of(ObjectId id, Filter filter, Window window, Queries queries) {
     List<Explanation> items =
         queries.homesOf(id, filter).stream()
-            .filter(cluster -> State.knows(queries.sql(), cluster, id))
-            .map(
+            .flatMap(
                 cluster ->
-                    new ObjectExplainer(
-                            new State(queries.sql(), cluster, window.end()),
-                            queries.latest(cluster),
-                            new Decisions(queries, cluster, window.end()),
-                            namespace -> queries.sight().sees(cluster, namespace))
-                        .explain(cluster, id))
+                    meantBy(id)
+                        .filter(meant -> State.knows(queries.sql(), cluster, meant))
+                        .map(
+                            meant ->
+                                new ObjectExplainer(
+                                        new State(queries.sql(), cluster, window.end()),
+                                        queries.latest(cluster),
+                                        new Decisions(queries, cluster, window.end()),
+                                        namespace -> queries.sight().sees(cluster, namespace))
+                                    .explain(cluster, meant)))
             .toList();
     if (items.isEmpty()) {
       throw Refusal.notFound(
           "The log has never seen %s. Check its name and -n, and with `grantline status` that its cluster is in sync."
               .formatted(Names.describe(id)));
     }
-    Filter concerned = Filter.ofClusters(items.stream().map(Explanation::cluster).toList());
+    Filter concerned =
+        new Filter(
+            items.stream().map(Explanation::cluster).toList(),
+            null,
+            Kind.of(id).orElse(null),
+            null,
+            null);
     long grants =
         items.stream()
             .flatMap(item -> Stream.ofNullable(item.fix()))
@@ -118,5 +128,12 @@ public record Explanation(
         items,
         queries.gaps(concerned, window, Kind.RENDER_ARTIFACT.is(id) || Kind.REGISTRY.is(id)),
         notes);
+  }
+
+  /** ReferenceGrant without a group means a grant of any family. */
+  private static Stream<ObjectId> meantBy(ObjectId id) {
+    return Kind.REFERENCE_GRANT.is(id)
+        ? ApiFamily.ALL.stream().map(family -> family.grant().id(id.getNamespace(), id.getName()))
+        : Stream.of(id);
   }
 }

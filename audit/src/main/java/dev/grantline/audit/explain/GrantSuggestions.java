@@ -8,7 +8,6 @@ import dev.grantline.audit.model.State;
 import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.NearMisses;
 import dev.grantline.rules.internal.MisplacedGrants;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
@@ -32,7 +31,7 @@ final class GrantSuggestions {
   }
 
   List<String> nearMisses() {
-    List<ObjectState> grants = missing.isEmpty() ? List.of() : state.all(Kind.REFERENCE_GRANT);
+    List<ObjectState> grants = missing.isEmpty() ? List.of() : state.grants();
     return missing.stream()
         .flatMap(
             permission ->
@@ -63,8 +62,9 @@ final class GrantSuggestions {
         : groups.stream().map(group -> grant(group, latest)).collect(joining("---\n"));
   }
 
-  private static List<String> grantKey(Permission one) {
-    return List.of(one.getNamespace(), one.getFrom().getNamespace(), one.getTo().getKind());
+  private static List<Object> grantKey(Permission one) {
+    return List.of(
+        one.getNamespace(), one.getFrom().getGroup(), one.getFrom().getNamespace(), one.getTo());
   }
 
   private String grant(List<Permission> permissions, State latest) {

@@ -21,6 +21,7 @@ import dev.grantline.rules.Selectors;
 import dev.grantline.rules.Tally;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.rules.Verdict;
+import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.Condition;
@@ -30,6 +31,8 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.Selector;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.ToEntries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -65,32 +68,56 @@ final class ObjectExplainer {
 
   Explanation explain(String cluster, ObjectId id) {
     ObjectState object = state.object(id);
-    if (object == null) {
+    List<ObjectState> referrers = state.referrers(id);
+    // An object of a kind that is never read counts as there while something names it.
+    if (object == null && (referrers.isEmpty() || ApiFamily.ofGroup(id.getGroup()).isPresent())) {
       return new Explanation(
           cluster, End.of(id), false, List.of(), List.of(), List.of(), null, decision(id));
     }
-    switch (Kind.of(id).orElseThrow()) {
-      case TARGET -> explainTarget(object);
-      case PROFILE -> explainProfile(object);
-      case REFERENCE_GRANT -> explainGrant(object);
-      case RELEASE_BINDING -> explainBinding(object);
-      case RELEASE, REGISTRY_BINDING, RENDER_ARTIFACT ->
-          follow(object, Rule.of(id).orElseThrow().to(), 0);
-      default ->
-          state.referrers(id).forEach(referrer -> follow(referrer, Kind.of(id).orElseThrow(), 0));
+    if (object != null && ApiFamily.isGrant(id)) {
+      explainGrant(object);
+    } else if (object != null && Rule.of(id).isPresent()) {
+      explainByRule(object);
+    } else {
+      referrers.forEach(referrer -> followTo(id, referrer));
     }
+    Stream.ofNullable(object)
+        .flatMap(own -> NamedReference.withoutRule(own).stream())
+        .forEach(this::followByName);
     GrantSuggestions remedies = new GrantSuggestions(state, missing, visible);
     nearMisses.addAll(remedies.nearMisses());
     return new Explanation(
         cluster,
         End.of(id),
         true,
-        conditions(object),
+        object == null ? List.of() : conditions(object),
         hops,
         List.copyOf(nearMisses),
         remedies.fix(latest),
         decision(id),
         advice());
+  }
+
+  private void explainByRule(ObjectState object) {
+    Rule rule = Rule.of(object.getId()).orElseThrow();
+    switch (rule) {
+      case TARGET_TO_REGISTRY -> explainTarget(object);
+      case PROFILE_TO_TARGET -> explainProfile(object);
+      case RELEASE_BINDING_TO_TARGET -> explainBinding(object);
+      default -> follow(object, rule.to(), 0);
+    }
+  }
+
+  private void followTo(ObjectId referent, ObjectState referrer) {
+    Rule.of(referrer.getId())
+        .filter(rule -> rule.to().is(referent))
+        .ifPresentOrElse(
+            rule -> follow(referrer, rule.to(), 0),
+            () -> followByName(Link.between(referrer.getId(), referent)));
+  }
+
+  private void followByName(Link link) {
+    addHop(link, 0, "Whether it exists is not checked.", "");
   }
 
   private List<String> advice() {
@@ -104,7 +131,7 @@ final class ObjectExplainer {
   }
 
   private Decision decision(ObjectId id) {
-    if (Kind.REFERENCE_GRANT.is(id)) {
+    if (ApiFamily.isGrant(id)) {
       return decisions.of(id);
     }
     boolean permitted = hops.stream().allMatch(Explanation.Hop::permitted);
@@ -211,6 +238,7 @@ final class ObjectExplainer {
   private void explainGrant(ObjectState grant) {
     GrantSpec spec = (GrantSpec) requireNonNull(grant.getSpec());
     String name = Names.describe(grant.getId());
+    ApiFamily family = ApiFamily.covering(grant.getId().getGroup());
     for (Permission permission : Permissions.of(grant)) {
       End from = End.from(permission);
       End to = End.to(permission);
@@ -226,8 +254,9 @@ final class ObjectExplainer {
     }
     Stream.concat(
             spec.getFrom().stream()
-                .map(from -> NearMisses.deadEntry(from.getGroup(), from.getKind())),
-            spec.getTo().stream().map(to -> NearMisses.deadEntry(to.getGroup(), to.getKind())))
+                .map(from -> NearMisses.deadEntry(family, from.getGroup(), from.getKind())),
+            spec.getTo().stream()
+                .map(to -> NearMisses.deadEntry(family, to.getGroup(), ToEntries.kind(to))))
         .flatMap(Optional::stream)
         .forEach(flaw -> nearMisses.add(name + " " + flaw + "."));
     if (hops.isEmpty()) {
@@ -264,7 +293,7 @@ final class ObjectExplainer {
               .formatted(link.to().getNamespace(), ifRefused)
               .strip();
     } else {
-      String origins = origins(link.to().getNamespace(), grants);
+      String origins = origins(link, grants);
       String granted = "Granted by %s.%s ".formatted(String.join(", ", grants), origins);
       finding = (link.crosses() ? granted : "Same namespace. ") + ifPermitted;
     }
@@ -286,9 +315,10 @@ final class ObjectExplainer {
         .forEach(tally -> tallies.merge(tally, 1L, Long::sum));
   }
 
-  private String origins(String namespace, List<String> grants) {
+  private String origins(Link link, List<String> grants) {
+    Kind kind = ApiFamily.covering(link.from().getGroup()).grant();
     return grants.stream()
-        .map(name -> origin(requireNonNull(state.object(Kind.REFERENCE_GRANT.id(namespace, name)))))
+        .map(name -> origin(requireNonNull(state.object(kind.id(link.to().getNamespace(), name)))))
         .collect(joining());
   }
 

@@ -76,7 +76,8 @@ public record ClusterStatus(
       @Nullable Long unwritten,
       UnreadableObjects unreadable,
       Instant now) {
-    Instant heard = Checkpoints.lastHeard(head);
+    Instant behind = Checkpoints.outOfSyncSince(head);
+    Instant heard = behind != null ? behind : Checkpoints.lastHeard(head);
     long lag = Math.max(0, head.getSequence() - (progress == null ? 0 : progress.sequence()));
     String state;
     if (head.getSource() == null) {
@@ -85,9 +86,7 @@ public record ClusterStatus(
       state = "Unknown";
     } else if (head.getSource().getClusterUid() == null) {
       state = "FileFed";
-    } else if (heard == null
-        || heard.plus(SILENCE).isBefore(now)
-        || !Checkpoints.isHeartbeat(head)) {
+    } else if (heard == null || heard.plus(SILENCE).isBefore(now) || behind != null) {
       state = "Silent";
     } else {
       state = lag > 0 ? "Lagging" : "InSync";

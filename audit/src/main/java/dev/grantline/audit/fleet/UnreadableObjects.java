@@ -1,9 +1,9 @@
 package dev.grantline.audit.fleet;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +25,16 @@ public record UnreadableObjects(
         all.size(), all.stream().limit(NAMED).map(Names::describe).toList(), all);
   }
 
-  /** What a tenant may see: objects of SolAr's kinds in its namespaces. */
+  /** What a tenant may see: the APIs' own objects in its namespaces. */
   UnreadableObjects in(Predicate<String> namespaces) {
     return all == null
         ? NONE
         : of(
             all.stream()
                 .filter(
-                    id -> id.getGroup().equals(Kind.GROUP) && namespaces.test(id.getNamespace()))
+                    id ->
+                        ApiFamily.ofGroup(id.getGroup()).isPresent()
+                            && namespaces.test(id.getNamespace()))
                 .toList());
   }
 }

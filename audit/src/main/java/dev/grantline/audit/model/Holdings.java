@@ -3,11 +3,13 @@ package dev.grantline.audit.model;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,12 @@ public record Holdings(String cluster, List<ObjectState> objects, @Nullable Stri
   }
 
   public static Holdings of(Sql sql, ClusterLog cluster, Duration staleAfter) {
+    return of(sql, cluster, staleAfter, ApiFamily.DEFAULT);
+  }
+
+  /** The same, where some families must be up to date. */
+  public static Holdings of(
+      Sql sql, ClusterLog cluster, Duration staleAfter, Set<ApiFamily> families) {
     State state = new State(sql, cluster.name(), LATEST);
     return new Holdings(
         cluster.name(),
@@ -39,26 +47,36 @@ public record Holdings(String cluster, List<ObjectState> objects, @Nullable Stri
             .filter(Holdings::isNeededByRules)
             .flatMap(kind -> state.all(kind).stream())
             .toList(),
-        doubt(cluster, staleAfter));
+        doubt(cluster, staleAfter, families));
   }
 
   private static boolean isNeededByRules(Kind kind) {
-    return kind.isEssential() || kind == Kind.RENDER_ARTIFACT || Kind.TENANCY.contains(kind);
+    return ApiFamily.ALL.stream().anyMatch(family -> family.essential().contains(kind))
+        || kind == Kind.RENDER_ARTIFACT
+        || Kind.TENANCY.contains(kind);
   }
 
-  private static @Nullable String doubt(ClusterLog cluster, Duration staleAfter) {
+  private static @Nullable String doubt(
+      ClusterLog cluster, Duration staleAfter, Set<ApiFamily> families) {
     Head head = cluster.head();
     if (cluster.cursor().getBroken()
         || (head != null && head.getSequence() > cluster.cursor().getSequence())) {
       return "its log has a hole. Run `grantline audit verify`.";
     }
-    Instant heard = head == null ? null : Checkpoints.lastHeard(head);
-    if (heard == null) {
+    if (head == null || Checkpoints.lastHeard(head) == null) {
       return "it has never been in sync. Check its bridge.";
     }
-    return heard.plus(staleAfter).isBefore(Instant.now())
-        ? "it was last heard from at %s. Check its bridge, or use a newer dump or export."
-            .formatted(heard.truncatedTo(ChronoUnit.SECONDS))
-        : null;
+    for (ApiFamily family : families) {
+      Instant heard = Checkpoints.inSyncAt(head, family.grant());
+      if (heard == null) {
+        return "the log has nothing of %s there. Check its bridge's --api."
+            .formatted(family.title());
+      }
+      if (heard.plus(staleAfter).isBefore(Instant.now())) {
+        return "it was last heard from at %s. Check its bridge, or use a newer dump or export."
+            .formatted(heard.truncatedTo(ChronoUnit.SECONDS));
+      }
+    }
+    return null;
   }
 }

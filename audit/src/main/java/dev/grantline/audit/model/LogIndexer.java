@@ -11,6 +11,7 @@ import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Hashes;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.Names;
@@ -25,6 +26,7 @@ import dev.grantline.schemas.avro.ObjectSeen;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.LargeObjectParts;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.internal.Heartbeat;
@@ -33,7 +35,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Keeps the log's records, the span of each version of each object, and the actors. */
@@ -67,7 +68,7 @@ final class LogIndexer {
         row,
         cluster,
         event.getTime().toEpochMilli(),
-        id.getKind(),
+        id.getKind().isEmpty() ? "" : Keys.kindPart(id),
         id.getNamespace(),
         id.getName(),
         step.fit().isApplied(),
@@ -146,7 +147,10 @@ final class LogIndexer {
     for (Kind kind : Kind.values()) {
       if (snapshot.getKinds().contains(kind.qualifiedName())) {
         sql.update(
-            "INSERT OR IGNORE INTO began VALUES (?, ?, ?)", cluster, kind.toString(), at.millis());
+            "INSERT OR IGNORE INTO began VALUES (?, ?, ?)",
+            cluster,
+            Keys.kindPart(kind),
+            at.millis());
         if (snapshot.getFull()) {
           closeAll(cluster, kind, at);
         }
@@ -207,7 +211,7 @@ final class LogIndexer {
         at.millis(),
         at.sequence(),
         cluster,
-        kind.toString());
+        Keys.kindPart(kind));
   }
 
   private void noteNamespace(String cluster, String name) {
@@ -238,32 +242,39 @@ final class LogIndexer {
         at.millis(),
         at.sequence(),
         event.getCluster(),
-        id.getKind(),
+        Keys.kindPart(id),
         id.getNamespace(),
         id.getName());
     ObjectState object =
         logged == null || parts.isEmpty() ? logged : LargeObjectParts.join(parts, logged);
     if (object != null) {
-      Optional<Link> link = NamedReference.of(object);
-      Optional<ObjectId> to = link.map(Link::to);
-      if (Kind.GROUP.equals(id.getGroup())) {
+      if (ApiFamily.ofGroup(id.getGroup()).isPresent()) {
         noteNamespace(event.getCluster(), id.getNamespace());
       }
-      to.ifPresent(named -> noteNamespace(event.getCluster(), named.getNamespace()));
+      int nth = 0;
+      for (Link link : NamedReference.all(object)) {
+        ObjectId to = link.to();
+        noteNamespace(event.getCluster(), to.getNamespace());
+        sql.update(
+            "INSERT INTO link VALUES (?, ?, ?, ?, ?, ?, ?)",
+            row,
+            nth++,
+            event.getCluster(),
+            Keys.kindPart(to),
+            to.getNamespace(),
+            to.getName(),
+            link.crosses());
+      }
       if (object.getSpec() instanceof GrantSpec grant) {
         grant.getFrom().forEach(from -> noteNamespace(event.getCluster(), from.getNamespace()));
       }
       sql.update(
-          "INSERT INTO version (event, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses, whole, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO version (event, cluster, kind, ns, name, whole, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
           row,
           event.getCluster(),
-          id.getKind(),
+          Keys.kindPart(id),
           id.getNamespace(),
           id.getName(),
-          to.map(ObjectId::getKind).orElse(null),
-          to.map(ObjectId::getNamespace).orElse(null),
-          to.map(ObjectId::getName).orElse(null),
-          link.filter(Link::crosses).isPresent(),
           parts.isEmpty()
               ? null
               : Codec.EVENT.encode(Event.newBuilder(event).setBody(new ObjectSeen(object)).build()),

@@ -8,10 +8,12 @@ import dev.grantline.rules.Permissions;
 import dev.grantline.rules.View;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Events;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +44,17 @@ public final class State implements View {
     return requireNonNull(Events.stateAfter(Codec.EVENT.decode(row.bytes("value"))));
   }
 
-  /** Whether the log has ever seen an object. */
+  /**
+   * Whether the log has ever seen an object, or for a kind that is never read, a reference to it.
+   */
   public static boolean knows(Sql sql, String cluster, ObjectId id) {
     return sql.first(
             row -> true,
-            "SELECT 1 FROM version WHERE cluster = ? AND kind = ? AND ns = ? AND name = ? LIMIT 1",
+            ApiFamily.ofGroup(id.getGroup()).isPresent()
+                ? "SELECT 1 FROM version WHERE cluster = ? AND kind = ? AND ns = ? AND name = ? LIMIT 1"
+                : "SELECT 1 FROM link WHERE cluster = ? AND to_kind = ? AND to_ns = ? AND to_name = ? LIMIT 1",
             cluster,
-            id.getKind(),
+            Keys.kindPart(id),
             id.getNamespace(),
             id.getName())
         .isPresent();
@@ -65,7 +71,7 @@ public final class State implements View {
         },
         "SELECT coalesce(whole, value) AS value, since_seq FROM version v JOIN event ON event.id = v.event WHERE v.cluster = ? AND v.kind = ? AND v.ns = ? AND v.name = ? ORDER BY v.event",
         cluster,
-        id.getKind(),
+        Keys.kindPart(id),
         id.getNamespace(),
         id.getName());
   }
@@ -73,7 +79,10 @@ public final class State implements View {
   @Override
   public @Nullable ObjectState object(ObjectId id) {
     return where(
-            "v.kind = ? AND v.ns = ? AND v.name = ?", id.getKind(), id.getNamespace(), id.getName())
+            "v.kind = ? AND v.ns = ? AND v.name = ?",
+            Keys.kindPart(id),
+            id.getNamespace(),
+            id.getName())
         .stream()
         .findFirst()
         .orElse(null);
@@ -85,38 +94,53 @@ public final class State implements View {
   }
 
   public List<String> grantsCovering(Permission permission) {
-    return grantsByNamespace
-        .computeIfAbsent(permission.getNamespace(), this::index)
-        .get(permission);
+    ListMultimap<Permission, String> grants =
+        grantsByNamespace.computeIfAbsent(permission.getNamespace(), this::index);
+    return Permissions.sufficientFor(permission).stream()
+        .flatMap(one -> grants.get(one).stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** The grants of every family. */
+  public List<ObjectState> grants() {
+    return ApiFamily.ALL.stream().flatMap(family -> all(family.grant()).stream()).toList();
   }
 
   public List<ObjectState> all(Kind kind) {
-    return where("v.kind = ?", kind.toString());
+    return where("v.kind = ?", Keys.kindPart(kind));
   }
 
   public List<ObjectState> all(Kind kind, String namespace) {
-    return where("v.kind = ? AND v.ns = ?", kind.toString(), namespace);
+    return where("v.kind = ? AND v.ns = ?", Keys.kindPart(kind), namespace);
   }
 
   /** The objects that refer to the given one, whether or not a grant permits it. */
   public List<ObjectState> referrers(ObjectId to) {
     return where(
-        "to_kind = ? AND to_name = ? AND to_ns = ?", to.getKind(), to.getName(), to.getNamespace());
+        "v.event IN (SELECT event FROM link WHERE cluster = ?1 AND to_kind = ? AND to_name = ? AND to_ns = ?)",
+        Keys.kindPart(to),
+        to.getName(),
+        to.getNamespace());
   }
 
   /** The objects that refer to one of the same kind and name in another namespace. */
   public List<ObjectState> referrersToNamesakes(ObjectId to) {
     return where(
-        "to_kind = ? AND to_name = ? AND to_ns <> ?",
-        to.getKind(),
+        "v.event IN (SELECT event FROM link WHERE cluster = ?1 AND to_kind = ? AND to_name = ? AND to_ns <> ?)",
+        Keys.kindPart(to),
         to.getName(),
         to.getNamespace());
   }
 
   private ListMultimap<Permission, String> index(String namespace) {
     ImmutableListMultimap.Builder<Permission, String> grants = ImmutableListMultimap.builder();
-    for (ObjectState grant : all(Kind.REFERENCE_GRANT, namespace)) {
-      Permissions.of(grant).forEach(permission -> grants.put(permission, grant.getId().getName()));
+    for (ApiFamily family : ApiFamily.ALL) {
+      for (ObjectState grant : all(family.grant(), namespace)) {
+        Permissions.of(grant)
+            .forEach(permission -> grants.put(permission, grant.getId().getName()));
+      }
     }
     return grants.build();
   }

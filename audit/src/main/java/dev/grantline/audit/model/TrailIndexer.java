@@ -1,6 +1,7 @@
 package dev.grantline.audit.model;
 
 import com.google.common.collect.ObjectArrays;
+import dev.grantline.rules.Permissions;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
@@ -9,15 +10,21 @@ import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.Change;
 import dev.grantline.schemas.avro.Gap;
 import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.PermissionChange;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.TrailRecord;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes trail records into the cache, as the spans for which permissions and accesses held. */
 record TrailIndexer(Sql sql) {
   private static final long OPEN = Long.MAX_VALUE;
+
+  /** One kind of each group that is watched together, and that access depends on. */
+  private static final List<Kind> KINDS_WITH_GAPS =
+      Stream.concat(ApiFamily.ALL.stream().map(ApiFamily::grant), Stream.of(Kind.RENDER_ARTIFACT))
+          .toList();
 
   /** {@code place} orders a cluster's records, so it must rise from each to the next. */
   void add(TrailRecord record, long place) {
@@ -30,18 +37,23 @@ record TrailIndexer(Sql sql) {
       coverChange(cluster, at, change, place);
     } else if (record.getBody() instanceof Gap gap) {
       long since = gap.getSince().toEpochMilli();
-      for (Kind kind : List.of(Kind.REFERENCE_GRANT, Kind.RENDER_ARTIFACT)) {
+      for (Kind kind : KINDS_WITH_GAPS) {
         if (gap.getKinds().contains(kind.qualifiedName())) {
           sql.update(
-              "INSERT INTO gap VALUES (?, ?, ?, ?)", cluster, kind.toString(), since, at.millis());
+              "INSERT INTO gap VALUES (?, ?, ?, ?)",
+              cluster,
+              Keys.kindPart(kind),
+              since,
+              at.millis());
         }
       }
     } else if (record.getBody() instanceof Revocation revocation) {
       sql.update(
-          "INSERT OR IGNORE INTO revocation VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT OR IGNORE INTO revocation VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
           revocation.getId(),
           Codec.TRAIL.encode(record),
           cluster,
+          Keys.kindPart(revocation.getCause().getObject()),
           revocation.getCause().getObject().getNamespace(),
           revocation.getCause().getObject().getName(),
           at.millis(),
@@ -51,13 +63,14 @@ record TrailIndexer(Sql sql) {
   }
 
   private void cover(String cluster, Position at, PermissionChange change) {
-    Permission permission = change.getPermission();
+    ObjectId from = Permissions.from(change.getPermission());
+    ObjectId to = Permissions.to(change.getPermission());
     String statement =
         change.getOpened()
-            ? "INSERT INTO cover (template, since, since_seq, cluster, to_ns, to_kind, from_ns, from_kind, grant_name) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            ? "INSERT INTO cover (template, since, since_seq, cluster, to_ns, to_kind, from_ns, from_kind, only, grant_kind, grant_name) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             : """
           UPDATE cover SET template = coalesce(template, ?), until = ?, until_seq = ?
-          WHERE cluster = ? AND to_ns = ? AND to_kind = ? AND from_ns = ? AND from_kind = ? AND grant_name = ? AND until =\s"""
+          WHERE cluster = ? AND to_ns = ? AND to_kind = ? AND from_ns = ? AND from_kind = ? AND only = ? AND grant_kind = ? AND grant_name = ? AND until =\s"""
                 + OPEN;
     sql.update(
         statement,
@@ -65,23 +78,27 @@ record TrailIndexer(Sql sql) {
         at.millis(),
         at.sequence(),
         cluster,
-        permission.getNamespace(),
-        permission.getTo().getKind(),
-        permission.getFrom().getNamespace(),
-        permission.getFrom().getKind(),
+        to.getNamespace(),
+        Keys.kindPart(to),
+        from.getNamespace(),
+        Keys.kindPart(from),
+        to.getName(),
+        Keys.kindPart(change.getCause().getObject()),
         change.getGrant());
   }
 
   private void coverChange(String cluster, Position at, PermissionChange change, long place) {
-    Permission permission = change.getPermission();
+    ObjectId from = Permissions.from(change.getPermission());
+    ObjectId to = Permissions.to(change.getPermission());
     Cause cause = change.getCause();
     sql.update(
-        "INSERT INTO cover_change VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO cover_change VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         cluster,
-        permission.getNamespace(),
-        permission.getTo().getKind(),
-        permission.getFrom().getNamespace(),
-        permission.getFrom().getKind(),
+        to.getNamespace(),
+        Keys.kindPart(to),
+        from.getNamespace(),
+        Keys.kindPart(from),
+        to.getName(),
         change.getGrant(),
         change.getOpened(),
         at.millis(),
@@ -103,10 +120,10 @@ record TrailIndexer(Sql sql) {
       at.sequence(),
       cluster,
       from.getNamespace(),
-      from.getKind(),
+      Keys.kindPart(from),
       from.getName(),
       to.getNamespace(),
-      to.getKind(),
+      Keys.kindPart(to),
       to.getName()
     };
     // A denial is a span that ends where it begins. It is history, and never access.

@@ -7,7 +7,7 @@ import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.GrantSpan;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
-import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds the change to a grant that explains why a permission holds, or not, at one position. */
@@ -40,11 +41,20 @@ public final class Decisions {
 
   /** The last change to what a grant permits. */
   public Decision of(ObjectId grant) {
-    String sql = "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND grant_name = ?";
+    String sql =
+        "SELECT * FROM cover WHERE cluster = ? AND to_ns = ? AND grant_kind = ? AND grant_name = ?";
     List<GrantSpan> covers =
-        queries.sql().list(GrantSpan::read, sql, cluster, grant.getNamespace(), grant.getName());
+        queries
+            .sql()
+            .list(
+                GrantSpan::read,
+                sql,
+                cluster,
+                grant.getNamespace(),
+                Keys.kindPart(grant),
+                grant.getName());
     return decision(
-        grant.getNamespace(),
+        name -> grant,
         Stream.concat(openings(covers), closings(covers))
             .max(comparing(CoverChange::at).thenComparing(CoverChange::opened)));
   }
@@ -58,20 +68,18 @@ public final class Decisions {
         .map(
             closing ->
                 new State(queries.sql(), cluster, closing.at.justBefore())
-                    .object(Kind.REFERENCE_GRANT.id(home, closing.grant)))
+                    .object(PermissionKey.of(cluster, permission).grant(closing.grant)))
         .flatMap(grant -> GrantOwners.whereToChange(grant, queries.sight().seesAll(cluster)));
   }
 
   private List<GrantSpan> coversOf(Permission permission) {
-    return queries
-        .covers()
-        .of(new PermissionKey(cluster, End.from(permission), End.to(permission)));
+    return queries.covers().covering(PermissionKey.of(cluster, permission));
   }
 
   private Decision find(Permission permission) {
     List<GrantSpan> covers = coversOf(permission);
     return decision(
-        permission.getNamespace(),
+        PermissionKey.of(cluster, permission)::grant,
         openings(covers)
             .min(comparing(CoverChange::at).thenComparing(CoverChange::grant))
             .or(
@@ -92,15 +100,12 @@ public final class Decisions {
         .map(held -> new CoverChange(held.grant(), held.span().until(), false));
   }
 
-  private Decision decision(String namespace, Optional<CoverChange> last) {
+  private Decision decision(Function<String, ObjectId> grants, Optional<CoverChange> last) {
     if (last.isEmpty()) {
       return Decision.NONE;
     }
     CoverChange change = last.get();
-    List<Cause> causes =
-        queries
-            .actors()
-            .causes(cluster, Kind.REFERENCE_GRANT.id(namespace, change.grant), change.at);
+    List<Cause> causes = queries.actors().causes(cluster, grants.apply(change.grant), change.at);
     if (causes.isEmpty()) {
       return Decision.NONE;
     }

@@ -19,7 +19,8 @@ public record Edge(
     filter.requireKindOfAnEnd();
     WhereClause held = instant.limit(queries.where(filter, false)).and("NOT denied");
     Map<PermissionKey, Long> uses =
-        PermissionKey.aggregate(queries.sql(), "count(*)", "access", held);
+        PermissionKey.withWholeKinds(
+            PermissionKey.aggregate(queries.sql(), "count(*)", "access", held), Long::sum);
     List<Edge> edges = new ArrayList<>();
     Refused.counts(filter, instant, queries)
         .forEach((key, count) -> edges.add(of(key, "Refused", count, List.of())));

@@ -4,38 +4,43 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.grantline.audit.model.Sql;
-import dev.grantline.schemas.Kind;
+import dev.grantline.rules.Permissions;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import org.jspecify.annotations.Nullable;
 
-/** The object at one end of a reference. In a permission it is a kind and namespace, unnamed. */
+/**
+ * The object at one end of a reference. In a permission it has no name, unless a grant names one
+ * object.
+ */
 public record End(
     String group,
     String kind,
     String namespace,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String name) {
   public static End from(Permission permission) {
-    return new End(
-        Kind.GROUP, permission.getFrom().getKind(), permission.getFrom().getNamespace(), null);
+    return of(Permissions.from(permission)).anyName();
   }
 
   public static End to(Permission permission) {
-    return new End(Kind.GROUP, permission.getTo().getKind(), permission.getNamespace(), null);
+    return ofPermission(Permissions.to(permission));
   }
 
   public static End of(ObjectId id) {
     return new End(id.getGroup(), id.getKind(), id.getNamespace(), id.getName());
   }
 
+  /** An empty name stands for every object. */
+  static End ofPermission(ObjectId id) {
+    return id.getName().isEmpty() ? of(id).anyName() : of(id);
+  }
+
   /** From the columns that start with "from_" or "to_". */
-  static End read(Sql.Row row, String side, boolean named) {
-    return new End(
-        Kind.GROUP,
-        row.text(side + "_kind"),
-        row.text(side + "_ns"),
-        named ? row.text(side + "_name") : null);
+  static End read(Sql.Row row, String side) {
+    return of(
+        Keys.objectId(row.text(side + "_kind"), row.text(side + "_ns"), row.text(side + "_name")));
   }
 
   ObjectId id() {

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
 import dev.grantline.rules.Rule;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.ReferencePath;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,12 +84,23 @@ public record Filter(
 
   /** Rejects a kind that no reference has, since the empty answer would read as "no access". */
   public void requireKindOfAnEnd() {
-    if (kind != null
-        && Stream.of(Rule.values()).noneMatch(rule -> rule.from() == kind || rule.to() == kind)) {
+    if (kind != null && !isAnEnd(kind)) {
       throw new Problem(
           "No access has a %s at either end. Use --grant for what a grant covered, or `grantline audit events` for an object's own changes."
               .formatted(kind));
     }
+  }
+
+  private static boolean isAnEnd(Kind kind) {
+    return Stream.of(Rule.values()).anyMatch(rule -> rule.from() == kind || rule.to() == kind)
+        || ApiFamily.referencesOf(kind).stream()
+            .anyMatch(row -> row.fields() != ReferencePath.Fields.LOCAL)
+        || ApiFamily.ofGroup(kind.group()).isEmpty();
+  }
+
+  /** The one family that can have a part in the answer. Null if any can. */
+  @Nullable ApiFamily family() {
+    return kind == null || kind == Kind.REFERENCE_GRANT ? null : ApiFamily.covering(kind.group());
   }
 
   /** Whether a reference passes, leaving aside its cluster and grants. Unnamed ends fail a name. */
@@ -98,7 +112,7 @@ public record Filter(
   }
 
   private boolean admits(End end) {
-    return (kind == null || kind.toString().equals(end.kind()))
+    return (kind == null || kind.is(end.id()))
         && (name == null || name.equals(end.name()))
         && (objectNamespace == null || objectNamespace.equals(end.namespace()));
   }
@@ -123,7 +137,7 @@ public record Filter(
           grant);
     }
     Map<String, String> ofOneEnd = new TreeMap<>();
-    Optional.ofNullable(kind).ifPresent(wanted -> ofOneEnd.put("kind", wanted.toString()));
+    Optional.ofNullable(kind).ifPresent(wanted -> ofOneEnd.put("kind", Keys.kindPart(wanted)));
     if (hasNames) {
       Optional.ofNullable(name).ifPresent(wanted -> ofOneEnd.put("name", wanted));
       Optional.ofNullable(objectNamespace).ifPresent(wanted -> ofOneEnd.put("ns", wanted));

@@ -1,7 +1,6 @@
 package dev.grantline.audit.query;
 
 import dev.grantline.audit.model.Sql;
-import dev.grantline.schemas.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,9 +25,8 @@ final class FilterTypoWarnings {
     if (filter.name() != null && lacks(sql, sight, "? IN (name, to_name)", filter.name())) {
       unseen.add("an object named \"%s\"".formatted(filter.name()));
     }
-    String isGrant = "kind = ? AND ? IN (name, ns || '/' || name)";
-    if (filter.grant() != null
-        && lacks(sql, sight, isGrant, Kind.REFERENCE_GRANT.toString(), filter.grant())) {
+
+    if (filter.grant() != null && lacks(sql, sight, Queries.IS_GRANT, filter.grant())) {
       unseen.add("the grant \"%s\"".formatted(filter.grant()));
     }
     String lead = sight.fleet() ? "the log has never seen " : "no record that you may see has ";
@@ -41,7 +39,11 @@ final class FilterTypoWarnings {
     return sight
         .limitObjects(new WhereClause(), "ns", "to_ns")
         .and(condition, values)
-        .list(sql, "SELECT 1 FROM version", "LIMIT 1", row -> true)
+        .list(
+            sql,
+            "SELECT 1 FROM version LEFT JOIN link USING (event, cluster)",
+            "LIMIT 1",
+            row -> true)
         .isEmpty();
   }
 }

@@ -10,23 +10,36 @@ import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.Head;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Checkpoints;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the gaps in clusters' logs that overlap the time asked about. */
 record GapFinder(Sql sql, Window window) {
-  /** RenderArtifacts are watched on their own, and matter only to some questions. */
-  List<BlindSpot> of(List<ClusterLog> clusters, boolean withArtifacts) {
+  /**
+   * RenderArtifacts are watched on their own, and matter only to some questions.
+   *
+   * @param only null for each family that a cluster's log has
+   */
+  List<BlindSpot> of(List<ClusterLog> clusters, @Nullable ApiFamily only, boolean withArtifacts) {
     List<BlindSpot> all = new ArrayList<>();
     for (ClusterLog cluster : clusters) {
-      List<BlindSpot> gaps = new ArrayList<>(of(cluster, Kind.REFERENCE_GRANT, ""));
-      if (withArtifacts) {
+      List<ApiFamily> logged = familiesOf(cluster);
+      List<ApiFamily> asked = only == null ? logged : List.of(only);
+      List<BlindSpot> gaps = new ArrayList<>();
+      for (ApiFamily family : asked) {
+        gaps.addAll(
+            of(cluster, family.grant(), family == logged.get(0) ? "" : " for " + family.title()));
+      }
+      if (withArtifacts && asked.contains(ApiFamily.SOLAR)) {
         gaps.addAll(of(cluster, Kind.RENDER_ARTIFACT, " for RenderArtifacts"));
       }
       if (cluster.unevaluated() != null) {
@@ -39,6 +52,18 @@ record GapFinder(Sql sql, Window window) {
     return all;
   }
 
+  /** A log that has no snapshot yet lacks the default family. */
+  private List<ApiFamily> familiesOf(ClusterLog cluster) {
+    List<String> kinds =
+        sql.list(
+            row -> row.text("kind"), "SELECT kind FROM began WHERE cluster = ?", cluster.name());
+    List<ApiFamily> families =
+        ApiFamily.ALL.stream()
+            .filter(family -> kinds.contains(Keys.kindPart(family.grant())))
+            .toList();
+    return families.isEmpty() ? ApiFamily.DEFAULT.asList() : families;
+  }
+
   private List<BlindSpot> of(ClusterLog cluster, Kind kind, String suffix) {
     String name = cluster.name();
     List<BlindSpot> gaps =
@@ -49,13 +74,13 @@ record GapFinder(Sql sql, Window window) {
                         name, row.time("since"), row.time("until"), "was not watched" + suffix),
                 "SELECT since, until FROM gap WHERE cluster = ? AND kind = ? AND since < until",
                 name,
-                kind.toString()));
+                Keys.kindPart(kind)));
     Instant began =
         sql.first(
                 row -> row.time("time"),
                 "SELECT time FROM began WHERE cluster = ? AND kind = ?",
                 name,
-                kind.toString())
+                Keys.kindPart(kind))
             .orElse(null);
     String unlogged = "was not in the log yet" + suffix;
     if (began == null || (window.since() != null && window.since().isBefore(began))) {

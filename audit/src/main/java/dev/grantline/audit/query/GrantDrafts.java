@@ -55,12 +55,13 @@ final class GrantDrafts {
 
   /** A new grant as YAML. Its name is not in use, since applying it would replace that grant. */
   String beside(ObjectId grant, String suffix, GrantSpec spec) {
+    Kind kind = Kind.of(grant).orElseThrow();
     String stem =
         CharMatcher.anyOf(".-").trimTrailingFrom(Ascii.truncate(grant.getName(), LONGEST_STEM, ""))
             + suffix;
-    ObjectId id = Kind.REFERENCE_GRANT.id(grant.getNamespace(), stem);
+    ObjectId id = kind.id(grant.getNamespace(), stem);
     for (int attempt = 2; latest.object(id) != null || !drafted.add(id); attempt++) {
-      id = Kind.REFERENCE_GRANT.id(grant.getNamespace(), stem + "-" + attempt);
+      id = kind.id(grant.getNamespace(), stem + "-" + attempt);
     }
     return GrantManifest.of(id, Map.of(), spec);
   }

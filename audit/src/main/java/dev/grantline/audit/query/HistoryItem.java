@@ -90,8 +90,8 @@ public record HistoryItem(
 
   static HistoryItem read(Sql.Row row, Queries queries) {
     Change change = Change.valueOf(row.text("change"));
-    End from = End.read(row, "from", true);
-    End to = End.read(row, "to", true);
+    End from = End.read(row, "from");
+    End to = End.read(row, "to");
     Span span = Span.read(row);
     Position at = new Position(row.number("time"), row.number("seq"));
     boolean denied = change == Change.DENIED;

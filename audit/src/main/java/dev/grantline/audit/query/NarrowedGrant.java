@@ -14,6 +14,7 @@ import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.kafka.ActorTopic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,8 @@ public record NarrowedGrant(
             && filter.admitsGrants(home, List.of(name))) {
           safe.computeIfAbsent(item.cluster(), none -> LinkedHashMultimap.create())
               .put(
-                  Kind.REFERENCE_GRANT.id(home, name),
+                  CoveringGrants.PermissionKey.of(item.cluster(), item.from(), item.to())
+                      .grant(name),
                   Permissions.between(item.from().id(), item.to().id()));
         }
       }
@@ -70,7 +72,12 @@ public record NarrowedGrant(
     List<GrantSpec> specs = remaining(spec, removed);
     List<String> advice = new ArrayList<>();
     GrantOwners.whereToChange(grant, /* seesTemplates= */ false).ifPresent(advice::add);
-    if (specs.isEmpty()) {
+    if (specs.isEmpty() && !Kind.REFERENCE_GRANT.is(id)) {
+      advice.add(
+          "Nothing remains of it, and an empty one is rejected. Delete it: kubectl delete -n %s %s"
+              .formatted(id.getNamespace(), ActorTopic.nameOf(id)));
+      return new NarrowedGrant(cluster, End.of(id), removed.size(), advice, "");
+    } else if (specs.isEmpty()) {
       advice.add("Nothing remains of it, so it can be deleted instead.");
     } else if (specs.size() > 1) {
       advice.add("What remains takes %d grants. Apply all of them.".formatted(specs.size()));

@@ -109,15 +109,17 @@ public record PermissionChangeItem(
     }
 
     private Map<PermissionKey, Long> load(Step step) {
-      return PermissionKey.aggregate(
-          queries.sql(),
-          "count(*)",
-          "change CROSS JOIN access ON access.id = change.access",
-          filter
-              .where(false)
-              .and("time = ? AND seq = ?", step.at().millis(), step.at().sequence())
-              .and("cluster = ?", step.cluster())
-              .and(step.opened() ? "change = 'GRANTED'" : "change IN ('REVOKED', 'ENDED')"));
+      return PermissionKey.withWholeKinds(
+          PermissionKey.aggregate(
+              queries.sql(),
+              "count(*)",
+              "change CROSS JOIN access ON access.id = change.access",
+              filter
+                  .where(false)
+                  .and("time = ? AND seq = ?", step.at().millis(), step.at().sequence())
+                  .and("cluster = ?", step.cluster())
+                  .and(step.opened() ? "change = 'GRANTED'" : "change IN ('REVOKED', 'ENDED')")),
+          Long::sum);
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
@@ -26,6 +27,9 @@ public final class Queries {
       comparing(Access::since)
           .thenComparing(Access::cluster)
           .thenComparing(access -> access.to() + " " + access.from());
+
+  /** Takes a grant's NAME or NAMESPACE/NAME, and is true of its rows in any family. */
+  static final String IS_GRANT = "kind GLOB 'ReferenceGrant*' AND ? IN (name, ns || '/' || name)";
 
   private final Sql sql;
   private final Sight sight;
@@ -61,8 +65,8 @@ public final class Queries {
             row ->
                 item(
                     row.text("cluster"),
-                    End.read(row, "from", true),
-                    End.read(row, "to", true),
+                    End.read(row, "from"),
+                    End.read(row, "to"),
                     Span.read(row),
                     window),
             access -> filter.admitsGrants(access.to().namespace(), access.grants())),
@@ -79,7 +83,7 @@ public final class Queries {
     WhereClause where =
         SnapshotRanges.mayHaveHappened(where(filter, false), "since", "since_seq", window)
             .and("until >= ?", window.first());
-    String select = "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns FROM cover";
+    String select = "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns, only FROM cover";
     List<Access> items =
         where.list(sql, select, "", PermissionKey::read).stream()
             .flatMap(
@@ -105,7 +109,9 @@ public final class Queries {
     WhereClause uses =
         SnapshotRanges.mayHaveHappened(where(filter, false), "+since", "+since_seq", window)
             .and("NOT denied");
-    Map<PermissionKey, Long> usedUntil = PermissionKey.aggregate(sql, "max(until)", "access", uses);
+    Map<PermissionKey, Long> usedUntil =
+        PermissionKey.withWholeKinds(
+            PermissionKey.aggregate(sql, "max(until)", "access", uses), Math::max);
     List<Unused> items = new ArrayList<>();
     Instant end = window.until() == null ? null : Instant.ofEpochMilli(window.last());
     for (Access permission : permissions(filter, Window.at(end, window.now())).items()) {
@@ -169,12 +175,15 @@ public final class Queries {
             .and("time BETWEEN ? AND ?", window.first(), window.last());
     if (filter.namespace() != null) {
       where.and(
-          "(ns = ? OR EXISTS (SELECT 1 FROM version WHERE version.event = event.id AND to_ns = ?))",
+          "(ns = ? OR EXISTS (SELECT 1 FROM link WHERE link.event = event.id AND to_ns = ?))",
           filter.namespace(),
           filter.namespace());
     }
     if (filter.kind() != null) {
-      where.and("kind = ?", filter.kind().toString());
+      // ReferenceGrant without a group means the grants of every family.
+      where.and(
+          "kind GLOB ?",
+          Keys.kindPart(filter.kind()) + (filter.kind() == Kind.REFERENCE_GRANT ? "*" : ""));
     }
     if (filter.name() != null) {
       where.and("name = ?", filter.name());
@@ -183,10 +192,7 @@ public final class Queries {
       where.and("ns = ?", filter.objectNamespace());
     }
     if (filter.grant() != null) {
-      where.and(
-          "kind = ? AND ? IN (name, ns || '/' || name)",
-          Kind.REFERENCE_GRANT.toString(),
-          filter.grant());
+      where.and(IS_GRANT, filter.grant());
     }
     return answer(
         page.read(
@@ -222,7 +228,7 @@ public final class Queries {
             && (filter.kind() == null
                 || filter.kind() == Kind.RENDER_ARTIFACT
                 || filter.kind() == Kind.REGISTRY);
-    return new GapFinder(sql, window).of(clusters(filter), withArtifacts);
+    return new GapFinder(sql, window).of(clusters(filter), filter.family(), withArtifacts);
   }
 
   /** Throws on an unknown name, since a typo must not read as "no access". */
@@ -297,14 +303,15 @@ public final class Queries {
   }
 
   private Access item(String cluster, End from, End to, Span span, Window window) {
-    PermissionKey permission = PermissionKey.of(cluster, from, to);
     return during(
         span,
         cluster,
         from,
         to,
-        covers.during(permission, span, window),
-        sight.seesAll(cluster) ? covers.templatesDuring(permission, span, window) : List.of());
+        covers.during(cluster, from, to, span, window),
+        sight.seesAll(cluster)
+            ? covers.templatesDuring(cluster, from, to, span, window)
+            : List.of());
   }
 
   Access during(

@@ -138,7 +138,7 @@ public record Reach(
     Map<Binding, List<Span>> versions = new LinkedHashMap<>();
     String sql =
         """
-        SELECT value, since, since_seq, until, until_seq FROM version v JOIN event ON event.id = v.event
+        SELECT value, since, since_seq, until, until_seq FROM link CROSS JOIN version v USING (event, cluster) JOIN event ON event.id = v.event
         WHERE v.cluster = ? AND to_kind = ? AND to_name = ? AND to_ns = ? AND v.kind = ? ORDER BY v.event""";
     Object[] values = {
       cluster,
@@ -175,7 +175,11 @@ public record Reach(
                     link.from().getName(),
                     span.began(),
                     span.ended(),
-                    link.crosses() ? queries.covers().during(permission, span, window) : List.of(),
+                    link.crosses()
+                        ? queries
+                            .covers()
+                            .during(cluster, End.of(link.from()), End.of(target), span, window)
+                        : List.of(),
                     !link.crosses(),
                     queries.ranges().notBefore(cluster, span.since()),
                     queries.ranges().notBefore(cluster, span.until())));

@@ -14,10 +14,9 @@ public record Refused(String cluster, End from, End to) {
             queries.sql(),
             "SELECT * FROM reference",
             where(filter, instant, queries),
-            new Page.Order("+since", "(SELECT at FROM event WHERE id = reference.event)"),
-            row ->
-                new Refused(
-                    row.text("cluster"), End.read(row, "from", true), End.read(row, "to", true)),
+            new Page.Order(
+                "+since", "((SELECT at FROM event WHERE id = reference.event) << 20 | nth)"),
+            row -> new Refused(row.text("cluster"), End.read(row, "from"), End.read(row, "to")),
             refused -> true),
         filter,
         instant,
@@ -44,7 +43,8 @@ public record Refused(String cluster, End from, End to) {
             """
             NOT EXISTS (SELECT 1 FROM cover c INDEXED BY cover_by_permission
               WHERE c.to_ns = reference.to_ns AND c.from_ns = reference.from_ns AND c.cluster = reference.cluster
-              AND c.to_kind = reference.to_kind AND c.from_kind = reference.from_kind AND c.since <= ? AND c.until > ?)""",
+              AND c.to_kind = reference.to_kind AND c.from_kind = reference.from_kind
+              AND c.only IN ('', reference.to_name) AND c.since <= ? AND c.until > ?)""",
             instant.last(),
             instant.first());
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.rules.Match;
+import dev.grantline.rules.Permissions;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a permission that nothing has used during a window is safe to remove. */
 final class RemovalVerdicts {
@@ -43,7 +45,7 @@ final class RemovalVerdicts {
 
   private record Namespace(String cluster, String name) {}
 
-  private record GapScope(String cluster, boolean withArtifacts) {}
+  private record GapScope(String cluster, @Nullable Kind referrers) {}
 
   private final Queries queries;
   private final Window window;
@@ -60,6 +62,12 @@ final class RemovalVerdicts {
 
   /** The reasons that waiting will not remove come first. */
   Verdict on(Access permission) {
+    if (Permissions.isForUnreadKind(
+        Permissions.between(permission.from().id(), permission.to().id()))) {
+      return new Verdict(
+          "NotWatched",
+          "Grantline does not read objects of this kind, so it cannot tell whether they use it.");
+    }
     return neededLater(permission)
         .or(() -> generated(permission))
         .orElseGet(() -> byEvidence(permission));
@@ -105,7 +113,7 @@ final class RemovalVerdicts {
   private Optional<Verdict> generated(Access permission) {
     boolean named = queries.sight().seesAll(permission.cluster());
     return permission.grants().stream()
-        .map(name -> Kind.REFERENCE_GRANT.id(permission.to().namespace(), name))
+        .map(name -> PermissionKey.of(permission).grant(name))
         .flatMap(id -> tenancyOf(new Grant(permission.cluster(), id)).stream())
         .findFirst()
         .map(tenancy -> named ? "GrantTemplate " + tenancy.template() : "A GrantTemplate")
@@ -120,9 +128,9 @@ final class RemovalVerdicts {
   }
 
   private Verdict byEvidence(Access permission) {
-    boolean artifacts = Kind.RENDER_ARTIFACT.is(permission.from().id());
+    Kind referrers = Kind.of(permission.from().id()).orElse(null);
     long unwatched =
-        gaps.computeIfAbsent(new GapScope(permission.cluster(), artifacts), this::countGaps);
+        gaps.computeIfAbsent(new GapScope(permission.cluster(), referrers), this::countGaps);
     // A permission that a snapshot found may be much older than that snapshot.
     Instant opened =
         unwatched == 0
@@ -140,7 +148,10 @@ final class RemovalVerdicts {
 
   private long countGaps(GapScope scope) {
     return queries
-        .gaps(Filter.ofClusters(List.of(scope.cluster())), window, scope.withArtifacts())
+        .gaps(
+            new Filter(List.of(scope.cluster()), null, scope.referrers(), null, null),
+            window,
+            scope.referrers() == Kind.RENDER_ARTIFACT)
         .stream()
         .map(gap -> Duration.between(gap.from(), requireNonNullElse(gap.to(), window.horizon())))
         .filter(length -> length.compareTo(ignoredGaps) > 0)

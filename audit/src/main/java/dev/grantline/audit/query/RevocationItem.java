@@ -64,6 +64,7 @@ public record RevocationItem(
                 .and(
                     """
                     to_ns = revocation.ns AND cluster = revocation.cluster AND grant_name = revocation.name
+                    AND grant_kind = revocation.kind
                     AND until = revocation.time AND until_seq = revocation.seq"""));
   }
 

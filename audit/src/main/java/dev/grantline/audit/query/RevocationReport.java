@@ -172,8 +172,9 @@ public record RevocationReport(
     for (Permission permission : Permissions.of(grant)) {
       End from = End.from(permission);
       End to = End.to(permission);
-      queries.covers().spans(new PermissionKey(cluster, from, to)).stream()
-          .filter(span -> span.until().equals(at))
+      PermissionKey key = PermissionKey.of(cluster, permission);
+      queries.covers().spans(key).stream()
+          .filter(span -> span.until().equals(at) && queries.covers().at(key, at).isEmpty())
           .forEach(span -> lost.add(queries.during(span, cluster, from, to, grants, templates)));
     }
     return lost;

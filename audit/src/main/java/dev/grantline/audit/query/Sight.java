@@ -1,8 +1,9 @@
 package dev.grantline.audit.query;
 
 import dev.grantline.audit.Json;
-import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Cause;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,7 @@ public record Sight(boolean fleet, Set<String> clusters, Map<String, Set<String>
             cause.getObject(), cause.getAction(), cause.getInSnapshot(), cause.getRetired(), null);
   }
 
-  /** {@link #limit} for rows about objects. A tenant sees only objects of SolAr's kinds. */
+  /** {@link #limit} for rows about objects. A tenant sees no namespace, template or RoleBinding. */
   WhereClause limitObjects(WhereClause where, String... columns) {
     if (fleet) {
       return where;
@@ -54,7 +55,11 @@ public record Sight(boolean fleet, Set<String> clusters, Map<String, Set<String>
     return limit(where, columns)
         .and(
             "(+kind IN (SELECT value FROM json_each(?)) OR +cluster IN (SELECT value FROM json_each(?)))",
-            Json.MAPPER.writeValueAsString(Kind.SOLAR.stream().map(Kind::toString).toList()),
+            Json.MAPPER.writeValueAsString(
+                ApiFamily.ALL.stream()
+                    .flatMap(family -> family.kinds().stream())
+                    .map(Keys::kindPart)
+                    .toList()),
             Json.MAPPER.writeValueAsString(clusters));
   }
 

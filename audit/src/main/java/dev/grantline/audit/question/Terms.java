@@ -11,14 +11,17 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.Times;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of one audit query, as text under the names of the command line's flags. */
@@ -72,6 +75,20 @@ public final class Terms {
         .flatMap(Splitter.on(',')::splitToStream)
         .distinct()
         .toList();
+  }
+
+  /** The default unless "api" names some. */
+  public Set<ApiFamily> families() {
+    Set<ApiFamily> families = EnumSet.noneOf(ApiFamily.class);
+    for (String name : given.get("api")) {
+      families.add(
+          ApiFamily.ALL.stream()
+              .filter(family -> family.name().equalsIgnoreCase(name))
+              .findAny()
+              .orElseThrow(
+                  () -> new Problem("api takes solar or gateway, not \"%s\".".formatted(name))));
+    }
+    return families.isEmpty() ? ApiFamily.DEFAULT : families;
   }
 
   public Filter filter() {

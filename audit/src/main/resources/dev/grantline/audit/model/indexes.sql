@@ -3,7 +3,7 @@
 
 CREATE INDEX IF NOT EXISTS event_by_time ON event (time);
 CREATE INDEX IF NOT EXISTS version_by_object ON version (cluster, kind, ns, name, until);
-CREATE INDEX IF NOT EXISTS version_by_reference ON version (cluster, to_kind, to_name, to_ns);
+CREATE INDEX IF NOT EXISTS link_by_referenced ON link (cluster, to_kind, to_name, to_ns);
 CREATE INDEX IF NOT EXISTS gap_by_cluster ON gap (cluster, kind, until);
 CREATE INDEX IF NOT EXISTS cover_by_referrer ON cover (from_ns);
 CREATE INDEX IF NOT EXISTS marker_by_time ON marker (time);

@@ -1,5 +1,6 @@
 -- Times are milliseconds. A span that has not ended has the largest integer as its end.
 -- A place is an offset in the trail, which unlike an id is the same in every replica's cache.
+-- A kind is written as in a key: with its group, unless that is SolAr's.
 -- The cache's file is named after this text, so editing it needs no migration.
 
 CREATE TABLE IF NOT EXISTS followed (topic, part, next, PRIMARY KEY (topic, part));
@@ -21,15 +22,18 @@ CREATE TABLE IF NOT EXISTS part (id INTEGER PRIMARY KEY, cluster, object);
 
 -- For an object that was logged in parts, "whole" is its event with all of the object in it.
 CREATE TABLE IF NOT EXISTS version (
-  event INTEGER PRIMARY KEY, cluster, kind, ns, name, to_kind, to_ns, to_name, crosses, whole,
+  event INTEGER PRIMARY KEY, cluster, kind, ns, name, whole,
   since, since_seq, until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS open_version ON version (cluster, kind, ns, name)
   WHERE until = 9223372036854775807;
--- The references by name that take a grant, whether or not they have one.
+-- What each version refers to by name, where that could be in another namespace.
+CREATE TABLE IF NOT EXISTS link (
+  event INTEGER, nth INTEGER, cluster, to_kind, to_ns, to_name, crosses, PRIMARY KEY (event, nth)) WITHOUT ROWID;
+-- Those references that take a grant, whether or not they have one.
 CREATE VIEW IF NOT EXISTS reference AS
-  SELECT event, cluster, kind AS from_kind, ns AS from_ns, name AS from_name, to_kind, to_ns, to_name,
+  SELECT event, nth, cluster, kind AS from_kind, ns AS from_ns, name AS from_name, to_kind, to_ns, to_name,
     since, until
-  FROM version WHERE crosses;
+  FROM version JOIN link USING (event, cluster) WHERE crosses;
 -- Every namespace that has held an object, or that one has named.
 CREATE TABLE IF NOT EXISTS namespace (cluster, name, PRIMARY KEY (cluster, name)) WITHOUT ROWID;
 
@@ -46,17 +50,17 @@ CREATE TABLE IF NOT EXISTS actor (cluster, ns, name, hash, record, PRIMARY KEY (
 CREATE TABLE IF NOT EXISTS gap (cluster, kind, since, until);
 
 CREATE TABLE IF NOT EXISTS revocation (
-  id PRIMARY KEY, record, cluster, ns, name, time, seq, place);
+  id PRIMARY KEY, record, cluster, kind, ns, name, time, seq, place);
 
--- One grant covering one permission.
+-- One grant covering one permission. "only" names the one object that it is for, or is empty.
 CREATE TABLE IF NOT EXISTS cover (
-  cluster, to_ns, to_kind, from_ns, from_kind, grant_name, template, since, since_seq,
+  cluster, to_ns, to_kind, from_ns, from_kind, only, grant_kind, grant_name, template, since, since_seq,
   until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS cover_by_permission
-  ON cover (to_ns, from_ns, cluster, to_kind, from_kind, grant_name, until);
+  ON cover (to_ns, from_ns, cluster, to_kind, from_kind, only, grant_name, until);
 
 CREATE TABLE IF NOT EXISTS cover_change (
-  cluster, to_ns, to_kind, from_ns, from_kind, grant_name, opened, time, seq, place,
+  cluster, to_ns, to_kind, from_ns, from_kind, only, grant_name, opened, time, seq, place,
   cause, action, in_snapshot, retired, template);
 
 CREATE TABLE IF NOT EXISTS access (

@@ -3,13 +3,16 @@ package dev.grantline.bridge.actors;
 import com.google.common.base.Throwables;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ActorRecord;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -32,11 +35,19 @@ public final class AuditReader {
   private final String cluster;
   private final List<ActorRecord> records = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  private final Set<ApiFamily> families;
+  private final Set<ApiFamily> skipped = EnumSet.noneOf(ApiFamily.class);
   private long events;
   private long incomplete;
 
   public AuditReader(String cluster) {
+    this(cluster, ApiFamily.DEFAULT);
+  }
+
+  /** For the grants of some families. */
+  public AuditReader(String cluster, Set<ApiFamily> families) {
     this.cluster = cluster;
+    this.families = families;
   }
 
   /** Reads what an API server posts to a webhook. */
@@ -71,6 +82,11 @@ public final class AuditReader {
   /** How many events were read, about anything. */
   public long events() {
     return events;
+  }
+
+  /** The other families whose grants were changed. */
+  public Set<ApiFamily> skipped() {
+    return skipped;
   }
 
   public List<String> warnings() {
@@ -152,7 +168,10 @@ public final class AuditReader {
     events++;
     KubernetesAuditEvent event = new KubernetesAuditEvent(json);
     if (event.isChangeToGrant()) {
-      if (event.isComplete()) {
+      ApiFamily family = event.family().orElseThrow();
+      if (!families.contains(family)) {
+        skipped.add(family);
+      } else if (event.isComplete()) {
         records.addAll(event.toRecords(cluster));
       } else {
         incomplete++;

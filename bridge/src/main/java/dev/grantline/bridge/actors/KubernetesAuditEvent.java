@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import dev.grantline.kube.Normaliser;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ActorRecord;
 import dev.grantline.schemas.avro.Effect;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.kafka.ActorTopic;
 import java.net.URLDecoder;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -24,14 +26,19 @@ record KubernetesAuditEvent(JsonNode json) {
   /** Whether it reports a request that really changed a grant, as far as can be told. */
   boolean isChangeToGrant() {
     int code = json.at("/responseStatus/code").asInt(0);
-    return text("/objectRef/resource").equals(Kind.REFERENCE_GRANT.plural())
-        && text("/objectRef/apiGroup").equals(Kind.GROUP)
+    return family()
+            .filter(family -> family.grant().plural().equals(text("/objectRef/resource")))
+            .isPresent()
         && text("/objectRef/subresource").isEmpty()
         && text("/stage").equals("ResponseComplete")
         && (WRITES.contains(verb()) || isDelete())
         && code >= 200
         && code < 300
         && !isDryRun();
+  }
+
+  Optional<ApiFamily> family() {
+    return ApiFamily.ofGroup(text("/objectRef/apiGroup"));
   }
 
   /** Whether it has a user, a namespace and times, as every event from an API server does. */
@@ -52,7 +59,7 @@ record KubernetesAuditEvent(JsonNode json) {
     }
     // With generateName, only the response has the name.
     ActorRecord record = record(cluster, text("/objectRef/name"), response);
-    return record.getName().isEmpty() ? List.of() : List.of(record);
+    return ActorTopic.grantOf(record).getName().isEmpty() ? List.of() : List.of(record);
   }
 
   private ActorRecord record(String cluster, String requestedName, JsonNode grant) {
@@ -78,7 +85,7 @@ record KubernetesAuditEvent(JsonNode json) {
         impersonated ? text("/user/username") : null,
         effect(name, version),
         text("/objectRef/namespace"),
-        name,
+        ActorTopic.nameOf(family().orElseThrow().grant().id("", name)),
         uid,
         exact,
         version,

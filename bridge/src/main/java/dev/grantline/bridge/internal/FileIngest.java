@@ -1,5 +1,6 @@
 package dev.grantline.bridge.internal;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Joiner;
@@ -10,12 +11,14 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.signing.internal.SigningKey;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,12 +37,15 @@ public record FileIngest(
     InputStream stdin,
     @Nullable String namespace,
     Normaliser normaliser,
+    Set<ApiFamily> families,
     @Nullable SigningKey key) {
   /** Two machines' clocks may differ by this much. */
   private static final Duration SKEW = Duration.ofMinutes(1);
 
-  /** How many objects the dump had, and what it did to the log. */
-  public record Result(int objects, Ingest.Receipt receipt) {}
+  /**
+   * How many objects the dump had, whose grants were left out of it, and what it did to the log.
+   */
+  public record Result(int objects, Set<ApiFamily> skipped, Ingest.Receipt receipt) {}
 
   /**
    * Opens the topics only if the whole dump is sound. {@code gone} names kinds with no objects
@@ -53,20 +59,42 @@ public record FileIngest(
               .formatted(asOf));
     }
     Names.requireCluster(cluster);
-    Set<Kind> emptied = gone.stream().map(Kind::require).collect(toSet());
+    Set<Kind> emptied = gone.stream().map(this::kindOf).collect(toSet());
+    Set<ApiFamily> skipped = EnumSet.noneOf(ApiFamily.class);
     AtomicInteger count = new AtomicInteger();
     Consumer<Consumer<ObjectState>> dump =
         objects -> {
-          Dump.read(
-              paths, stdin, namespace, normaliser, objects.andThen(one -> count.incrementAndGet()));
+          skipped.addAll(
+              Dump.read(
+                  paths,
+                  stdin,
+                  namespace,
+                  normaliser,
+                  families,
+                  objects.andThen(one -> count.incrementAndGet())));
           if (count.get() == 0 && emptied.isEmpty()) {
             throw new Problem(
-                "There is no object of %s in %s. Check the dump."
-                    .formatted(Kind.GROUP, Joiner.on(", ").join(paths)));
+                "There is no object of %s in %s. %s"
+                    .formatted(
+                        families.stream().map(ApiFamily::group).collect(joining(" or ")),
+                        Joiner.on(", ").join(paths),
+                        skipped.stream()
+                            .findFirst()
+                            .map(ApiFamily::skipped)
+                            .orElse("Check the dump.")));
           }
         };
     Ingest.Receipt receipt =
-        Ingest.publish(topics, cluster, rulesVersion, dump, asOf, emptied, key);
-    return new Result(count.get(), receipt);
+        Ingest.publish(topics, cluster, rulesVersion, families, dump, asOf, emptied, key);
+    return new Result(count.get(), skipped, receipt);
+  }
+
+  /** Both families have a ReferenceGrant, so the name means that of the first family in use. */
+  private Kind kindOf(String typed) {
+    return families.stream()
+        .flatMap(family -> family.kinds().stream())
+        .filter(kind -> kind.answersTo(typed))
+        .findFirst()
+        .orElseGet(() -> Kind.require(typed));
   }
 }

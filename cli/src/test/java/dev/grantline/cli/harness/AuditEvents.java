@@ -24,12 +24,18 @@ public final class AuditEvents {
             {apiVersion: 'audit.k8s.io/v1', kind: 'EventList', items: [{
               auditID: '1', level: 'Metadata', stage: 'ResponseComplete', verb: 'delete',
               user: {username: '%s'}, responseStatus: {code: 200},
-              objectRef: {apiGroup: 'solar.opendefense.cloud', resource: 'referencegrants',
+              objectRef: {apiGroup: '%s', resource: 'referencegrants',
                           namespace: '%s', name: '%s'},
               requestReceivedTimestamp: '%s',
               stageTimestamp: '%s'}]}
             """
-                .formatted(user, grant.getNamespace(), grant.getName(), time, time.plusMillis(4)))
+                .formatted(
+                    user,
+                    grant.getGroup(),
+                    grant.getNamespace(),
+                    grant.getName(),
+                    time,
+                    time.plusMillis(4)))
         .toString();
   }
 

@@ -18,15 +18,15 @@ import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
-import dev.grantline.rules.internal.NamedReference;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
-import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Compares access in one cluster before and after a change, and reports the differences. */
 final class AccessComparison {
@@ -50,10 +50,10 @@ final class AccessComparison {
 
   /** New permissions and objects are reported only for a {@code change}, and not by lint. */
   List<Finding> findings(boolean change) {
+    Set<Link> atBase = new HashSet<>(base.references());
     for (Link link : proposed.references()) {
       if (link.crosses() && !isProfilesBinding(link.from())) {
-        ObjectState before = base.object(link.from());
-        boolean existed = before != null && NamedReference.of(before).orElseThrow().equals(link);
+        boolean existed = atBase.contains(link);
         Row row = new Row(link.from(), link.to(), "");
         classify(link, existed, row);
         if (existed
@@ -101,12 +101,12 @@ final class AccessComparison {
     Permission permission = link.permission();
     if (link.isPermitted(proposed)) {
       if (!link.isPermitted(base)) {
-        opened.add(permission);
+        opened.add(proposed.givenFor(permission));
       }
     } else if (!existed) {
       refused.put(permission, row);
     } else if (link.isPermitted(base)) {
-      revoked.put(permission, row);
+      revoked.put(base.givenFor(permission), row);
     }
   }
 
@@ -123,7 +123,10 @@ final class AccessComparison {
     List<Row> rows = lost.stream().flatMap(permission -> revoked.get(permission).stream()).toList();
     if (rows.isEmpty()) {
       String message =
-          change + ". Nothing that remains" + (live ? "" : " in these files") + " used:";
+          lost.stream().anyMatch(Permissions::isForUnreadKind)
+              ? change
+                  + ". Grantline does not read all the kinds that it admitted, so check who used:"
+              : change + ". Nothing that remains" + (live ? "" : " in these files") + " used:";
       return Finding.of(FindingType.ACCESS_REVOKED, cluster, place, message)
           .withRows(lost.stream().map(permission -> Row.of(permission, "")).toList())
           .as(Finding.Standing.REPORTED);
@@ -159,7 +162,12 @@ final class AccessComparison {
         .sorted(comparing(Permissions::key))
         .collect(
             groupingBy(
-                each -> List.of(each.getNamespace(), each.getFrom().getNamespace(), each.getTo())))
+                each ->
+                    List.of(
+                        each.getNamespace(),
+                        each.getFrom().getGroup(),
+                        each.getFrom().getNamespace(),
+                        each.getTo())))
         .values()
         .stream()
         .map(this::refusal)
@@ -175,7 +183,10 @@ final class AccessComparison {
             rows.stream().map(row -> proposed.isInAFile(row.from()) ? row.from() : row.to()));
     List<String> notes = new ArrayList<>();
     needed.forEach(permission -> notes.addAll(proposed.nearMisses(permission)));
-    if (!live && proposed.all(Kind.REFERENCE_GRANT, owner).isEmpty()) {
+    if (!live
+        && proposed
+            .all(ApiFamily.covering(needed.get(0).getFrom().getGroup()).grant(), owner)
+            .isEmpty()) {
       notes.add(
           "These files hold no grant in %s. If its grants are kept elsewhere, use gate --live."
               .formatted(owner));

@@ -11,6 +11,7 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -139,7 +140,7 @@ final class AppliedManifests {
       if (kept != null) {
         SpecValidator.spellingFlaws(state, object.manifest().object().path("spec"), kept)
             .forEach(flaw -> addFlaw(object, flaw));
-      } else if (!Kind.RENDER_ARTIFACT.is(object.id())) {
+      } else if (ApiFamily.hasFlatSpelling(object.id())) {
         state
             .getReferences()
             .forEach(reference -> spellings.putIfAbsent(reference.getSpelling(), object));

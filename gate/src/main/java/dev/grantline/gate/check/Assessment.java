@@ -3,6 +3,7 @@ package dev.grantline.gate.check;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.grantline.gate.check.ClusterAssignment.ClusterSources;
 import dev.grantline.gate.report.Finding;
@@ -12,6 +13,7 @@ import dev.grantline.gate.report.Place;
 import dev.grantline.gate.report.Report;
 import dev.grantline.gate.source.Reading;
 import dev.grantline.gate.source.Settings;
+import dev.grantline.kube.manifest.Admission;
 import dev.grantline.kube.manifest.Flaw;
 import dev.grantline.rules.Link;
 import dev.grantline.schemas.Kind;
@@ -20,6 +22,7 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -47,7 +51,17 @@ public final class Assessment {
       @Nullable String home,
       Set<String> only,
       Function<String, Optional<Spelling>> spelling,
-      @Nullable Inventory inventory) {}
+      @Nullable Inventory inventory,
+      Set<ApiFamily> families) {
+    /** For SolAr's objects. */
+    public Fleet(
+        @Nullable String home,
+        Set<String> only,
+        Function<String, Optional<Spelling>> spelling,
+        @Nullable Inventory inventory) {
+      this(home, only, spelling, inventory, ApiFamily.DEFAULT);
+    }
+  }
 
   private final Fleet fleet;
   private final FieldLines lines;
@@ -103,10 +117,11 @@ public final class Assessment {
           .forEach(references);
     }
     List<Finding> findings = new ArrayList<>(new LintChecks(cluster, state).findings(true));
-    for (ObjectState grant : state.all(Kind.REFERENCE_GRANT)) {
+    for (ObjectState grant : state.grants()) {
       ObjectId id = grant.getId();
       for (Flaw flaw :
-          SpecValidator.flaws(Kind.REFERENCE_GRANT, grant, requireNonNull(grantSpecs.get(id)))) {
+          SpecValidator.flaws(
+              Kind.of(id).orElseThrow(), grant, requireNonNull(grantSpecs.get(id)))) {
         findings.add(
             Finding.of(
                 FindingType.INVALID,
@@ -125,7 +140,15 @@ public final class Assessment {
       List<NotCovered> unread) {
     List<Reading> effective = UnreadableSources.judge(base, proposed, findings, notCovered);
     notCovered.addAll(unread);
-    SourceObjects.Validator validator = new SourceObjects.Validator();
+    SourceObjects.Validator validator = new SourceObjects.Validator(fleet.families());
+    List<String> notes =
+        Stream.concat(base.stream(), effective.stream())
+            .flatMap(reading -> reading.manifests().stream())
+            .flatMap(manifest -> Admission.grantsFamily(manifest).stream())
+            .filter(family -> !fleet.families().contains(family))
+            .distinct()
+            .map(ApiFamily::skipped)
+            .toList();
     ClusterAssignment assignment =
         new ClusterAssignment(
             validator.validate(base), validator.validate(effective), fleet, notCovered);
@@ -133,14 +156,16 @@ public final class Assessment {
       throw new Problem(
           "Found no object of %s%s, so nothing was checked. %s"
               .formatted(
-                  Kind.GROUP,
+                  fleet.families().stream().map(ApiFamily::group).collect(joining(" or ")),
                   sides == null ? "" : " on either side",
-                  notCovered.isEmpty() ? "Check the paths." : "Not covered: " + notCovered.get(0)));
+                  notCovered.isEmpty()
+                      ? Iterables.getFirst(notes, "Check the paths.")
+                      : "Not covered: " + notCovered.get(0)));
     }
 
     assignment.groups().forEach(group -> assess(group, base, effective));
     notCovered.sort(NotCovered.ORDER);
-    return new Report(sides, checked, findings, notCovered, List.of());
+    return new Report(sides, checked, findings, notCovered, notes);
   }
 
   private void assess(ClusterSources group, List<Reading> atBase, List<Reading> atProposed) {
@@ -211,7 +236,13 @@ public final class Assessment {
       String cause = "The inventory of cluster %s is stale: %s".formatted(cluster, staleness);
       notCovered.add(new NotCovered(null, cause));
     }
-    held.forEach(object -> objects.put(object.getId(), object));
+    held.stream()
+        .filter(
+            object ->
+                fleet
+                    .families()
+                    .contains(ApiFamily.ofGroup(object.getId().getGroup()).orElse(ApiFamily.SOLAR)))
+        .forEach(object -> objects.put(object.getId(), object));
     return true;
   }
 }

@@ -76,7 +76,7 @@ final class ClusterAssignment {
       for (String wanted : fleet.only()) {
         if (!byCluster.containsKey(wanted)) {
           throw new Problem(
-              "No source deploys SolAr objects to the cluster \"%s\". There are: %s."
+              "No source deploys anything to check to the cluster \"%s\". There are: %s."
                   .formatted(wanted, byCluster.keySet().stream().limit(20).collect(joining(", "))));
         }
       }

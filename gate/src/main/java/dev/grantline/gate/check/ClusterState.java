@@ -19,11 +19,13 @@ import dev.grantline.rules.Tenancy;
 import dev.grantline.rules.View;
 import dev.grantline.rules.internal.MisplacedGrants;
 import dev.grantline.rules.internal.NamedReference;
+import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -58,12 +60,12 @@ final class ClusterState implements View {
     for (ObjectState object :
         objects.values().stream().sorted(comparing(ObjectState::getId, Row.BY_NAME)).toList()) {
       ObjectId id = object.getId();
-      byKind.put(id.getKind(), object);
-      byKindAndNamespace.put(List.of(id.getKind(), id.getNamespace()), object);
+      byKind.put(Keys.kindPart(id), object);
+      byKindAndNamespace.put(List.of(Keys.kindPart(id), id.getNamespace()), object);
       for (Permission permission : Permissions.of(object)) {
         grants.put(permission, id);
         grantsByEntries.put(List.of(permission.getFrom(), permission.getTo()), object);
-        if (permission.getFrom().getKind().equals(Kind.PROFILE.toString())) {
+        if (Kind.PROFILE.is(Permissions.from(permission))) {
           openToProfiles.put(permission.getFrom().getNamespace(), permission.getNamespace());
         }
       }
@@ -83,7 +85,17 @@ final class ClusterState implements View {
 
   @Override
   public boolean covers(Permission permission) {
-    return grants.containsKey(permission);
+    return grants.containsKey(givenFor(permission));
+  }
+
+  /**
+   * The narrowest permission that grants give and that is enough for one. Without any, that one.
+   */
+  Permission givenFor(Permission needed) {
+    return Permissions.sufficientFor(needed).stream()
+        .filter(grants::containsKey)
+        .findFirst()
+        .orElse(needed);
   }
 
   boolean has(ObjectId id) {
@@ -91,18 +103,23 @@ final class ClusterState implements View {
   }
 
   List<ObjectState> all(Kind kind) {
-    return byKind.get(kind.toString());
+    return byKind.get(Keys.kindPart(kind));
+  }
+
+  /** Of every family. */
+  List<ObjectState> grants() {
+    return ApiFamily.ALL.stream().flatMap(family -> all(family.grant()).stream()).toList();
   }
 
   List<ObjectState> all(Kind kind, String namespace) {
-    return byKindAndNamespace.get(List.of(kind.toString(), namespace));
+    return byKindAndNamespace.get(List.of(Keys.kindPart(kind), namespace));
   }
 
   Set<Permission> permissions() {
     return grants.keySet();
   }
 
-  /** In order of name. */
+  /** Those that give exactly this permission, in order of name. */
   List<ObjectId> grantsCovering(Permission permission) {
     return grants.get(permission);
   }
@@ -114,21 +131,26 @@ final class ClusterState implements View {
 
   /** The references that objects make by name. */
   List<Link> references() {
-    return Stream.of(Rule.values())
-        .flatMap(rule -> all(rule.from()).stream())
-        .flatMap(object -> NamedReference.of(object).stream())
+    return Stream.concat(Stream.of(Rule.values()).map(Rule::from), Stream.of(Kind.values()))
+        .distinct()
+        .flatMap(kind -> all(kind).stream())
+        .flatMap(object -> NamedReference.all(object).stream())
         .toList();
   }
 
   /** The grants that would give a missing permission, but were put in the wrong namespace. */
   Stream<ObjectState> misplacedFor(Permission needed) {
-    return grantsByEntries.get(List.of(needed.getFrom(), needed.getTo())).stream()
+    return Permissions.sufficientFor(needed).stream()
+        .flatMap(one -> grantsByEntries.get(List.of(one.getFrom(), one.getTo())).stream())
+        .distinct()
         .filter(grant -> misplaced.isMisplaced(grant.getId(), needed));
   }
 
   List<String> nearMisses(Permission needed) {
     return Stream.concat(
-            misplacedFor(needed), all(Kind.REFERENCE_GRANT, needed.getNamespace()).stream())
+            misplacedFor(needed),
+            ApiFamily.ALL.stream()
+                .flatMap(family -> all(family.grant(), needed.getNamespace()).stream()))
         .flatMap(grant -> NearMisses.between(grant, needed).stream())
         .limit(MAX_NEAR_MISSES)
         .toList();

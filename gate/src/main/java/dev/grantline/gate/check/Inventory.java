@@ -1,8 +1,8 @@
 package dev.grantline.gate.check;
 
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ public record Inventory(Map<String, List<ObjectState>> clusters, Map<String, Str
   Optional<Spelling> spelling(String cluster) {
     Set<Spelling> used = EnumSet.noneOf(Spelling.class);
     for (ObjectState object : clusters.getOrDefault(cluster, List.of())) {
-      if (!Kind.RENDER_ARTIFACT.is(object.getId())) {
+      if (ApiFamily.hasFlatSpelling(object.getId())) {
         object.getReferences().forEach(reference -> used.add(reference.getSpelling()));
       }
     }

@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.FindingType;
-import dev.grantline.gate.report.Row;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Permissions;
-import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
@@ -17,6 +15,8 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.ToEntries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +47,7 @@ final class LintChecks {
             .forEach(grant -> belongsIn.putIfAbsent(grant.getId(), owner));
       }
     }
-    for (ObjectState grant : state.all(Kind.REFERENCE_GRANT)) {
+    for (ObjectState grant : state.grants()) {
       List<Permission> permissions = Permissions.of(grant);
       String home = belongsIn.get(grant.getId());
       if (home != null) {
@@ -93,7 +93,7 @@ final class LintChecks {
     }
     GrantFrom bindings =
         new GrantFrom(Kind.GROUP, Kind.RELEASE_BINDING.toString(), from.getNamespace());
-    if (from.getKind().equals(Kind.PROFILE.toString())
+    if (Kind.PROFILE.is(Permissions.from(permission))
         && !state.covers(new Permission(bindings, permission.getTo(), permission.getNamespace()))) {
       add(
           FindingType.PROFILE_WITHOUT_BINDING,
@@ -112,7 +112,11 @@ final class LintChecks {
         Permission::getFrom,
         from -> "from entry for %s in %s".formatted(from.getKind(), from.getNamespace()));
     checkEntries(
-        grant, spec.getTo(), permissions, Permission::getTo, to -> "to entry for " + to.getKind());
+        grant,
+        spec.getTo(),
+        permissions,
+        Permission::getTo,
+        to -> "to entry for " + ToEntries.describe(to));
   }
 
   private <E> void checkEntries(
@@ -130,8 +134,9 @@ final class LintChecks {
       } else if (valid.contains(entry) && !useful.contains(entry)) {
         redundant(
             grant,
-            "has a %s, which pairs with no other entry to a reference that SolAr makes. Correct or remove it."
-                .formatted(name.apply(entry)));
+            "has a %s, which pairs with no other entry to a reference that %s makes. Correct or remove it."
+                .formatted(
+                    name.apply(entry), ApiFamily.covering(grant.getId().getGroup()).title()));
       }
     }
   }
@@ -147,8 +152,7 @@ final class LintChecks {
   }
 
   private static boolean hasRule(Permission permission) {
-    Row ends = Row.of(permission, "");
-    return Rule.of(ends.from()).filter(rule -> rule.to().is(ends.to())).isPresent();
+    return Permissions.canBeNeeded(permission) || Permissions.isForUnreadKind(permission);
   }
 
   private static boolean admitsOwnNamespace(Permission permission) {

@@ -3,19 +3,27 @@ package dev.grantline.gate.check;
 import com.google.common.base.Strings;
 import dev.grantline.gate.source.Reading;
 import dev.grantline.kube.manifest.Manifest;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
-/** The SolAr objects that one file, kustomization or chart yields. */
+/** The objects to check that one file, kustomization or chart yields. */
 record SourceObjects(Reading.Key key, boolean rendered, List<ValidatedManifest> objects) {
   /** Validates the manifests of readings, only once where both versions share a manifest. */
   static final class Validator {
     private final IdentityHashMap<Manifest, Map<String, Optional<ValidatedManifest>>> validated =
         new IdentityHashMap<>();
+
+    private final Set<ApiFamily> families;
+
+    Validator(Set<ApiFamily> families) {
+      this.families = families;
+    }
 
     List<SourceObjects> validate(List<Reading> readings) {
       return readings.stream()
@@ -31,7 +39,8 @@ record SourceObjects(Reading.Key key, boolean rendered, List<ValidatedManifest> 
         validated
             .computeIfAbsent(manifest, unseen -> new HashMap<>(2))
             .computeIfAbsent(
-                Strings.nullToEmpty(namespace), unseen -> ValidatedManifest.of(manifest, namespace))
+                Strings.nullToEmpty(namespace),
+                unseen -> ValidatedManifest.of(manifest, namespace, families))
             .ifPresent(objects::add);
       }
       return new SourceObjects(reading.key(), reading.rendered(), objects);

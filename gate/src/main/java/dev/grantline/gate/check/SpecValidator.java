@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.grantline.gate.render.Chart;
 import dev.grantline.kube.ReferenceField;
+import dev.grantline.kube.internal.ReferenceReader;
 import dev.grantline.kube.manifest.Admission;
 import dev.grantline.kube.manifest.Flaw;
 import dev.grantline.rules.Link;
@@ -14,7 +15,9 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Reference;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,20 +32,25 @@ final class SpecValidator {
   private static final Set<String> FROM_KEYS = Set.of("group", "kind", "namespace");
   private static final Set<String> TO_KEYS = Set.of("group", "kind");
 
+  private static final Set<String> NAMED_TO_KEYS = Set.of("group", "kind", "name");
+
   private final List<Flaw> flaws = new ArrayList<>();
   private final ObjectState object;
   private final JsonNode spec;
+  private final ApiFamily family;
 
   private SpecValidator(ObjectState object, JsonNode spec) {
     this.object = object;
     this.spec = spec;
+    this.family = ApiFamily.covering(object.getId().getGroup());
   }
 
   static List<Flaw> flaws(Kind kind, ObjectState object, JsonNode spec) {
     SpecValidator found = new SpecValidator(object, spec);
-    if (kind == Kind.REFERENCE_GRANT) {
+    if (ApiFamily.isGrant(kind)) {
       found.checkEntries("from", FROM_KEYS);
-      found.checkEntries("to", TO_KEYS);
+      found.checkEntries(
+          "to", found.family.has(ApiFamily.Trait.NAMED_GRANTS) ? NAMED_TO_KEYS : TO_KEYS);
     } else if (kind == Kind.PROFILE) {
       Selectors.flaw(Matches.selector(object))
           .map(
@@ -51,6 +59,9 @@ final class SpecValidator {
           .ifPresent(text -> found.add("targetSelector", text));
     }
     ReferenceField.of(kind).forEach(found::checkReference);
+    if (found.family.has(ApiFamily.Trait.ANY_KIND)) {
+      found.checkReferencesToAnyKind(new ReferenceReader(kind, spec));
+    }
     return found.flaws;
   }
 
@@ -105,6 +116,22 @@ final class SpecValidator {
     }
   }
 
+  private void checkReferencesToAnyKind(ReferenceReader reader) {
+    reader.firstFlaw().ifPresent(flaw -> flaws.add(new Flaw("/spec", flaw + ".")));
+    String home = object.getId().getNamespace();
+    for (ReferenceReader.Written written : reader.written()) {
+      ObjectId to = reader.read(written, home).map(Reference::getTo).orElse(null);
+      if (to == null) {
+        continue;
+      }
+      if (!to.getNamespace().equals(home) && !Names.isNamespace(to.getNamespace())) {
+        flaws.add(new Flaw(written.pointer() + "/namespace", badNamespace(to.getNamespace())));
+      }
+      NearMisses.deadEntry(family, to.getGroup(), to.getKind())
+          .ifPresent(slip -> flaws.add(new Flaw(written.pointer(), "a reference " + slip + ".")));
+    }
+  }
+
   private void checkEntries(String end, Set<String> keys) {
     JsonNode entries = spec.path(end);
     if (!entries.isArray() || entries.isEmpty()) {
@@ -126,20 +153,39 @@ final class SpecValidator {
                     .formatted(text(entry + "/kind"))
                 : badNamespace(namespace));
       }
+      JsonNode name = entries.path(i).path("name");
+      if (keys.contains("name")
+          && name.isString()
+          && (name.stringValue().isEmpty() || name.stringValue().contains("*"))) {
+        add(
+            entry + "/name",
+            "the name \"%s\" matches nothing, since there are no wildcards. Leave it out to cover every object."
+                .formatted(name.stringValue()));
+      }
+      if (family.has(ApiFamily.Trait.ANY_KIND) && !entries.path(i).hasNonNull("group")) {
+        add(
+            entry,
+            "a %s entry has no group, so the grant is rejected. The core group is written as \"\"."
+                .formatted(end));
+      }
       for (String key : entries.path(i).propertyNames()) {
         if (!keys.contains(key)) {
           add(
               entry,
-              "a %s entry has \"%s\", which SolAr drops: an entry always covers a whole kind. Remove it."
-                  .formatted(end, key));
+              "a %s entry has \"%s\", which %s drops%s. Remove it."
+                  .formatted(
+                      end,
+                      key,
+                      family.title(),
+                      keys.contains("name") ? "" : ": an entry always covers a whole kind"));
         }
       }
     }
   }
 
   private void checkKind(String end, String entry, String group, String kind) {
-    String field = entry + (group.equals(Kind.GROUP) ? "/kind" : "/group");
-    Optional<String> dead = NearMisses.deadEntry(group, kind);
+    String field = entry + (group.equals(family.group()) ? "/kind" : "/group");
+    Optional<String> dead = NearMisses.deadEntry(family, group, kind);
     if (group.contains("*") || kind.contains("*")) {
       add(
           field,
@@ -147,10 +193,15 @@ final class SpecValidator {
               .formatted(end));
     } else if (dead.isPresent()) {
       String remedy =
-          ValidatedManifest.kindLike(kind)
-              .map(meant -> "Write %s of %s.".formatted(meant, Kind.GROUP))
+          ValidatedManifest.kindLike(kind, family)
+              .map(meant -> "Write %s of %s.".formatted(meant, family.group()))
               .orElse("Correct or remove it.");
       add(field, "a %s entry %s, so it permits nothing. %s".formatted(end, dead.get(), remedy));
+    } else if (end.equals("from") && ApiFamily.covering(group) != family) {
+      add(
+          field,
+          "a from entry is for %s, whose references only its own grants cover. Remove it."
+              .formatted(ApiFamily.covering(group).title()));
     }
   }
 

@@ -17,8 +17,10 @@ import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One SolAr object or GrantTemplate from a manifest, with what is wrong with it.
+ * One object of an API, or a GrantTemplate, from a manifest, with what is wrong with it.
  *
  * @param id as far as it can be told; its namespace is {@link Chart#NO_NAMESPACE} if it has none
  * @param state null if a cluster would reject it
@@ -44,11 +46,24 @@ record ValidatedManifest(
   private static final Pattern LIKE_SOLAR =
       Pattern.compile("(?is)(.*\\b)?(solar|opendefen[sc]e)\\b.*");
 
-  /** Empty for an object that is meant to be neither SolAr's nor a GrantTemplate. */
-  static Optional<ValidatedManifest> of(Manifest manifest, @Nullable String namespace) {
+  /** Empty for an object that is meant for none of some families. */
+  static Optional<ValidatedManifest> of(
+      Manifest manifest, @Nullable String namespace, Set<ApiFamily> families) {
+    for (ApiFamily family : families) {
+      if (family != ApiFamily.SOLAR && Admission.isOf(family, manifest)) {
+        // Its group has kinds that refer to nothing, such as GatewayClass.
+        return kindLike(manifest.kind(), family)
+            .flatMap(meant -> of(manifest, namespace, family, meant));
+      }
+    }
+    return families.contains(ApiFamily.SOLAR) ? ofSolar(manifest, namespace) : Optional.empty();
+  }
+
+  private static Optional<ValidatedManifest> ofSolar(
+      Manifest manifest, @Nullable String namespace) {
     JsonNode object = manifest.object();
     String kindName = manifest.kind();
-    Kind meant = kindLike(kindName).orElse(null);
+    Kind meant = kindLike(kindName, ApiFamily.SOLAR).orElse(null);
     boolean inGroup = Admission.isOfSolarsGroup(manifest);
     if (kindName.equals(Kind.GRANT_TEMPLATE.toString())
         && (inGroup || manifest.apiVersion().contains(Names.GRANTLINE))) {
@@ -57,10 +72,17 @@ record ValidatedManifest(
     if (!inGroup && (meant == null || !isMeantForSolar(object))) {
       return Optional.empty();
     }
+    return of(manifest, namespace, ApiFamily.SOLAR, meant);
+  }
+
+  private static Optional<ValidatedManifest> of(
+      Manifest manifest, @Nullable String namespace, ApiFamily family, @Nullable Kind meant) {
+    JsonNode object = manifest.object();
     String home = requireNonNullElse(namespace, Chart.NO_NAMESPACE);
     String own = object.at("/metadata/namespace").asString("");
-    String kindOfId = meant == null ? kindName : meant.toString();
-    ObjectId id = new ObjectId(Kind.GROUP, kindOfId, own.isEmpty() ? home : own, manifest.name());
+    String kindOfId = meant == null ? manifest.kind() : meant.toString();
+    ObjectId id =
+        new ObjectId(family.group(), kindOfId, own.isEmpty() ? home : own, manifest.name());
     if (meant == null) {
       return uncheckable(manifest, id, "is not a kind that Grantline knows; check the spelling");
     }
@@ -69,7 +91,8 @@ record ValidatedManifest(
     }
     try {
       Kind kind =
-          Admission.kindOf(manifest).orElseThrow(() -> Admission.notServed(manifest, meant));
+          Admission.kindOf(manifest, Set.of(family))
+              .orElseThrow(() -> Admission.notServed(manifest, meant));
       ObjectState state = Normaliser.PLAIN.normalise(kind, Admission.placed(manifest, kind, home));
       String uncheckable =
           lacksANamespace(state)
@@ -114,12 +137,12 @@ record ValidatedManifest(
   }
 
   /** The kind that a name means, allowing for two typing mistakes. */
-  static Optional<Kind> kindLike(String name) {
+  static Optional<Kind> kindLike(String name, ApiFamily family) {
     String typed = Ascii.toLowerCase(name.strip());
     Predicate<Kind> isClose = kind -> TYPOS.apply(typed, Ascii.toLowerCase(kind.toString())) >= 0;
-    return Kind.find(Kind.GROUP, name)
-        .or(() -> Kind.named(typed))
-        .or(() -> Kind.SOLAR.stream().filter(isClose).findFirst());
+    return Kind.of(family.group(), name)
+        .or(() -> family.kinds().stream().filter(kind -> kind.answersTo(typed)).findFirst())
+        .or(() -> family.kinds().stream().filter(isClose).findFirst());
   }
 
   /**

@@ -10,7 +10,7 @@ import dev.grantline.gate.tree.Tree;
 import dev.grantline.gate.tree.TreePaths;
 import dev.grantline.kube.manifest.Manifest;
 import dev.grantline.kube.manifest.ManifestProblem;
-import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -133,7 +133,7 @@ public final class Chart implements Rendering {
     } else {
       files.forEach((inChart, input) -> job.put(TreePaths.child(chart, inChart), tree.read(input)));
     }
-    commands.add(template(helm, job, "./" + chart));
+    commands.add(template(helm, renderer.families(), job, "./" + chart));
     try {
       return renderer.run(job, commands, this::placed);
     } catch (ManifestProblem e) {
@@ -144,13 +144,18 @@ public final class Chart implements Rendering {
     }
   }
 
-  private List<String> template(String helm, Renderer.Job job, String chart) {
+  private List<String> template(
+      String helm, Set<ApiFamily> families, Renderer.Job job, String chart) {
     // A schema may refer to URLs and to files, which helm would read.
     List<String> command =
         new ArrayList<>(List.of(helm, "template", "--skip-tests", "--skip-schema-validation"));
     command.add("--namespace=" + requireNonNullElse(install.namespace, NO_NAMESPACE));
-    command.add("--api-versions=" + Kind.API_VERSION);
-    Kind.SOLAR.forEach(kind -> command.add("--api-versions=" + Kind.API_VERSION + "/" + kind));
+    for (ApiFamily family : families) {
+      for (String apiVersion : family.apiVersions()) {
+        command.add("--api-versions=" + apiVersion);
+        family.kinds().forEach(kind -> command.add("--api-versions=" + apiVersion + "/" + kind));
+      }
+    }
     for (int i = 0; i < install.values.size(); i++) {
       job.put("values-" + i + ".yaml", install.values.get(i).content.get());
       command.add("--values=values-" + i + ".yaml");

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.grantline.gate.tree.Tree;
 import dev.grantline.kube.manifest.ManifestProblem;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.internal.ApiFamily;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Guesses from a file's raw text whether it holds SolAr or Argo CD objects, without parsing it. */
@@ -29,6 +31,12 @@ public final class Mentions {
 
   public boolean solar() {
     return text.contains(Kind.GROUP) || text.contains(Kind.GRANT_TEMPLATE.apiVersion());
+  }
+
+  /** Whether it seems to hold objects of any of some families. */
+  public boolean any(Set<ApiFamily> families) {
+    return families.stream()
+        .anyMatch(family -> family == ApiFamily.SOLAR ? solar() : text.contains(family.group()));
   }
 
   public boolean argo() {

@@ -16,6 +16,7 @@ import dev.grantline.kube.manifest.ManifestProblem;
 import dev.grantline.kube.manifest.Manifests;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -61,10 +63,17 @@ public final class Renderer {
 
   private final Programs programs;
   private final boolean fetches;
+  private final Set<ApiFamily> families;
   private final Map<HashCode, Result> results = new HashMap<>();
 
   /** Only if it {@code fetches} may a tool get remote bases and chart dependencies. */
   public Renderer(Programs programs, boolean fetches) {
+    this(programs, fetches, ApiFamily.DEFAULT);
+  }
+
+  /** For the objects of some families. */
+  public Renderer(Programs programs, boolean fetches, Set<ApiFamily> families) {
+    this.families = families;
     this.programs = programs;
     this.fetches = fetches;
   }
@@ -161,7 +170,7 @@ public final class Renderer {
             inputs,
             unseen -> {
               try {
-                return new Result(work.get().stream().filter(Renderer::mayMatter).toList(), null);
+                return new Result(work.get().stream().filter(this::mayMatter).toList(), null);
               } catch (ManifestProblem problem) {
                 return new Result(List.of(), problem);
               }
@@ -172,10 +181,14 @@ public final class Renderer {
     return result.manifests;
   }
 
+  public Set<ApiFamily> families() {
+    return families;
+  }
+
   /** Most of a repository's objects are others' business, and need not be kept in memory. */
-  private static boolean mayMatter(Manifest manifest) {
+  private boolean mayMatter(Manifest manifest) {
     String kind = manifest.kind();
-    return Admission.isOfSolarsGroup(manifest)
+    return families.stream().anyMatch(family -> Admission.isOf(family, manifest))
         || Kind.named(kind).isPresent()
         || kind.equals(Kind.GRANT_TEMPLATE.toString())
         || manifest.is(Kind.NAMESPACE)

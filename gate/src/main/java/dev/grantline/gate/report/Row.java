@@ -2,9 +2,8 @@ package dev.grantline.gate.report;
 
 import static java.util.Comparator.comparing;
 
+import dev.grantline.rules.Permissions;
 import dev.grantline.schemas.Names;
-import dev.grantline.schemas.avro.GrantFrom;
-import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import java.util.Comparator;
@@ -19,12 +18,7 @@ public record Row(ObjectId from, ObjectId to, String note) {
       comparing(Row::from, BY_NAME).thenComparing(Row::to, BY_NAME).thenComparing(Row::note);
 
   public static Row of(Permission permission, String note) {
-    GrantFrom from = permission.getFrom();
-    GrantTo to = permission.getTo();
-    return new Row(
-        new ObjectId(from.getGroup(), from.getKind(), from.getNamespace(), ""),
-        new ObjectId(to.getGroup(), to.getKind(), permission.getNamespace(), ""),
-        note);
+    return new Row(Permissions.from(permission), Permissions.to(permission), note);
   }
 
   String ends() {

@@ -65,7 +65,8 @@ record ManifestSource(
     } catch (ManifestProblem e) {
       boolean matters =
           !key.source().isEmpty()
-              || inputs().stream().anyMatch(file -> Mentions.in(tree, file).solar());
+              || inputs().stream()
+                  .anyMatch(file -> Mentions.in(tree, file).any(renderer.families()));
       return List.of(Reading.failed(key, e, matters));
     }
   }
@@ -81,6 +82,7 @@ record ManifestSource(
       boolean matters =
           e instanceof ManifestProblem.OverLimit
               || (tree.isOpaque(file) && ManifestFiles.isManifest(TreePaths.name(file)))
+              || Mentions.in(tree, file).any(renderer.families())
               || Mentions.in(tree, file).aManifest();
       return Reading.failed(ofFile, e, matters);
     }

@@ -115,7 +115,7 @@ public final class Survey {
     this.base = base;
     this.selectedInOther = selectedInOther;
     this.layout = new RepositoryLayout(tree, terms.scope, terms.settings.excluded());
-    this.usage = new UnusedFileFinder(tree, terms.scope, layout);
+    this.usage = new UnusedFileFinder(tree, terms.scope, layout, terms.renderer.families());
     this.clusters = new KnownClusters(terms.settings);
     if (base != null) {
       claimed.addAll(base.claimed);

@@ -5,6 +5,7 @@ import dev.grantline.gate.render.Mentions;
 import dev.grantline.gate.report.NotCovered;
 import dev.grantline.gate.report.Place;
 import dev.grantline.gate.tree.Tree;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,16 +14,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds files that seem to hold SolAr objects or their values, but that no checked source uses. */
+/**
+ * Finds files that seem to hold objects to check or their values, but that no checked source uses.
+ */
 final class UnusedFileFinder {
   private final Tree tree;
   private final Scope scope;
+  private final Set<ApiFamily> families;
   private final RepositoryLayout layout;
   private final Set<String> deployed = new HashSet<>();
   private final Set<String> valuesInUse = new HashSet<>();
   private final Map<String, Chart> valuesOnOffer = new HashMap<>();
 
-  UnusedFileFinder(Tree tree, Scope scope, RepositoryLayout layout) {
+  UnusedFileFinder(Tree tree, Scope scope, RepositoryLayout layout, Set<ApiFamily> families) {
+    this.families = families;
     this.tree = tree;
     this.scope = scope;
     this.layout = layout;
@@ -41,7 +46,7 @@ final class UnusedFileFinder {
     return deployed.contains(file);
   }
 
-  /** Files in scope that seem to bear on SolAr objects, and that nothing uses. */
+  /** Files in scope that seem to bear on objects to check, and that nothing uses. */
   List<NotCovered> unusedFiles() {
     List<NotCovered> found = new ArrayList<>();
     for (String file : layout.manifests().stream().filter(scope::shows).toList()) {
@@ -56,7 +61,7 @@ final class UnusedFileFinder {
     return found;
   }
 
-  /** The first file that seems to hold SolAr objects, and that the paths leave out. */
+  /** The first file that seems to hold objects to check, and that the paths leave out. */
   Optional<String> beyondScope() {
     return layout.manifests().stream()
         .filter(file -> !scope.contains(file) && isLeftOut(file))
@@ -64,13 +69,13 @@ final class UnusedFileFinder {
   }
 
   private boolean isLeftOut(String file) {
-    return !isDeployed(file) && Mentions.in(tree, file).solar();
+    return !isDeployed(file) && Mentions.in(tree, file).any(families);
   }
 
   private boolean isUnusedValuesFile(String file) {
     Chart chart = valuesOnOffer.get(file);
     return chart != null
         && !valuesInUse.contains(file)
-        && chart.inputs().stream().anyMatch(input -> Mentions.in(tree, input).solar());
+        && chart.inputs().stream().anyMatch(input -> Mentions.in(tree, input).any(families));
   }
 }

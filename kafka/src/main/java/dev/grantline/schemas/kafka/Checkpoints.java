@@ -9,8 +9,10 @@ import dev.grantline.schemas.avro.Checkpoint;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.KindCoverage;
 import dev.grantline.schemas.avro.Layout;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.internal.Heartbeat;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,9 +79,15 @@ public final class Checkpoints {
     return heads;
   }
 
-  /** When the log last matched the cluster in every essential kind; null if it never has. */
+  /**
+   * When the log last matched the cluster in some family's essential kinds; null if it never has.
+   */
   public static @Nullable Instant lastHeard(Head head) {
-    return inSyncAt(head, Kind.REFERENCE_GRANT);
+    return ApiFamily.ALL.stream()
+        .flatMap(family -> coverage(head, family.grant()).stream())
+        .map(KindCoverage::getInSyncAt)
+        .max(Comparator.naturalOrder())
+        .orElse(null);
   }
 
   public static @Nullable Instant inSyncAt(Head head, Kind kind) {
@@ -88,11 +96,32 @@ public final class Checkpoints {
 
   /** Whether a bridge wrote the head while watching. A restore and an ingest write heads too. */
   public static boolean isHeartbeat(Head head) {
+    return ApiFamily.ALL.stream().anyMatch(family -> isHeartbeat(head, family));
+  }
+
+  /** The same for one family, which may be out of sync while another is watched. */
+  public static boolean isHeartbeat(Head head, ApiFamily family) {
     return head.getSource() != null
         && head.getSource().getClusterUid() != null
-        && coverage(head, Kind.REFERENCE_GRANT)
-            .filter(coverage -> !coverage.getFullSnapshotDue())
+        && coverage(head, family.grant())
+            .filter(
+                coverage ->
+                    !coverage.getFullSnapshotDue()
+                        && coverage.getInSyncAt().equals(lastHeard(head)))
             .isPresent();
+  }
+
+  /**
+   * When the log last matched the cluster in a family that should be watched and is not. Null if
+   * there is no such family.
+   */
+  public static @Nullable Instant outOfSyncSince(Head head) {
+    return ApiFamily.ALL.stream()
+        .flatMap(family -> coverage(head, family.grant()).stream())
+        .filter(KindCoverage::getFullSnapshotDue)
+        .map(KindCoverage::getInSyncAt)
+        .min(Comparator.naturalOrder())
+        .orElse(null);
   }
 
   private static Optional<KindCoverage> coverage(Head head, Kind kind) {

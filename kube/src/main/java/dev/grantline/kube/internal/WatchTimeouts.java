@@ -3,6 +3,7 @@ package dev.grantline.kube.internal;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,13 +50,13 @@ public final class WatchTimeouts {
   }
 
   public synchronized Duration timeout(Kind kind) {
-    return kind == Kind.REFERENCE_GRANT ? Comparators.min(GRANTS, longest) : longest;
+    return ApiFamily.isGrant(kind) ? Comparators.min(GRANTS, longest) : longest;
   }
 
   /** Notes that a watch broke at some {@link System#nanoTime}, after a silence. */
   public synchronized void noteBreak(Kind kind, long at, Duration silence) {
     // Outages alone would often break watches after about the same short silence.
-    if (kind == Kind.REFERENCE_GRANT || silence.compareTo(GRANTS) <= 0) {
+    if (ApiFamily.isGrant(kind) || silence.compareTo(GRANTS) <= 0) {
       return;
     }
     Duration half = Duration.ofSeconds(silence.toSeconds() / 2);

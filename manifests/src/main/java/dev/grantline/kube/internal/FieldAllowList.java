@@ -4,9 +4,9 @@ import static dev.grantline.kube.internal.JsonProjection.SCALAR;
 import static dev.grantline.kube.internal.JsonProjection.fields;
 import static dev.grantline.kube.internal.JsonProjection.listOf;
 
-import dev.grantline.kube.ReferenceField;
 import dev.grantline.kube.internal.JsonProjection.Fields;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.Set;
 
 /**
@@ -79,16 +79,16 @@ public final class FieldAllowList {
 
   private static Fields of(Kind kind, JsonProjection grantAnnotations) {
     Fields object = fields().with("metadata", METADATA);
-    Fields spec = references(kind);
+    Fields spec = ReferenceReader.projection(kind);
+    if (ApiFamily.isGrant(kind)) {
+      return object
+          .with(
+              "metadata",
+              METADATA.with("annotations", grantAnnotations).with("managedFields", MANAGED_FIELDS))
+          .with(
+              "spec", spec.with("from", listOf(FROM)).with("to", listOf(TO.with("name", SCALAR))));
+    }
     return switch (kind) {
-      case REFERENCE_GRANT ->
-          object
-              .with(
-                  "metadata",
-                  METADATA
-                      .with("annotations", grantAnnotations)
-                      .with("managedFields", MANAGED_FIELDS))
-              .with("spec", spec.with("from", listOf(FROM)).with("to", listOf(TO)));
       case PROFILE -> object.with("spec", spec.with("targetSelector", SELECTOR));
       case RELEASE -> object.with("spec", spec.with("uniqueName", SCALAR));
       case REGISTRY -> object.with("spec", spec.with("solarSecretRef", fields()));
@@ -99,16 +99,5 @@ public final class FieldAllowList {
               .with("subjects", listOf(fields("kind", "name")));
       default -> object.with("spec", spec);
     };
-  }
-
-  private static Fields references(Kind kind) {
-    Fields spec = fields();
-    for (ReferenceField reference : ReferenceField.of(kind)) {
-      spec = spec.with(reference.field(), fields("name", "namespace"));
-      if (reference.flatNamespace() != null) {
-        spec = spec.with(reference.flatNamespace(), SCALAR);
-      }
-    }
-    return spec;
   }
 }

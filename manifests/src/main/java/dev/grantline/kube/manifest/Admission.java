@@ -4,7 +4,9 @@ import dev.grantline.kube.Normaliser;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -28,32 +30,60 @@ public final class Admission {
 
   private Admission() {}
 
-  /** Also true if the version is missing, since an object that was ignored would look deleted. */
   public static boolean isOfSolarsGroup(Manifest manifest) {
-    return Normaliser.groupOf(apiVersion(manifest) + "/").equalsIgnoreCase(Kind.GROUP);
+    return isOf(ApiFamily.SOLAR, manifest);
   }
 
-  /** Empty for another group, or for a kind that Grantline does not know. */
+  /** Also true if the version is missing, since an object that was ignored would look deleted. */
+  public static boolean isOf(ApiFamily family, Manifest manifest) {
+    return Normaliser.groupOf(apiVersion(manifest) + "/").equalsIgnoreCase(family.group());
+  }
+
+  /** The family whose grant a manifest is, if it is one. */
+  public static Optional<ApiFamily> grantsFamily(Manifest manifest) {
+    return ApiFamily.ALL.stream()
+        .filter(
+            family -> manifest.kind().equals(family.grant().toString()) && isOf(family, manifest))
+        .findAny();
+  }
+
+  /** Empty for a group other than SolAr's, or for a kind that Grantline does not know. */
   public static Optional<Kind> kindOf(Manifest manifest) {
-    if (!isOfSolarsGroup(manifest)) {
-      return Optional.empty();
+    return kindOf(manifest, ApiFamily.DEFAULT);
+  }
+
+  /** The same for the groups of some families. */
+  public static Optional<Kind> kindOf(Manifest manifest, Set<ApiFamily> families) {
+    for (ApiFamily family : families) {
+      if (isOf(family, manifest)) {
+        String name = manifest.kind();
+        Optional<Kind> meant =
+            Kind.of(family.group(), name)
+                .or(
+                    () ->
+                        family.kinds().stream()
+                            .filter(kind -> kind.answersTo(name.strip()))
+                            .findAny());
+        if (meant.isPresent()
+            && !(meant.get().toString().equals(name) && hasVersionOf(meant.get(), manifest))) {
+          throw notServed(manifest, meant.get());
+        }
+        return meant;
+      }
     }
-    String name = manifest.kind();
-    Optional<Kind> meant = Kind.find(Kind.GROUP, name).or(() -> Kind.named(name.strip()));
-    if (meant.isPresent()
-        && !(meant.get().toString().equals(name)
-            && apiVersion(manifest).equals(Kind.API_VERSION))) {
-      throw notServed(manifest, meant.get());
-    }
-    return meant;
+    return Optional.empty();
+  }
+
+  private static boolean hasVersionOf(Kind kind, Manifest manifest) {
+    return ApiFamily.covering(kind.group()).apiVersions().contains(apiVersion(manifest));
   }
 
   public static Refusal notServed(Manifest manifest, Kind meant) {
     return new Refusal(
         manifest,
-        apiVersion(manifest).equals(Kind.API_VERSION) ? "/kind" : "/apiVersion",
+        hasVersionOf(meant, manifest) ? "/kind" : "/apiVersion",
         "no cluster serves \"%s\" of %s. Write %s of %s."
-            .formatted(manifest.kind(), apiVersion(manifest), meant, Kind.API_VERSION));
+            .formatted(manifest.kind(), apiVersion(manifest), meant, meant.apiVersion()));
   }
 
   /**

@@ -10,19 +10,22 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns manifests, such as a kubectl dump, into the SolAr objects that a cluster would hold. */
+/** Turns manifests, such as a kubectl dump, into the objects that a cluster would hold. */
 public final class Dump {
   private static final Logger logger = LoggerFactory.getLogger(Dump.class);
 
@@ -38,10 +41,17 @@ public final class Dump {
 
   private final @Nullable String namespace;
   private final Normaliser normaliser;
+  private final Set<ApiFamily> families;
+  private final Set<ApiFamily> skipped = EnumSet.noneOf(ApiFamily.class);
   private final Consumer<ObjectState> objects;
   private final Map<Fingerprint, Seen> seen = new HashMap<>();
 
-  private Dump(@Nullable String namespace, Normaliser normaliser, Consumer<ObjectState> objects) {
+  private Dump(
+      @Nullable String namespace,
+      Normaliser normaliser,
+      Set<ApiFamily> families,
+      Consumer<ObjectState> objects) {
+    this.families = families;
     this.namespace = namespace;
     this.normaliser = normaliser;
     this.objects = objects;
@@ -55,27 +65,33 @@ public final class Dump {
   public static List<ObjectState> objects(
       List<Manifest> manifests, @Nullable String namespace, Normaliser normaliser) {
     List<ObjectState> objects = new ArrayList<>();
-    manifests.forEach(new Dump(namespace, normaliser, objects::add)::add);
+    manifests.forEach(new Dump(namespace, normaliser, ApiFamily.DEFAULT, objects::add)::add);
     return List.copyOf(objects);
   }
 
   /**
    * The same for files of any size, which are read one object at a time. Each object is handed over
    * once. An error can come after some were, so they count only if this returns.
+   *
+   * @return the other families whose grants the files had
    */
-  public static void read(
+  public static Set<ApiFamily> read(
       List<Path> paths,
       InputStream stdin,
       @Nullable String namespace,
       Normaliser normaliser,
+      Set<ApiFamily> families,
       Consumer<ObjectState> objects) {
-    Manifests.stream(paths, stdin, new Dump(namespace, normaliser, objects)::add);
+    Dump dump = new Dump(namespace, normaliser, families, objects);
+    Manifests.stream(paths, stdin, dump::add);
+    return dump.skipped;
   }
 
   private void add(Manifest manifest) {
-    Kind kind = Admission.kindOf(manifest).orElse(null);
+    Kind kind = Admission.kindOf(manifest, families).orElse(null);
     if (kind == null) {
-      if (Admission.isOfSolarsGroup(manifest)) {
+      Admission.grantsFamily(manifest).ifPresent(skipped::add);
+      if (families.contains(ApiFamily.SOLAR) && Admission.isOfSolarsGroup(manifest)) {
         logger.warn(
             "{}: ignoring a {}, which is not a kind that Grantline knows",
             manifest.place(),

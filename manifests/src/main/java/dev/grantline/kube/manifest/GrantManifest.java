@@ -2,13 +2,18 @@ package dev.grantline.kube.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.GrantFrom;
 import dev.grantline.schemas.avro.GrantSpec;
+import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.ToEntries;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,26 +47,39 @@ public final class GrantManifest {
 
   /** The same where the names in use are not known. Only an equal grant would have its name. */
   public static String givingUnseen(List<Permission> permissions) {
-    String digest = Hashes.hex(Hashes.of(permissions.toString().getBytes(UTF_8)));
-    return giving(permissions, "-" + digest.substring(0, 8), id -> false);
+    return giving(permissions, "-" + digest(permissions), id -> false);
   }
 
   private static String giving(
       List<Permission> permissions, String suffix, Predicate<ObjectId> exists) {
     Permission first = permissions.get(0);
-    String kinds = Kind.require(first.getTo().getKind()).plural();
-    String name = first.getFrom().getNamespace() + "-to-" + kinds + suffix;
-    ObjectId id = Kind.REFERENCE_GRANT.id(first.getNamespace(), name);
+    Kind grant = ApiFamily.covering(first.getFrom().getGroup()).grant();
+    String name = first.getFrom().getNamespace() + "-to-" + label(first.getTo()) + suffix;
+    ObjectId id = grant.id(first.getNamespace(), name);
     for (int attempt = 2; exists.test(id); attempt++) {
-      id = Kind.REFERENCE_GRANT.id(first.getNamespace(), name + "-" + attempt);
+      id = grant.id(first.getNamespace(), name + "-" + attempt);
     }
     List<GrantFrom> from = permissions.stream().map(Permission::getFrom).toList();
     return of(id, Map.of(), new GrantSpec(from, List.of(first.getTo()), "", Map.of()));
   }
 
+  /** A part of a grant's name that differs for each entry, as in {@code services-cards}. */
+  private static String label(GrantTo entry) {
+    String name = ToEntries.name(entry);
+    return Kind.of(entry.getGroup(), ToEntries.kind(entry))
+        .filter(kind -> name == null || Names.isNamespace(name))
+        .map(kind -> kind.plural() + (name == null ? "" : "-" + name))
+        .orElseGet(() -> Ascii.toLowerCase(ToEntries.kind(entry)) + "-" + digest(entry));
+  }
+
+  private static String digest(Object value) {
+    return Hashes.hex(Hashes.of(value.toString().getBytes(UTF_8))).substring(0, 8);
+  }
+
   public static String of(ObjectId id, Map<String, String> labels, GrantSpec spec) {
-    StringBuilder yaml = new StringBuilder("apiVersion: " + Kind.API_VERSION + "\n");
-    yaml.append("kind: " + Kind.REFERENCE_GRANT + "\nmetadata:\n");
+    ApiFamily family = ApiFamily.covering(id.getGroup());
+    StringBuilder yaml = new StringBuilder("apiVersion: " + family.grant().apiVersion() + "\n");
+    yaml.append("kind: " + family.grant() + "\nmetadata:\n");
     yaml.append(
         "  name: %s\n  namespace: %s\n".formatted(text(id.getName()), text(id.getNamespace())));
     map(yaml, "labels", labels);
@@ -72,7 +90,11 @@ public final class GrantManifest {
       yaml.append("    namespace: " + text(from.getNamespace()) + "\n");
     }
     yaml.append(spec.getTo().isEmpty() ? "  to: []\n" : "  to:\n");
-    spec.getTo().forEach(to -> yaml.append(entry(to.getGroup(), to.getKind())));
+    for (GrantTo to : spec.getTo()) {
+      String name = family.has(ApiFamily.Trait.NAMED_GRANTS) ? ToEntries.name(to) : null;
+      yaml.append(entry(to.getGroup(), name == null ? to.getKind() : ToEntries.kind(to)));
+      yaml.append(name == null ? "" : "    name: " + text(name) + "\n");
+    }
     return yaml.toString();
   }
 

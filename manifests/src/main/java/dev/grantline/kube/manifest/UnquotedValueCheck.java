@@ -1,14 +1,13 @@
 package dev.grantline.kube.manifest;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
-import dev.grantline.kube.ReferenceField;
+import com.google.common.collect.Iterables;
+import dev.grantline.kube.internal.ReferenceReader;
 import dev.grantline.schemas.Kind;
+import dev.grantline.schemas.internal.ReferencePath;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
@@ -17,13 +16,22 @@ import tools.jackson.databind.JsonNode;
  * does not read those as text, so Kubernetes rejects the object.
  */
 final class UnquotedValueCheck {
-  private static final Map<Kind, List<JsonPointer>> FIELDS =
-      Maps.toMap(Kind.SOLAR, UnquotedValueCheck::of);
+  private static final List<JsonPointer> FIELDS =
+      Stream.of(
+              "/metadata/name",
+              "/metadata/namespace",
+              "/metadata/labels",
+              "/spec/from",
+              "/spec/to",
+              "/spec/targetSelector",
+              "/spec/uniqueName")
+          .map(JsonPointer::compile)
+          .toList();
 
   private UnquotedValueCheck() {}
 
   static Optional<Flaw> firstFlaw(Kind kind, JsonNode object) {
-    for (JsonPointer field : requireNonNull(FIELDS.get(kind))) {
+    for (JsonPointer field : Iterables.concat(FIELDS, ofReferences(kind, object))) {
       JsonNode value = object.at(field);
       if (!isAllText(value)) {
         return Optional.of(flawIn(value, field.toString().substring(1).replace('/', '.'), field));
@@ -42,24 +50,26 @@ final class UnquotedValueCheck {
     return !node.isBoolean() && !node.isNumber();
   }
 
-  private static List<JsonPointer> of(Kind kind) {
-    List<String> fields =
-        new ArrayList<>(
-            List.of(
-                "/metadata/name",
-                "/metadata/namespace",
-                "/metadata/labels",
-                "/spec/from",
-                "/spec/to",
-                "/spec/targetSelector",
-                "/spec/uniqueName"));
-    for (ReferenceField reference : ReferenceField.of(kind)) {
-      fields.add("/spec/" + reference.field());
-      if (reference.flatNamespace() != null) {
-        fields.add("/spec/" + reference.flatNamespace());
+  /** Only the fields that fail, since a reference can also have numbers, such as a port. */
+  private static List<JsonPointer> ofReferences(Kind kind, JsonNode object) {
+    List<JsonPointer> fields = new ArrayList<>();
+    JsonNode spec = object.path("spec");
+    for (ReferenceReader.Written reference : new ReferenceReader(kind, spec).written()) {
+      if (reference.row().fields() != ReferencePath.Fields.ANY_KIND
+          && !isAllText(reference.node())) {
+        fields.add(JsonPointer.compile(reference.pointer()));
+      }
+      for (String name : reference.row().fields().names()) {
+        if (!isAllText(reference.node().path(name))) {
+          fields.add(JsonPointer.compile(reference.pointer() + "/" + name));
+        }
+      }
+      String flat = reference.row().flatNamespace();
+      if (flat != null && !isAllText(spec.path(flat))) {
+        fields.add(JsonPointer.compile("/spec/" + flat));
       }
     }
-    return fields.stream().map(JsonPointer::compile).toList();
+    return fields;
   }
 
   private static Flaw flawIn(JsonNode node, String path, JsonPointer pointer) {

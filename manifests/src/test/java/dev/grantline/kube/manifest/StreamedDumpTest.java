@@ -8,6 +8,7 @@ import dev.grantline.kube.Normaliser;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,7 +64,13 @@ class StreamedDumpTest {
     InputStream original = System.in;
     System.setIn(new ByteArrayInputStream(text.getBytes(UTF_8)));
     try {
-      Dump.read(List.of(Path.of("-")), System.in, null, Normaliser.PLAIN, objects::add);
+      Dump.read(
+          List.of(Path.of("-")),
+          System.in,
+          null,
+          Normaliser.PLAIN,
+          ApiFamily.DEFAULT,
+          objects::add);
     } finally {
       System.setIn(original);
     }
@@ -132,7 +139,7 @@ class StreamedDumpTest {
 
   private void read(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("dump"), text);
-    Dump.read(List.of(file), System.in, null, Normaliser.PLAIN, objects::add);
+    Dump.read(List.of(file), System.in, null, Normaliser.PLAIN, ApiFamily.DEFAULT, objects::add);
   }
 
   private static String release(String name, String values) {

@@ -1,13 +1,13 @@
 package dev.grantline.rules.evaluator;
 
 import dev.grantline.schemas.Hashes;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Logged;
 import dev.grantline.schemas.avro.ClusterReleased;
 import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -98,8 +98,10 @@ public final class Chain {
     return cursor.getSequence() > 0 && !cursor.getBroken() && cursor.getSnapshot() == null;
   }
 
-  /** Whether a snapshot replaces all that access depends on. */
+  /** Whether a snapshot replaces all that one family's access depends on. */
   public static boolean startsAfresh(SnapshotBegan snapshot) {
-    return snapshot.getFull() && snapshot.getKinds().contains(Kind.REFERENCE_GRANT.qualifiedName());
+    return snapshot.getFull()
+        && ApiFamily.ALL.stream()
+            .anyMatch(family -> snapshot.getKinds().contains(family.grant().qualifiedName()));
   }
 }

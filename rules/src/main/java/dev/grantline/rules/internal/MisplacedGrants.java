@@ -39,7 +39,11 @@ public final class MisplacedGrants {
     if (home.equals(needed.getFrom().getNamespace())) {
       return true;
     }
-    Kind to = Kind.require(needed.getTo().getKind());
+    // Of any other kind, such as Service, nothing shows whether that namespace has some.
+    Kind to = Kind.find(needed.getTo().getGroup(), needed.getTo().getKind()).orElse(null);
+    if (to == null) {
+      return false;
+    }
     // Files that lack the referenced namespace's objects may well lack those of the grant's too.
     return objects.apply(to, home).isEmpty()
         && (complete || !objects.apply(to, needed.getNamespace()).isEmpty())
@@ -49,7 +53,7 @@ public final class MisplacedGrants {
 
   private Set<Permission> permissionsUsedBy(GrantFrom referrers) {
     return objects.apply(Kind.require(referrers.getKind()), referrers.getNamespace()).stream()
-        .flatMap(referrer -> NamedReference.of(referrer).stream())
+        .flatMap(referrer -> NamedReference.all(referrer).stream())
         .map(Link::permission)
         .collect(toSet());
   }

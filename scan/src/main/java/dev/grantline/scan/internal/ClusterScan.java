@@ -2,6 +2,7 @@ package dev.grantline.scan.internal;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.base.Strings;
 import dev.grantline.audit.query.End;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.gate.check.Assessment;
@@ -14,6 +15,7 @@ import dev.grantline.scan.internal.ScanResult.Unread;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,6 +37,7 @@ final class ClusterScan {
 
   private final ListedCluster cluster;
   private final Filter filter;
+  private final Set<Permission> given = new HashSet<>();
   private final Map<Permission, Use> uses = new HashMap<>();
 
   private ClusterScan(ListedCluster cluster, Filter filter) {
@@ -47,6 +50,7 @@ final class ClusterScan {
   }
 
   private ScanResult result() {
+    cluster.objects().values().forEach(object -> given.addAll(Permissions.of(object)));
     List<Finding> findings =
         Assessment.ofLiveCluster(
             cluster.name(), cluster.objects(), cluster.grantSpecs(), this::addReference);
@@ -58,17 +62,26 @@ final class ClusterScan {
             .sorted(
                 comparing((Item item) -> item.to().namespace())
                     .thenComparing(item -> item.to().kind())
+                    .thenComparing(item -> Strings.nullToEmpty(item.to().name()))
                     .thenComparing(item -> item.from().namespace())
                     .thenComparing(item -> item.from().kind()))
             .toList();
-    return new ScanResult(items, admitted(findings, items), unread());
+    return new ScanResult(
+        items,
+        admitted(findings, items),
+        unread(),
+        cluster.skipped().stream().map(ApiFamily::skipped).toList());
   }
 
   private void addReference(Link link) {
     if (filter.admits(End.of(link.from()), End.of(link.to()))) {
-      Use use = uses.computeIfAbsent(link.permission(), none -> new Use());
-      use.references++;
-      use.referrers.add(link.from().getName());
+      List<Permission> used =
+          Permissions.sufficientFor(link.permission()).stream().filter(given::contains).toList();
+      for (Permission permission : used.isEmpty() ? List.of(link.permission()) : used) {
+        Use use = uses.computeIfAbsent(permission, none -> new Use());
+        use.references++;
+        use.referrers.add(link.from().getName());
+      }
     }
   }
 
@@ -97,13 +110,15 @@ final class ClusterScan {
 
   private String state(Permission permission, Use use) {
     if (use.grants.isEmpty()) {
-      return isUnread(Kind.REFERENCE_GRANT) ? ScanResult.UNKNOWN : ScanResult.REFUSED;
+      return isUnread(ApiFamily.covering(permission.getFrom().getGroup()).grant())
+          ? ScanResult.UNKNOWN
+          : ScanResult.REFUSED;
     }
     if (use.references > 0) {
       return ScanResult.USED;
     }
-    Kind from = Kind.require(permission.getFrom().getKind());
-    return isUnread(from) || (from == Kind.PROFILE && isUnread(Kind.TARGET))
+    Kind from = Kind.of(Permissions.from(permission)).orElse(null);
+    return from == null || isUnread(from) || (from == Kind.PROFILE && isUnread(Kind.TARGET))
         ? ScanResult.UNKNOWN
         : ScanResult.UNUSED;
   }

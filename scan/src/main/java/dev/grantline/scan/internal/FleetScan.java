@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.kube.Cluster;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -21,13 +23,14 @@ public final class FleetScan {
 
   private FleetScan() {}
 
-  public static ScanResult of(List<Cluster> clusters, Filter filter) throws InterruptedException {
+  public static ScanResult of(List<Cluster> clusters, Set<ApiFamily> families, Filter filter)
+      throws InterruptedException {
     filter.requireKindOfAnEnd();
     List<Callable<ScanResult>> scans =
         clusters.stream()
             .sorted(comparing(Cluster::name))
             .<Callable<ScanResult>>map(
-                cluster -> () -> ClusterScan.of(ListedCluster.of(cluster), filter))
+                cluster -> () -> ClusterScan.of(ListedCluster.of(cluster, families), filter))
             .toList();
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try {
@@ -38,7 +41,8 @@ public final class FleetScan {
       return new ScanResult(
           results.stream().flatMap(one -> one.items().stream()).toList(),
           results.stream().flatMap(one -> one.findings().stream()).toList(),
-          results.stream().flatMap(one -> one.unread().stream()).toList());
+          results.stream().flatMap(one -> one.unread().stream()).toList(),
+          results.stream().flatMap(one -> one.notes().stream()).distinct().toList());
     } catch (ExecutionException e) {
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw new IllegalStateException(e);

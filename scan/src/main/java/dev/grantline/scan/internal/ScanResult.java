@@ -8,12 +8,13 @@ import java.util.List;
  *
  * @param findings what lint says of the grants
  */
-public record ScanResult(List<Item> items, List<GrantFinding> findings, List<Unread> unread) {
+public record ScanResult(
+    List<Item> items, List<GrantFinding> findings, List<Unread> unread, List<String> notes) {
   public static final String USED = "Used";
   public static final String UNUSED = "Unused";
   public static final String REFUSED = "Refused";
 
-  /** The state would depend on a kind that could not be read. */
+  /** The state would depend on a kind that could not be read, or that Grantline never reads. */
   public static final String UNKNOWN = "Unknown";
 
   /**

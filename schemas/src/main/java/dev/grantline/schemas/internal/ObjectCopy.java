@@ -1,6 +1,8 @@
 package dev.grantline.schemas.internal;
 
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Reference;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,14 @@ public final class ObjectCopy {
 
   public static ObjectState with(
       ObjectState object, Map<String, String> labels, @Nullable Object spec) {
+    return with(object, labels, object.getReferences(), spec);
+  }
+
+  static ObjectState with(
+      ObjectState object,
+      Map<String, String> labels,
+      List<Reference> references,
+      @Nullable Object spec) {
     return new ObjectState(
         object.getId(),
         object.getUid(),
@@ -19,7 +29,7 @@ public final class ObjectCopy {
         labels,
         object.getController(),
         object.getTerminating(),
-        object.getReferences(),
+        references,
         spec);
   }
 }

@@ -3,6 +3,7 @@ package dev.grantline.schemas.internal;
 import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.ProfileSpec;
+import dev.grantline.schemas.avro.Reference;
 import dev.grantline.schemas.avro.RoleBindingSpec;
 import dev.grantline.schemas.avro.Selector;
 import dev.grantline.schemas.avro.TemplateSpec;
@@ -20,6 +21,8 @@ public final class UnreadableMark {
   /** Holds the reason. No API server stores a label key with a space, so none can forge it. */
   public static final String LABEL = "grantline.dev/not understood";
 
+  private static final int REFERENCES_WITHOUT_CONTENT = 16;
+
   private UnreadableMark() {}
 
   /** The reason must not quote the object, whose fields may be secret. */
@@ -35,7 +38,10 @@ public final class UnreadableMark {
   }
 
   static ObjectState withoutContent(ObjectState object, String reason) {
-    return ObjectCopy.with(object, Map.of(), inert(object.getSpec(), reason));
+    // A route can have thousands of references, which alone may be too large for a record.
+    List<Reference> few =
+        object.getReferences().stream().limit(REFERENCES_WITHOUT_CONTENT).toList();
+    return ObjectCopy.with(object, Map.of(), few, inert(object.getSpec(), reason));
   }
 
   private static @Nullable Object inert(@Nullable Object spec, String reason) {

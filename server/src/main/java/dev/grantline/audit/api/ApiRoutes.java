@@ -14,6 +14,7 @@ import dev.grantline.audit.question.Question;
 import dev.grantline.audit.signin.SignIn;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Times;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +50,8 @@ final class ApiRoutes {
                     "status",
                     List.of("cluster", "zone", "format"),
                     request -> status(request, fleet)),
-                new ApiRoute("inventory", List.of("cluster", "stale-after"), ApiRoutes::inventory),
+                new ApiRoute(
+                    "inventory", List.of("cluster", "stale-after", "api"), ApiRoutes::inventory),
                 new ApiRoute("whoami", List.of(), ApiRoutes::whoami)))
         .toList();
   }
@@ -86,6 +88,7 @@ final class ApiRoutes {
   private static void inventory(ApiRequest request) throws IOException {
     String given = request.terms().text("stale-after");
     Duration staleAfter = given == null ? STALE_AFTER : Times.duration(given);
+    Set<ApiFamily> families = request.terms().families();
     request.catchUp(Duration.ZERO);
     request.awaitHeartbeats(request.terms().now().minus(staleAfter));
     Sight sight = request.sight();
@@ -107,7 +110,8 @@ final class ApiRoutes {
                 request.read(
                     sight,
                     queries ->
-                        EncodedInventory.of(Holdings.of(queries.sql(), cluster, staleAfter))));
+                        EncodedInventory.of(
+                            Holdings.of(queries.sql(), cluster, staleAfter, families))));
     Json.MAPPER.writeValue(
         request.http().contentType("application/json").res().getOutputStream(),
         Map.of("items", items, "notes", ApiRequest.notes(List.of(), sight)));

@@ -416,6 +416,7 @@ paths:
       parameters:
       - $ref: '#/components/parameters/cluster'
       - $ref: '#/components/parameters/stale-after'
+      - $ref: '#/components/parameters/api'
       responses:
         default: {$ref: '#/components/responses/Error'}
         '200':
@@ -521,6 +522,11 @@ components:
       in: query
       description: Gaps of up to this length, such as 5m, do not count against removing a permission.
       schema: {type: string}
+    api:
+      name: api
+      in: query
+      description: The APIs that must be up to date, or the cluster is doubted. Repeatable.
+      schema: {type: string, enum: [solar, gateway], default: solar}
     stale-after:
       name: stale-after
       in: query
@@ -564,7 +570,7 @@ components:
         to: {type: string, format: date-time, nullable: true}
         reason: {type: string}
     End:
-      description: One end of a reference. In a permission it has no name.
+      description: One end of a reference. In a permission it has no name, unless a grant names one object.
       type: object
       properties:
         group: {type: string}

@@ -8,9 +8,9 @@ import dev.grantline.audit.model.SharedModel;
 import dev.grantline.audit.query.Sight;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.Rbac;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Source;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +27,12 @@ public final class SignIn implements AutoCloseable {
           new Rbac.Need("create", "authentication.k8s.io", "tokenreviews"),
           new Rbac.Need("create", "authorization.k8s.io", "subjectaccessreviews"));
 
-  private static final Rbac.Need LIST_GRANTS =
-      new Rbac.Need("list", Kind.GROUP, Kind.REFERENCE_GRANT.plural());
-
   /** A verb of its own, so that a role that may read everything in one cluster lacks it. */
   private static final Rbac.Need AUDIT = new Rbac.Need("audit", "grantline.dev", "fleet");
 
   private final Map<String, AuthReviewClient> reviewers = new HashMap<>();
   private final Set<String> auditorClusters;
+  private final List<Rbac.Need> listGrants;
 
   /**
    * A cluster's administrators can bind any role, so only some clusters may name auditors.
@@ -42,6 +40,15 @@ public final class SignIn implements AutoCloseable {
    * @param auditorClusters if empty, the only cluster, or none of several
    */
   public SignIn(List<Cluster> clusters, List<String> auditorClusters) {
+    this(clusters, auditorClusters, ApiFamily.DEFAULT);
+  }
+
+  /** A caller sees a namespace where it may list the grants of all of some families. */
+  public SignIn(List<Cluster> clusters, List<String> auditorClusters, Set<ApiFamily> families) {
+    this.listGrants =
+        families.stream()
+            .map(family -> new Rbac.Need("list", family.group(), family.grant().plural()))
+            .toList();
     clusters.forEach(cluster -> reviewers.put(cluster.name(), new AuthReviewClient(cluster)));
     for (String name : auditorClusters) {
       if (!reviewers.containsKey(name)) {
@@ -101,11 +108,15 @@ public final class SignIn implements AutoCloseable {
         boolean auditor = reviewer.allowsEverywhere(user, AUDIT);
         if (auditor && auditorClusters.contains(cluster)) {
           return Sight.EVERYTHING;
-        } else if (auditor || reviewer.allowsEverywhere(user, LIST_GRANTS)) {
+        } else if (auditor
+            || listGrants.stream().allMatch(need -> reviewer.allowsEverywhere(user, need))) {
           whole.add(cluster);
         } else {
           List<String> known = model.read(sql -> ClusterLog.namespaces(sql, cluster));
-          namespaces.put(cluster, reviewer.allowedAmong(user, LIST_GRANTS, known));
+          Set<String> allowed = new TreeSet<>(known);
+          listGrants.forEach(
+              need -> allowed.retainAll(reviewer.allowedAmong(user, need, List.copyOf(allowed))));
+          namespaces.put(cluster, allowed);
         }
       }
       namespaces.values().removeIf(Set::isEmpty);

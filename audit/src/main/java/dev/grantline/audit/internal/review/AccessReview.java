@@ -148,7 +148,7 @@ public record AccessReview(
             SELECT value FROM event WHERE cluster = ?1 AND applied AND time <= (
               SELECT coalesce(max(time), ?2) FROM marker WHERE cluster = ?1 AND time > ?2 AND blind_since < ?2
               AND (blind_since > 0 OR time IN (
-                SELECT time FROM began WHERE cluster = ?1 AND kind IN ('ReferenceGrant', 'RenderArtifact'))))
+                SELECT time FROM began WHERE cluster = ?1 AND (kind GLOB 'ReferenceGrant*' OR kind = 'RenderArtifact'))))
             ORDER BY time DESC, id DESC LIMIT 1""",
             cluster,
             last.toEpochMilli())

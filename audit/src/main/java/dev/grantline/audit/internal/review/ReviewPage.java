@@ -55,7 +55,7 @@ final class ReviewPage {
         %2$s</style>
         <h1>%1$s</h1>
         <p class="period">From %3$s until, and not including, %4$s. All times are UTC.</p>
-        <p>Clusters: %5$s. This review covers references between SolAr objects that lead into or out of
+        <p>Clusters: %5$s. This review covers references between objects that lead into or out of
         the namespace. It says what was permitted, and not what was done with it. Kubernetes RBAC is not covered.</p>
         """
             .formatted(

@@ -3,6 +3,7 @@ package dev.grantline.cli.internal.admin;
 import dev.grantline.bridge.Ingest;
 import dev.grantline.bridge.internal.FileIngest;
 import dev.grantline.cli.internal.Invocation;
+import dev.grantline.cli.internal.options.ApiFamilyOption;
 import dev.grantline.cli.internal.options.GrantAnnotationOption;
 import dev.grantline.cli.internal.options.SigningKeyOption;
 import dev.grantline.rules.Rule;
@@ -60,6 +61,7 @@ public final class IngestCommand implements Callable<Integer> {
           "Files, directories, or - for standard input. Together they are the whole cluster.")
   private List<Path> paths;
 
+  @Mixin private ApiFamilyOption apis;
   @Mixin private GrantAnnotationOption annotations;
   @Mixin private SigningKeyOption signing;
   @Mixin private LogWriteOptions log;
@@ -68,7 +70,13 @@ public final class IngestCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Instant time = Times.instant(asOf, Instant.now(), ZoneId.systemDefault());
     var files =
-        new FileIngest(paths, invocation.in(), namespace, annotations.normaliser(), signing.key());
+        new FileIngest(
+            paths,
+            invocation.in(),
+            namespace,
+            annotations.normaliser(),
+            apis.families(),
+            signing.key());
     FileIngest.Result result =
         log.write(
             topics -> files.publish(topics, cluster, Rule.VERSION, time, emptied),
@@ -78,6 +86,7 @@ public final class IngestCommand implements Callable<Integer> {
         "%s as of %s: %d objects, %d logged as new, changed or gone"
             .formatted(cluster, receipt.head().getTime(), result.objects(), receipt.records());
     invocation.out().println(Names.inert(summary));
+    result.skipped().forEach(family -> invocation.note(family.skipped()));
     return 0;
   }
 }

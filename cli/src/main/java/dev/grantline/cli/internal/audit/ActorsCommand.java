@@ -4,6 +4,7 @@ import dev.grantline.bridge.actors.ActorWriter;
 import dev.grantline.bridge.actors.AuditReader;
 import dev.grantline.cli.internal.Invocation;
 import dev.grantline.cli.internal.ResourceScope;
+import dev.grantline.cli.internal.options.ApiFamilyOption;
 import dev.grantline.cli.internal.options.KafkaOptions;
 import dev.grantline.cli.internal.options.NewTopicOptions;
 import dev.grantline.cli.internal.output.OutputOptions;
@@ -41,6 +42,7 @@ final class ActorsCommand implements Callable<Integer> {
   private List<Path> files;
 
   @Mixin private Invocation invocation;
+  @Mixin private ApiFamilyOption apis;
   @Mixin private OutputOptions output;
   @Mixin private KafkaOptions kafka;
   @Mixin private NewTopicOptions topicOptions;
@@ -48,7 +50,7 @@ final class ActorsCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     // Read them through first: a bad file must not leave half of the actors recorded.
-    AuditReader reader = new AuditReader(Names.requireCluster(cluster));
+    AuditReader reader = new AuditReader(Names.requireCluster(cluster), apis.families());
     files.forEach(file -> reader.readLog(file, invocation.in()));
     List<ActorRecord> records = reader.records();
     try (ResourceScope resources = new ResourceScope()) {
@@ -62,6 +64,7 @@ final class ActorsCommand implements Callable<Integer> {
           "");
     }
     reader.warnings().forEach(warning -> output.note("Warning: " + warning));
+    reader.skipped().forEach(family -> output.note(family.skipped()));
     return 0;
   }
 

@@ -7,6 +7,7 @@ import dev.grantline.audit.query.End;
 import dev.grantline.audit.query.Filter;
 import dev.grantline.audit.question.Terms;
 import dev.grantline.cli.internal.ExitStatus;
+import dev.grantline.cli.internal.options.ApiFamilyOption;
 import dev.grantline.cli.internal.options.KubeconfigOptions;
 import dev.grantline.cli.internal.output.OutputOptions;
 import dev.grantline.scan.internal.FleetScan;
@@ -36,6 +37,7 @@ public final class ScanCommand implements Callable<Integer> {
   }
 
   @Mixin private KubeconfigOptions kubeconfig;
+  @Mixin private ApiFamilyOption apis;
   @Mixin private QueryFilterOptions filters;
 
   @Option(
@@ -52,7 +54,7 @@ public final class ScanCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Terms terms = new Terms(Instant.now());
     filters.addTo(terms);
-    ScanResult result = FleetScan.of(kubeconfig.resolve(), terms.filter());
+    ScanResult result = FleetScan.of(kubeconfig.resolve(), apis.families(), terms.filter());
     print(result);
     if (result.items().isEmpty() && !terms.filter().equals(Filter.NONE)) {
       output.note("Warning: nothing matches the filters. Check their spelling.");
@@ -82,6 +84,7 @@ public final class ScanCommand implements Callable<Integer> {
     for (ScanResult.GrantFinding finding : result.findings()) {
       output.remark("%s in %s: %s".formatted(finding.type(), finding.cluster(), finding.message()));
     }
+    result.notes().forEach(output::note);
     for (ScanResult.Unread unread : result.unread()) {
       output.note(
           "grantline: could not list %s in %s. %s"

@@ -14,6 +14,7 @@ import dev.grantline.kube.Normaliser;
 import dev.grantline.rules.Reason;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.sink.Sink;
 import dev.grantline.sink.WriteMode;
@@ -55,9 +56,9 @@ final class ApiServerBackend implements RevocationDemo.Backend {
         local.apply(manifest);
       }
     }
-    runner.startBridges(topics, List.of(cluster), Normaliser.PLAIN, null);
+    runner.startBridges(topics, List.of(cluster), ApiFamily.DEFAULT, Normaliser.PLAIN, null);
     var settings = new Sink.Settings(WriteMode.ALL, Sink.DEFAULT_MAX_IN_FLIGHT, Set.of());
-    runner.startSinks(topics, List.of(cluster), settings);
+    runner.startSinks(topics, List.of(cluster), ApiFamily.DEFAULT, settings);
     runner.markStarted();
     return await(Reason.RESOLVED, Reason.PENDING);
   }

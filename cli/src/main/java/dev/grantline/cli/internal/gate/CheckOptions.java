@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.grantline.audit.question.Csv;
 import dev.grantline.cli.internal.ExitStatus;
 import dev.grantline.cli.internal.Invocation;
+import dev.grantline.cli.internal.options.ApiFamilyOption;
 import dev.grantline.gate.Options;
 import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.JsonReport;
@@ -36,6 +37,7 @@ final class CheckOptions {
   }
 
   @Mixin private Invocation invocation;
+  @Mixin private ApiFamilyOption apis;
 
   @Option(
       names = {"-n", "--namespace"},
@@ -88,7 +90,8 @@ final class CheckOptions {
         blocking.stream().map(FindingType::require).collect(toSet()),
         allowed.stream().map(String::strip).filter(id -> !id.isEmpty()).collect(toSet()),
         fetch,
-        Programs.onPath(invocation.variable("PATH"), timeout));
+        Programs.onPath(invocation.variable("PATH"), timeout),
+        apis.families());
   }
 
   /** Prints a report, and returns the exit status that it calls for. */

@@ -44,7 +44,8 @@ public final class GateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Options options = checks.options(live.clusters());
-    var inventory = live.isWanted() || server.isNamed() ? live.inventory(server) : null;
+    var inventory =
+        live.isWanted() || server.isNamed() ? live.inventory(server, options.families()) : null;
     return checks.print(Gate.check(base, head, paths, options, inventory));
   }
 }

@@ -1,5 +1,6 @@
 package dev.grantline.cli.internal.gate;
 
+import com.google.common.base.Ascii;
 import dev.grantline.audit.model.Holdings;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.query.Answer;
@@ -9,11 +10,13 @@ import dev.grantline.cli.internal.options.ApiClientOptions;
 import dev.grantline.cli.internal.options.LogSourceOptions;
 import dev.grantline.gate.check.Inventory;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
@@ -46,24 +49,32 @@ final class LiveInventoryOptions {
   }
 
   /** From a server if there is one, or else from the log itself. */
-  Inventory inventory(ApiClientOptions server) {
+  Inventory inventory(ApiClientOptions server, Set<ApiFamily> families) {
     Terms terms =
         new Terms(Instant.now())
             .with("cluster", clusters())
             .with("stale-after", staleAfter.toSeconds() + "s" + staleAfter.toMillisPart() + "ms");
+    // An older server knows no such parameter.
+    terms.with(
+        "api",
+        families.equals(ApiFamily.DEFAULT)
+            ? null
+            : families.stream().map(family -> Ascii.toLowerCase(family.name())).toList());
     Optional<Answer<Holdings>> served = server.client().map(client -> client.inventory(terms));
     served.ifPresent(answer -> answer.notes().forEach(invocation::note));
-    return served.isPresent() ? inventory(served.get().items()) : query(this::inventory);
+    return served.isPresent()
+        ? inventory(served.get().items())
+        : query(sql -> inventory(sql, families));
   }
 
   <T> T query(Function<Sql, T> query) {
     return logSource.query(() -> Instant.now().minus(staleAfter), query);
   }
 
-  Inventory inventory(Sql sql) {
+  Inventory inventory(Sql sql, Set<ApiFamily> families) {
     return inventory(
         Holdings.holders(sql, clusters()).stream()
-            .map(cluster -> Holdings.of(sql, cluster, staleAfter))
+            .map(cluster -> Holdings.of(sql, cluster, staleAfter, families))
             .toList());
   }
 

@@ -12,6 +12,7 @@ import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Spelling;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.List;
 
 /**
@@ -22,7 +23,7 @@ record RepairPatchPrinter(Sql sql, Invocation invocation) {
   int print(LiveInventoryOptions live) {
     Names.requireKnownClusters(
         live.clusters(), ClusterLog.all(sql).stream().map(ClusterLog::name).toList());
-    Inventory inventory = live.inventory(sql);
+    Inventory inventory = live.inventory(sql, ApiFamily.DEFAULT);
     if (inventory.clusters().isEmpty()) {
       throw new Problem("The log has no cluster. Check --kafka or --from.");
     }

@@ -5,8 +5,10 @@ import dev.grantline.audit.signin.SignIn;
 import dev.grantline.cli.internal.options.KubeconfigOptions;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.internal.ClusterAccessCheck;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** The flags that say who may use the API. */
@@ -32,12 +34,12 @@ final class ApiAuthOptions {
   private List<String> auditorClusters = new ArrayList<>();
 
   /** Without sign-in no kubeconfig is needed, so none is read. */
-  AuditApi api(KubeconfigOptions kubeconfig) {
+  AuditApi api(KubeconfigOptions kubeconfig, Set<ApiFamily> families) {
     if (mode == Mode.NONE) {
       return new AuditApi(null);
     }
     List<Cluster> clusters = kubeconfig.resolve();
-    SignIn signIn = new SignIn(clusters, auditorClusters);
+    SignIn signIn = new SignIn(clusters, auditorClusters, families);
     ClusterAccessCheck.requireAny(clusters, SignIn.NEEDS);
     return new AuditApi(signIn);
   }

@@ -7,6 +7,7 @@ import dev.grantline.bridge.Bridge;
 import dev.grantline.bridge.actors.AuditReader;
 import dev.grantline.bridge.actors.ClusterTokens;
 import dev.grantline.cli.internal.ResourceScope;
+import dev.grantline.cli.internal.options.ApiFamilyOption;
 import dev.grantline.cli.internal.options.GrantAnnotationOption;
 import dev.grantline.cli.internal.options.KafkaOptions;
 import dev.grantline.cli.internal.options.KubeconfigOptions;
@@ -14,7 +15,9 @@ import dev.grantline.cli.internal.options.NewTopicOptions;
 import dev.grantline.cli.internal.options.SigningKeyOption;
 import dev.grantline.cli.internal.roles.RoleSupervisor.WatchedTopics;
 import dev.grantline.kube.Cluster;
+import dev.grantline.kube.Rbac;
 import dev.grantline.kube.internal.ClusterAccessCheck;
+import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
@@ -23,11 +26,11 @@ import dev.grantline.sink.Sink;
 import dev.grantline.sink.WriteMode;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,6 +46,7 @@ public final class RoleCommands {
   /** What every role does: check, listen, find the topics, start, and wait. */
   abstract static class RoleCommand implements Runnable {
     @Mixin KafkaOptions kafka;
+    @Mixin ApiFamilyOption apis;
     @Mixin private NewTopicOptions topicOptions;
 
     @Mixin private HttpServerOptions http;
@@ -95,11 +99,11 @@ public final class RoleCommands {
     Optional<AuditWebhookEndpoint> webhook() {
       return Optional.ofNullable(tokens)
           .map(ClusterTokens::new)
-          .map(known -> new AuditWebhookEndpoint(known::vouchFor, RoleWithWebhook::parse));
+          .map(known -> new AuditWebhookEndpoint(known::vouchFor, this::parse));
     }
 
-    private static AuditWebhookEndpoint.Batch parse(String cluster, InputStream body) {
-      AuditReader reader = new AuditReader(cluster);
+    private AuditWebhookEndpoint.Batch parse(String cluster, InputStream body) {
+      AuditReader reader = new AuditReader(cluster, apis.families());
       reader.readBatch(body);
       return new AuditWebhookEndpoint.Batch(reader.records(), reader.warnings());
     }
@@ -120,7 +124,7 @@ public final class RoleCommands {
 
     @Override
     Optional<AuditApi> api() {
-      return Optional.of(auth.api(kubeconfig));
+      return Optional.of(auth.api(kubeconfig, apis.families()));
     }
 
     @Override
@@ -129,18 +133,19 @@ public final class RoleCommands {
       Sink.Settings settings = sink.settings();
       Optional<SchemaRegistry> registry = mirror.registry();
       SigningKey key = signing.key();
-      ClusterAccessCheck.requireAny(
-          clusters,
-          Stream.concat(Bridge.NEEDS.stream(), Sink.needs(settings.mode()).stream()).toList());
+      WriteMode mode = apis.isWritten() ? settings.mode() : WriteMode.NONE;
+      List<Rbac.Need> needs = new ArrayList<>(Bridge.needs(apis.families()));
+      needs.addAll(apis.isWritten() ? Sink.needs(mode) : List.of());
+      ClusterAccessCheck.requireAny(clusters, needs);
       String instance = kafka.dataDir().claim(resources);
       return new Startup(
           WatchedTopics.ofTopology(kafka.dataDir(), registry.isPresent()),
           (runner, topics) -> {
             runner.startFleetMeters(topics);
-            runner.useElection(elections.election(settings.mode(), () -> instance));
-            runner.startBridges(topics, clusters, annotations.normaliser(), key);
+            runner.useElection(elections.election(mode, () -> instance));
+            runner.startBridges(topics, clusters, apis.families(), annotations.normaliser(), key);
             runner.startTopology(topics, kafka.dataDir(), instance);
-            runner.startSinks(topics, clusters, settings);
+            runner.startSinks(topics, clusters, apis.families(), settings);
             registry.ifPresent(to -> runner.startMirror(topics, to));
           });
     }
@@ -168,13 +173,16 @@ public final class RoleCommands {
     Startup prepare(ResourceScope resources) {
       List<Cluster> clusters = kubeconfig.resolve();
       SigningKey key = signing.key();
-      ClusterAccessCheck.requireAny(clusters, Bridge.NEEDS);
-      var election = elections.election(mode, () -> kafka.dataDir().identity("bridge", resources));
+      ClusterAccessCheck.requireAny(clusters, Bridge.needs(apis.families()));
+      var election =
+          elections.election(
+              apis.isWritten() ? mode : WriteMode.NONE,
+              () -> kafka.dataDir().identity("bridge", resources));
       return new Startup(
           WatchedTopics.of(Topic.EVENTS, Topic.ACTORS, Topic.CHECKPOINTS, Topic.DESIRED),
           (runner, topics) -> {
             runner.useElection(election);
-            runner.startBridges(topics, clusters, annotations.normaliser(), key);
+            runner.startBridges(topics, clusters, apis.families(), annotations.normaliser(), key);
           });
     }
   }
@@ -209,6 +217,10 @@ public final class RoleCommands {
     Startup prepare(ResourceScope resources) {
       List<Cluster> clusters = kubeconfig.resolve();
       Sink.Settings settings = sink.settings();
+      if (!apis.isWritten()) {
+        throw new Problem(
+            "Nothing of Gateway API is written, so it needs no sink. Leave the sink out, or add --api solar.");
+      }
       ClusterAccessCheck.requireAny(clusters, Sink.needs(settings.mode()));
       var election =
           elections.election(settings.mode(), () -> kafka.dataDir().identity("sink", resources));
@@ -216,7 +228,7 @@ public final class RoleCommands {
           WatchedTopics.of(Topic.EVENTS, Topic.CHECKPOINTS, Topic.DESIRED),
           (runner, topics) -> {
             runner.useElection(election);
-            runner.startSinks(topics, clusters, settings);
+            runner.startSinks(topics, clusters, apis.families(), settings);
           });
     }
   }
@@ -231,7 +243,7 @@ public final class RoleCommands {
 
     @Override
     Optional<AuditApi> api() {
-      return Optional.of(auth.api(kubeconfig));
+      return Optional.of(auth.api(kubeconfig, apis.families()));
     }
 
     @Override

@@ -20,10 +20,12 @@ import dev.grantline.kube.ClusterLoop;
 import dev.grantline.kube.ClusterLoop.Role;
 import dev.grantline.kube.Elected;
 import dev.grantline.kube.Normaliser;
+import dev.grantline.kube.internal.WhereSolarIsServed;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.signing.internal.SigningKey;
@@ -39,6 +41,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -97,15 +100,36 @@ public final class RoleRunner {
   }
 
   public void startBridges(
-      Topics topics, List<Cluster> clusters, Normaliser normaliser, @Nullable SigningKey key) {
+      Topics topics,
+      List<Cluster> clusters,
+      Set<ApiFamily> families,
+      Normaliser normaliser,
+      @Nullable SigningKey key) {
     Function<String, Role> bridge =
-        name -> new Bridge(topics, name, normaliser, Rule.VERSION, clock, meters, key);
-    startPerCluster("bridge", topics, clusters, bridge);
+        name -> new Bridge(topics, name, normaliser, Rule.VERSION, clock, meters, families, key);
+    startPerCluster(
+        "bridge",
+        clusters,
+        cluster -> elected(bridge.apply(cluster.name()), "bridge", topics, cluster));
   }
 
-  public void startSinks(Topics topics, List<Cluster> clusters, Sink.Settings settings) {
-    startPerCluster(
-        "sink", topics, clusters, name -> new Sink(topics, name, settings, clock, meters));
+  /** Starts none unless SolAr is among the families. */
+  public void startSinks(
+      Topics topics, List<Cluster> clusters, Set<ApiFamily> families, Sink.Settings settings) {
+    if (families.contains(ApiFamily.SOLAR)) {
+      startPerCluster(
+          "sink",
+          clusters,
+          cluster -> {
+            Role sink =
+                elected(
+                    new Sink(topics, cluster.name(), settings, clock, meters),
+                    "sink",
+                    topics,
+                    cluster);
+            return families.size() > 1 ? new WhereSolarIsServed(sink) : sink;
+          });
+    }
   }
 
   /** Exports how the whole fleet stands, whichever processes serve it. */
@@ -161,7 +185,7 @@ public final class RoleRunner {
 
   /** Gives each cluster a loop. The process fails only when all of them have halted. */
   private void startPerCluster(
-      String role, Topics topics, List<Cluster> clusters, Function<String, Role> create) {
+      String role, List<Cluster> clusters, Function<Cluster, Role> create) {
     AtomicInteger running = new AtomicInteger(clusters.size());
     CompletableFuture<Problem> allHalted = new CompletableFuture<>();
     roles.failOn(allHalted);
@@ -173,9 +197,7 @@ public final class RoleRunner {
           loops.forEach(ClusterLoop::close);
         });
     for (Cluster cluster : clusters) {
-      ClusterLoop loop =
-          new ClusterLoop(
-              role, cluster, elected(create.apply(cluster.name()), role, topics, cluster));
+      ClusterLoop loop = new ClusterLoop(role, cluster, create.apply(cluster));
       loops.add(loop);
       probes.add(loop::trouble);
       Gauge.builder("grantline.ready", () -> loop.trouble().isEmpty() ? 1 : 0)

@@ -1,11 +1,16 @@
 package dev.grantline.rules.evaluator.internal;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
 import dev.grantline.rules.Templates;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.rules.evaluator.Table;
 import dev.grantline.rules.evaluator.Tables;
+import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
@@ -15,11 +20,13 @@ import dev.grantline.schemas.avro.Pending;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.SavedScan;
 import dev.grantline.schemas.avro.ScanType;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +89,13 @@ final class AffectedSubjects {
       generatedChanged(id, after);
       return;
     }
+    queueNamedReferences(before, after);
+    if (ApiFamily.ofGroup(id.getGroup())
+        .filter(family -> !family.has(ApiFamily.Trait.WRITTEN))
+        .isPresent()) {
+      // It has no status, and no verdict reads it.
+      return;
+    }
     queue.add(Subject.of(id));
     boolean differsToOthers = !Objects.equals(asOthersSeeIt(before), asOthersSeeIt(after));
     if (Kind.ROLE_BINDING.is(id)) {
@@ -110,6 +124,22 @@ final class AffectedSubjects {
     } else if (Kind.NAMESPACE.is(id)) {
       scans.push(ScanType.TEMPLATES, id, "");
     }
+  }
+
+  /** An edit to one backend of a route costs one subject, however many others it has. */
+  private void queueNamedReferences(@Nullable ObjectState before, @Nullable ObjectState after) {
+    Set<Link> old = crossings(before);
+    Set<Link> now = crossings(after);
+    boolean edited =
+        !restate && before != null && after != null && before.getUid().equals(after.getUid());
+    (edited ? Sets.symmetricDifference(old, now) : Sets.union(old, now))
+        .forEach(link -> queue.add(Subject.of(link)));
+  }
+
+  private static Set<Link> crossings(@Nullable ObjectState object) {
+    return object == null
+        ? Set.of()
+        : NamedReference.withoutRule(object).stream().filter(Link::crosses).collect(toSet());
   }
 
   private ResumableScans.Plan plan(SavedScan scan) {

@@ -18,7 +18,10 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Pending;
 import dev.grantline.schemas.avro.Phase;
 import dev.grantline.schemas.avro.QueuedRecord;
+import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.ReferencePath;
 import dev.grantline.schemas.internal.UnreadableMark;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * end marker, so that an object which is not yet listed causes no false refusal.
  */
 public final class GrantJoin {
-  static final String GRANTS = Keys.ofKind(Kind.REFERENCE_GRANT.qualifiedName());
+  /** Starts the key of a grant of any family, and of nothing else. */
+  static final String GRANTS = Kind.REFERENCE_GRANT.toString();
 
   /** Of an object that no selector can choose, the rules read these labels alone. */
   private static final Set<String> READ_LABELS =
@@ -70,8 +74,8 @@ public final class GrantJoin {
   /** An object changed. For a grant the state is not needed, as the table of grants has it. */
   public void changed(ObjectId id, @Nullable ObjectState after, Results results) {
     QueuedRecord cause = requireNonNull(record);
-    boolean isGrant = Kind.REFERENCE_GRANT.is(id);
-    if (scope == EvaluationScope.TRAIL && !isGrant && Rule.of(id).isEmpty()) {
+    boolean isGrant = ApiFamily.isGrant(id);
+    if (scope == EvaluationScope.TRAIL && !isGrant && !canCross(id)) {
       return;
     }
     Pending change = new Pending(id, isGrant ? null : replace(id, after), true);
@@ -127,6 +131,12 @@ public final class GrantJoin {
       }
     }
     state.restating = null;
+  }
+
+  private static boolean canCross(ObjectId referrer) {
+    return Rule.of(referrer).isPresent()
+        || Kind.of(referrer).map(ApiFamily::referencesOf).orElse(List.of()).stream()
+            .anyMatch(row -> row.fields() != ReferencePath.Fields.LOCAL);
   }
 
   /** Returns the state that was replaced. */

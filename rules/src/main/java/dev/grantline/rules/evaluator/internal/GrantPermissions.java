@@ -3,11 +3,8 @@ package dev.grantline.rules.evaluator.internal;
 import com.google.common.collect.ImmutableSortedSet;
 import dev.grantline.rules.Tenancy;
 import dev.grantline.rules.internal.GrantEntries;
-import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.Cover;
-import dev.grantline.schemas.avro.GrantSpec;
 import dev.grantline.schemas.avro.ObjectState;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +36,12 @@ final class GrantPermissions {
   }
 
   static GrantPermissions of(ObjectState grant) {
-    GrantEntries entries =
-        grant.getSpec() instanceof GrantSpec spec
-            ? GrantEntries.of(spec)
-            : new GrantEntries(Set.of(), Set.of());
+    GrantEntries entries = GrantEntries.of(grant);
     return new GrantPermissions(
         grant.getUid(),
         Tenancy.of(grant).map(Tenancy::template).orElse(null),
-        entries.to().stream().map(to -> Keys.of(grant.getId().getNamespace(), to.getKind())),
-        entries.from().stream().map(from -> Keys.of(from.getKind(), from.getNamespace())));
+        entries.to().stream().map(to -> GrantEntries.key(grant.getId().getNamespace(), to)),
+        entries.from().stream().map(GrantEntries::key));
   }
 
   static GrantPermissions of(Cover stored) {

@@ -7,7 +7,6 @@ import dev.grantline.rules.evaluator.Table;
 import dev.grantline.rules.evaluator.Tables;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ClusterReleased;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.ObjectId;
@@ -17,9 +16,11 @@ import dev.grantline.schemas.avro.Phase;
 import dev.grantline.schemas.avro.QueuedRecord;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
+import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.LargeObjectParts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,13 @@ import org.jspecify.annotations.Nullable;
  * not name, and those deletions take the same way as any other.
  */
 final class LogRecordApplier {
+  /** The start of the keys of each family's grants, and then of all other objects. */
+  private static final List<String> EVERYTHING =
+      Stream.concat(
+              ApiFamily.ALL.stream().map(family -> Keys.ofKind(family.grant().qualifiedName())),
+              Stream.of(""))
+          .toList();
+
   private final Tables tables;
   private final Table<ObjectState> parts;
   private final UnfinishedWork state;
@@ -131,14 +139,15 @@ final class LogRecordApplier {
   private void prune(QueuedRecord record, SliceBudget slice, JoinForwarder wiring) {
     List<String> prefixes =
         isRetirement(record.getEvent())
-            ? List.of(GrantJoin.GRANTS, "")
+            ? EVERYTHING
             : requireNonNull(record.getSnapshot()).getKinds().stream().map(Keys::ofKind).toList();
     if (state.index == prefixes.size()) {
       state.enter(Phase.START);
       return;
     }
     String prefix = prefixes.get(state.index);
-    Table<ObjectState> table = prefix.equals(GrantJoin.GRANTS) ? tables.grants() : tables.objects();
+    Table<ObjectState> table =
+        prefix.startsWith(GrantJoin.GRANTS) ? tables.grants() : tables.objects();
     for (PagedKeyIterator keys = PagedKeyIterator.of(table, prefix, state.after);
         keys.hasNext(); ) {
       state.after = keys.next();
@@ -159,7 +168,7 @@ final class LogRecordApplier {
   }
 
   private static void change(ObjectId id, @Nullable ObjectState after, JoinForwarder wiring) {
-    if (Kind.REFERENCE_GRANT.is(id)) {
+    if (ApiFamily.isGrant(id)) {
       wiring.grant(id, after);
     } else {
       wiring.object(id, after);

@@ -10,6 +10,7 @@ import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.Cover;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.PermissionChange;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +61,8 @@ final class PermissionCounts {
     }
     PermissionChange change = change(grant, true, opening.key(index));
     if (change != null) {
-      String counter = ReferenceIndex.input(change.getPermission());
-      counters.add(counter, 1);
-      if (counters.get(counter) == 1) {
+      counters.add(ReferenceIndex.input(change.getPermission()), 1);
+      if (grantsBehind(change.getPermission()) == 1) {
         flip(change);
       } else {
         trail.noteLaterOpening(change);
@@ -91,9 +91,8 @@ final class PermissionCounts {
     if (change != null) {
       trail.add(change);
       if (!opened) {
-        String counter = ReferenceIndex.input(change.getPermission());
-        counters.add(counter, -1);
-        if (counters.get(counter) == 0) {
+        counters.add(ReferenceIndex.input(change.getPermission()), -1);
+        if (grantsBehind(change.getPermission()) == 0) {
           trail.noteLoss(change);
           flip(change);
         }
@@ -102,9 +101,16 @@ final class PermissionCounts {
     return true;
   }
 
+  /** A permission for one object neither opens nor closes while its whole kind is open. */
+  private long grantsBehind(Permission permission) {
+    return Permissions.sufficientFor(permission).stream()
+        .mapToLong(one -> counters.get(ReferenceIndex.input(one)))
+        .sum();
+  }
+
   /** A permission between two kinds that no rule relates has no references to visit. */
   private void flip(PermissionChange change) {
-    if (TrailWriter.canBeNeeded(change.getPermission())) {
+    if (Permissions.canBeNeeded(change.getPermission())) {
       trail.noteFlip(change);
       affected.flipped(change.getPermission(), change.getOpened());
     }

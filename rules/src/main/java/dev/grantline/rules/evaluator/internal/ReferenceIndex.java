@@ -118,7 +118,7 @@ final class ReferenceIndex {
    */
   List<Incarnation> generatedFor(Tenancy tenancy, int tenantsLimit, int limit) {
     String shelf = GENERATED + tenancy.key();
-    String tenantsGrants = GrantJoin.GRANTS + Keys.of(tenancy.tenant());
+    String tenantsGrants = Keys.of(Keys.kindPart(Kind.REFERENCE_GRANT), tenancy.tenant());
     List<String> first = shelves.on(shelf, limit);
     List<String> beyond =
         first.size() < limit ? List.of() : shelves.on(shelf, tenantsGrants + '\uFFFF', limit);

@@ -3,8 +3,10 @@ package dev.grantline.rules.evaluator.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Matches;
+import dev.grantline.rules.Permissions;
 import dev.grantline.rules.Referrers;
 import dev.grantline.rules.Tally;
 import dev.grantline.rules.TemplateStatus;
@@ -79,7 +81,9 @@ final class SubjectEvaluator {
     Outcome before = outcomeOf(subject);
     RecordingView view = new RecordingView();
     Verdict verdict;
-    if (scope == EvaluationScope.TRAIL) {
+    if (subject.isNamedReference()) {
+      verdict = judge(Link.between(subject.object(), requireNonNull(subject.target())), view);
+    } else if (scope == EvaluationScope.TRAIL) {
       verdict = judgeAccess(subject, view);
     } else if (subject.target() == null) {
       verdict = judgeObject(subject.object(), view);
@@ -110,7 +114,7 @@ final class SubjectEvaluator {
   private void write(
       Subject subject, Outcome before, @Nullable Verdict verdict, List<String> reads) {
     // A Profile does not see a Target that it is refused, so it holds no refused reference.
-    boolean refusalsShow = subject.target() == null;
+    boolean refusalsShow = !subject.isMatch();
     Crossing crossing = verdict == null ? null : verdict.crossing();
     trail.compare(before.getCrossing(), crossing, refusalsShow);
     Outcome after =
@@ -156,6 +160,16 @@ final class SubjectEvaluator {
             .map(id -> requireNonNull(objects.get(id)))
             .toList();
     return Matches.judge(match, bindings, view, references::isDeleted);
+  }
+
+  /** The access is by name, so the object that is named is never looked up. */
+  private @Nullable Verdict judge(Link link, View view) {
+    if (!objects.names(link.from(), link.to())) {
+      return null;
+    }
+    String uid = uidOf(link.from());
+    return new Verdict(
+        new Crossing(link.from(), uid, link.to(), link.isPermitted(view)), List.of(), List.of());
   }
 
   private @Nullable Verdict judgeAccess(Subject subject, View view) {
@@ -253,9 +267,14 @@ final class SubjectEvaluator {
 
     @Override
     public boolean covers(Permission permission) {
-      String input = ReferenceIndex.input(permission);
-      inputs.add(input);
-      return counters.get(input) > 0;
+      // Both are noted whichever holds, so that a revocation need not rewrite the index.
+      boolean covered = false;
+      for (Permission sufficient : Permissions.sufficientFor(permission)) {
+        String input = ReferenceIndex.input(sufficient);
+        inputs.add(input);
+        covered |= counters.get(input) > 0;
+      }
+      return covered;
     }
   }
 }

@@ -2,11 +2,9 @@ package dev.grantline.rules.evaluator.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.primitives.Bytes;
 import dev.grantline.rules.Permissions;
-import dev.grantline.rules.Rule;
 import dev.grantline.rules.evaluator.Results;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
@@ -26,18 +24,10 @@ import dev.grantline.schemas.avro.QueuedRecord;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the trail records of one log record, each with its cause. */
 final class TrailWriter {
-  private static final Set<List<String>> RELATED_KINDS =
-      Stream.of(Rule.values())
-          .map(rule -> List.of(rule.from().toString(), rule.to().toString()))
-          .collect(toSet());
-
   private final QueuedRecord record;
   private final UnfinishedWork state;
   private final ObjectLookup objects;
@@ -61,12 +51,6 @@ final class TrailWriter {
     this.results = results;
   }
 
-  /** Whether some rule relates a permission's two kinds. */
-  static boolean canBeNeeded(Permission permission) {
-    return RELATED_KINDS.contains(
-        List.of(permission.getFrom().getKind(), permission.getTo().getKind()));
-  }
-
   void start() {
     state.trailRecords = 0;
     SnapshotBegan snapshot = record.getSnapshot();
@@ -87,7 +71,7 @@ final class TrailWriter {
 
   /** Of several grants that open one permission in a snapshot, the last is named as the cause. */
   void noteLaterOpening(PermissionChange change) {
-    if (canBeNeeded(change.getPermission())
+    if (Permissions.canBeNeeded(change.getPermission())
         && flips.get(Permissions.key(change.getPermission())) != null) {
       noteFlip(change);
     }
@@ -141,11 +125,18 @@ final class TrailWriter {
 
   /** Subjects come in the order of their keys, so neighbours mostly need the same permission. */
   private @Nullable PermissionChange flipOf(Crossing crossing) {
-    Permission permission = Permissions.between(crossing.getFrom(), crossing.getTo());
-    if (lastFlip == null || !lastFlip.getPermission().equals(permission)) {
-      lastFlip = flips.get(Permissions.key(permission));
+    for (Permission permission :
+        Permissions.sufficientFor(Permissions.between(crossing.getFrom(), crossing.getTo()))) {
+      PermissionChange flip =
+          lastFlip != null && lastFlip.getPermission().equals(permission)
+              ? lastFlip
+              : flips.get(Permissions.key(permission));
+      if (flip != null) {
+        lastFlip = flip;
+        return flip;
+      }
     }
-    return lastFlip;
+    return null;
   }
 
   /** The cause is a change to the referrer, or for a Profile one to a grant or a Target. */

@@ -5,7 +5,8 @@ import { ZONE, local } from './words.js';
 
 export const REFERRING = [
   'Release', 'ComponentVersion', 'Target', 'Registry', 'Profile', 'ReleaseBinding', 'RegistryBinding',
-  'RenderArtifact',
+  'RenderArtifact', 'HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute', 'UDPRoute', 'Gateway', 'ListenerSet',
+  'Service', 'Secret', 'ConfigMap',
 ];
 
 const labelled = (label, input) => h('label', {}, h('span', {}, label), input);
