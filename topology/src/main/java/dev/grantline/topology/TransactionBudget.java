@@ -19,6 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class TransactionBudget {
   private static final long SLICE_NANOS = SliceLimits.TIME.toNanos();
   private static final long RECORDS_NANOS = 4 * SLICE_NANOS;
+
+  /**
+   * Once a slice commits, a sink's writes compete with the rest of the work, and the cluster's next
+   * revocation waits for that rest. So a change that nearly fits one slice is given time to finish.
+   */
+  private static final long FIRST_SLICE_NANOS = 2 * SLICE_NANOS;
+
   private static final SliceBudget NONE = new SliceBudget(0, 0, 0);
 
   private final int steps;
@@ -39,7 +46,7 @@ final class TransactionBudget {
     return clusterIsBusy
         ? NONE
         : new SliceBudget(
-            Math.min(SLICE_NANOS, RECORDS_NANOS - spentNanos),
+            Math.min(FIRST_SLICE_NANOS, RECORDS_NANOS - spentNanos),
             SliceLimits.BYTES - spentBytes,
             steps);
   }
