@@ -97,6 +97,9 @@ class LostTopicsIT {
   @ParameterizedTest
   @MethodSource("repairable")
   void aTopicThatIsDeletedUnderRunningRolesIsRepaired(String suffix) throws Exception {
+    // The mirror makes its own topic, whose id the process learns only at its next check.
+    eventually(() -> assertThat(run.get("/metrics").body()).contains(kafka.mirrorTopic()));
+
     delete(kafka.prefix() + suffix);
 
     assertRepaired(kafka.prefix() + suffix);
