@@ -118,17 +118,20 @@ public final class State implements View {
 
   /** The objects that refer to the given one, whether or not a grant permits it. */
   public List<ObjectState> referrers(ObjectId to) {
-    return where(
-        "v.event IN (SELECT event FROM link WHERE cluster = ?1 AND to_kind = ? AND to_name = ? AND to_ns = ?)",
-        Keys.kindPart(to),
-        to.getName(),
-        to.getNamespace());
+    return referrers(to, "to_ns = ?");
   }
 
   /** The objects that refer to one of the same kind and name in another namespace. */
   public List<ObjectState> referrersToNamesakes(ObjectId to) {
-    return where(
-        "v.event IN (SELECT event FROM link WHERE cluster = ?1 AND to_kind = ? AND to_name = ? AND to_ns <> ?)",
+    return referrers(to, "to_ns <> ?");
+  }
+
+  /** Left to itself, SQLite would save the sorting by reading every version of the cluster. */
+  private List<ObjectState> referrers(ObjectId to, String namespace) {
+    return select(
+        AT.replace("version v", "version v NOT INDEXED"),
+        "v.event IN (SELECT event FROM link WHERE cluster = ?1 AND to_kind = ? AND to_name = ? AND %s)"
+            .formatted(namespace),
         Keys.kindPart(to),
         to.getName(),
         to.getNamespace());
@@ -146,9 +149,13 @@ public final class State implements View {
   }
 
   private List<ObjectState> where(String condition, Object... values) {
+    return select(AT, condition, values);
+  }
+
+  private List<ObjectState> select(String versions, String condition, Object... values) {
     return sql.list(
         State::read,
-        AT + " AND " + condition + SORTED,
+        versions + " AND " + condition + SORTED,
         Stream.concat(Stream.of(cluster, at.millis(), at.sequence()), Stream.of(values)).toArray());
   }
 }
