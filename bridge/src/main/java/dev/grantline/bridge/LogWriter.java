@@ -205,6 +205,7 @@ final class LogWriter implements AutoCloseable {
                 ObjectDigest.BY_KEY));
     Consumer<ObjectDigest> gone = old -> entries.add(new Listing.Entry(old.gone(), null, 0, 0));
     for (Listing.Entry listed : listing.sorted()) {
+      warnIfUnreadable(listed.digest(), listed.unreadable());
       ObjectDigest same = null;
       while (known.hasNext() && ObjectDigest.BY_KEY.compare(known.peek(), listed.digest()) <= 0) {
         ObjectDigest old = known.next();
@@ -235,6 +236,7 @@ final class LogWriter implements AutoCloseable {
         commitIfFull();
         appendObject(change.digest(), change.encoded(), change.time());
         checkpointObject(change.digest(), change.unreadable());
+        warnIfUnreadable(change.digest(), change.unreadable());
         objects++;
       }
     }
@@ -376,11 +378,17 @@ final class LogWriter implements AutoCloseable {
       }
     } else if (unreadable.add(key) || changed) {
       checkpoint(UnreadableCheckpointKeys.prefix(cluster) + key, value);
+    }
+  }
+
+  /** Every snapshot says it again, so that the log of a restarted process names the object too. */
+  private void warnIfUnreadable(ObjectDigest object, @Nullable String why) {
+    if (why != null) {
       logger.warn(
           "{} of {} is not understood, and permits nothing until it is mended: {}",
           Names.describe(object.id()),
           cluster,
-          whyUnreadable);
+          why);
     }
   }
 
