@@ -21,7 +21,9 @@ class ReleasedApiTest {
           "dev.grantline.audit.evidence.Verification$Signed",
           "dev.grantline.audit.fleet.UnreadableObjects",
           "dev.grantline.audit.query.NarrowedGrant",
-          "dev.grantline.audit.query.PermissionChangeItem");
+          "dev.grantline.audit.query.PermissionChangeItem",
+          "dev.grantline.gate.report.ChangedFile",
+          "dev.grantline.gate.report.ChangedFile$Account");
 
   private static PublicApi released;
   private static PublicApi current;

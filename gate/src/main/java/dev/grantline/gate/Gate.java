@@ -1,11 +1,13 @@
 package dev.grantline.gate;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.partitioningBy;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.grantline.gate.check.Assessment;
 import dev.grantline.gate.check.FieldLines;
 import dev.grantline.gate.check.Inventory;
+import dev.grantline.gate.report.ChangedFile;
 import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.NotCovered;
@@ -22,11 +24,8 @@ import dev.grantline.schemas.Problem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change in a git repository: whether it alters access, and whether it is valid. */
@@ -82,7 +81,21 @@ public final class Gate {
           && report.findings().stream().anyMatch(Gate::revokesOnlyUnusedPermissions)) {
         survey.beyondScope().get().ifPresent(file -> all.add(0, beyondScope(file)));
       }
-      return options.judge(report.withNotCovered(changedFirst(all, before, after)), settings);
+      Set<String> changed =
+          proposed == null
+              ? Sets.filter(
+                  repository.touchedFiles(sides.base()), file -> !before.agreesWith(after, file))
+              : repository.changedFiles(sides.base(), sides.head());
+      Report accounted =
+          report
+              .withNotCovered(all)
+              .withAccount(survey.account().apply(ImmutableSet.copyOf(changed)));
+      return options.judge(
+          accounted,
+          settings,
+          accounted.changedFiles().stream()
+              .filter(ChangedFile::isNotCovered)
+              .map(file -> notCovered(file, after)));
     }
   }
 
@@ -97,13 +110,18 @@ public final class Gate {
             .formatted(file));
   }
 
-  /** Puts what concerns changed files first, because reports cut long lists short. */
-  private static List<NotCovered> changedFirst(
-      List<NotCovered> notCovered, Tree base, Tree proposed) {
-    Predicate<NotCovered> unchanged =
-        each -> each.place() != null && base.agreesWith(proposed, each.place().file());
-    Map<Boolean, List<NotCovered>> parts = notCovered.stream().collect(partitioningBy(unchanged));
-    return Stream.of(false, true).map(parts::get).flatMap(List::stream).toList();
+  /** The message names the file's content, so that its id does not allow a later push. */
+  private static Finding notCovered(ChangedFile changed, Tree proposed) {
+    String file = changed.file();
+    String state =
+        proposed.isFile(file)
+            ? "now " + proposed.digest(file)
+            : proposed.exists(file) ? "changed" : "deleted";
+    return Finding.of(
+        FindingType.NOT_COVERED,
+        "",
+        new Place(file, 0),
+        "%s (%s): %s".formatted(file, state, changed.cause()));
   }
 
   /** Reads the settings from the base, so that a change cannot switch off its own check. */

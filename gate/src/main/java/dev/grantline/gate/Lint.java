@@ -1,10 +1,14 @@
 package dev.grantline.gate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.grantline.gate.check.Assessment;
 import dev.grantline.gate.check.FieldLines;
+import dev.grantline.gate.report.Finding;
+import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.NotCovered;
+import dev.grantline.gate.report.Place;
 import dev.grantline.gate.report.Report;
 import dev.grantline.gate.source.Reading;
 import dev.grantline.gate.source.Scope;
@@ -88,9 +92,17 @@ public final class Lint {
         Assessment.ofRevision(
             readings, notCovered, options.fleet(settings, null), new FieldLines(this::read));
     return options
-        .judge(report, settings)
+        .judge(report, settings, report.notCovered().stream().map(Lint::asFinding))
         .withFilesNamed(
             file -> workspace == null || streams.containsKey(file) ? file : workspace.shown(file));
+  }
+
+  private static Finding asFinding(NotCovered gap) {
+    return Finding.of(
+        FindingType.NOT_COVERED,
+        "",
+        requireNonNullElse(gap.place(), new Place(".", 0)),
+        gap.cause());
   }
 
   private byte[] read(String file) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.grantline.gate.check.Assessment;
 import dev.grantline.gate.check.Inventory;
 import dev.grantline.gate.render.Renderer;
+import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.Report;
 import dev.grantline.gate.source.Destination;
@@ -19,9 +20,11 @@ import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Spelling;
 import dev.grantline.schemas.internal.ApiFamily;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +90,12 @@ public record Options(
         families);
   }
 
-  Report judge(Report report, Settings settings) {
-    return report.judged(Sets.union(block, settings.block()), allow);
+  /** The findings for what is {@code notCovered} are added only if they block. */
+  Report judge(Report report, Settings settings, Stream<Finding> notCovered) {
+    Set<FindingType> blocking = Sets.union(block, settings.block());
+    return report
+        .withMoreFindings(
+            blocking.contains(FindingType.NOT_COVERED) ? notCovered.toList() : List.of())
+        .judged(blocking, allow);
   }
 }

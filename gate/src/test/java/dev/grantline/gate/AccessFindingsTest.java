@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.grantline.gate.report.Finding;
+import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.Report;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -188,5 +189,47 @@ class AccessFindingsTest {
             tuple("Release provider/next is new, and reaches 3 Targets:", 3),
             tuple("Profile provider/second is new, and reaches 2 Targets:", 2),
             tuple("Target user/west is new, and is reached by 2 rollouts:", 2));
+  }
+
+  @Test
+  void aDeletedProfileTakesItsReleaseFromItsTargetsUnlessAnotherGivesIt() {
+    Report report = project.delete("profile.yaml").gate();
+
+    assertThat(blocking(report)).containsExactly("TargetingChanged");
+    assertThat(rows(only(TARGETING_CHANGED, report)))
+        .containsExactly("Profile provider/rollout -> Target user/east (Release app)");
+    assertThat(project.write("renamed.yaml", profile("provider/renamed", "prod")).gate().blocks())
+        .isFalse();
+  }
+
+  @Test
+  void aReferenceThatLosesItsObjectIsReported() {
+    Finding removed = only(FindingType.NOT_FOUND, project.delete("release.yaml").gate());
+    project.git("reset", "--hard");
+    project.write(
+        "profile.yaml", profile("provider/rollout", "prod").replace("name: app", "name: ap"));
+    Finding mistyped = only(FindingType.NOT_FOUND, project.gate());
+
+    assertThat(removed.place()).hasToString("release.yaml:1 at the base");
+    assertThat(rows(removed)).containsExactly("Profile provider/rollout -> Release provider/app");
+    assertThat(mistyped.place()).hasToString("profile.yaml:1");
+    assertThat(rows(mistyped)).containsExactly("Profile provider/rollout -> Release provider/ap");
+  }
+
+  @Test
+  void aTargetNeedsTheEntryForItsRenderArtifacts() {
+    project
+        .write(
+            "west.yaml",
+            object("Target", "user/west", "renderRegistryRef: {name: charts, namespace: infra}"))
+        .write("infra.yaml", grant("infra/charts", "Registry", "user", "Target", "RenderArtifact"))
+        .commit()
+        .write("infra.yaml", grant("infra/charts", "Registry", "user", "Target"));
+
+    Finding finding = only(ACCESS_REVOKED, project.gate("HEAD", null));
+
+    assertThat(finding.blocks()).isTrue();
+    assertThat(rows(finding))
+        .containsExactly("Target user/west -> Registry infra/charts (its RenderArtifacts)");
   }
 }

@@ -206,7 +206,7 @@ class InvalidManifestsTest {
 
     assertThat(report)
         .usingRecursiveComparison()
-        .ignoringFieldsMatchingRegexes("notes")
+        .ignoringFieldsMatchingRegexes("notes", "changedFiles")
         .isEqualTo(clean);
   }
 

@@ -91,8 +91,8 @@ class LiveInventoryTest {
                     + ", kind: Profile, name: rollout, controller: true}], ");
     project.write("rollout.yaml", documents(profile, ROLLOUTS)).branch().delete("rollout.yaml");
 
-    assertThat(project.gate(hub(profile, ROLLOUTS, binding, target("user/east", "prod"))).blocks())
-        .isFalse();
+    assertThat(blocking(project.gate(hub(profile, ROLLOUTS, binding, target("user/east", "prod")))))
+        .containsExactly("TargetingChanged hub");
   }
 
   @Test

@@ -235,11 +235,11 @@ class ManifestSourcesTest {
         .write("all/all.yaml", documents(RELEASE, GRANT))
         .write("set.yaml", set("{list: {elements: [{a: b}]}}", false, destination))
         .branch();
-    project.write("set.yaml", set("{git: {}}", false, destination));
+    project.write("set.yaml", set("{scmProvider: {}}", false, destination));
 
     assertThat(blocking(project.gate())).containsExactly("Unreadable");
     assertThat(gaps(project.commit().gate("HEAD", null)))
-        .contains("ApplicationSet teams has a git generator");
+        .contains("ApplicationSet teams has a scmProvider generator");
     assertThat(project.gate("HEAD", null).blocks()).isFalse();
   }
 

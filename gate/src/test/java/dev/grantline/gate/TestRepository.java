@@ -79,6 +79,12 @@ public final class TestRepository {
     return this;
   }
 
+  public TestRepository blocking(FindingType type, String... allowed) {
+    options =
+        new Options(null, Set.of(), null, Set.of(type), Set.of(allowed), false, options.programs());
+    return this;
+  }
+
   public TestRepository checking(Set<ApiFamily> families) {
     options =
         new Options(null, Set.of(), null, Set.of(), Set.of(), false, options.programs(), families);
@@ -133,6 +139,11 @@ public final class TestRepository {
 
   public static List<String> rows(Finding finding) {
     return finding.rows().stream().map(Row::toString).toList();
+  }
+
+  /** Each changed file with its account, as in "README.md Unrelated". */
+  public static List<String> account(Report report) {
+    return report.changedFiles().stream().map(each -> each.file() + " " + each.account()).toList();
   }
 
   /** All that is not covered, as text. */

@@ -79,6 +79,24 @@ public final class Yaml {
         .formatted(name);
   }
 
+  /** An object of Flux or Argo CD, whose spec is the inside of a flow mapping. */
+  public static String gitOps(String kind, String path, String spec) {
+    String group =
+        switch (kind) {
+          case "Kustomization" -> "kustomize.toolkit.fluxcd.io/v1";
+          case "HelmRelease" -> "helm.toolkit.fluxcd.io/v2";
+          case "GitRepository" -> "source.toolkit.fluxcd.io/v1";
+          default -> "argoproj.io/v1alpha1";
+        };
+    return "apiVersion: %s\nkind: %s\nmetadata: %s\nspec: {%s}\n"
+        .formatted(group, kind, reference(path), spec);
+  }
+
+  public static String configMap(String path, String data) {
+    return "apiVersion: v1\nkind: ConfigMap\nmetadata: %s\ndata: {%s}\n"
+        .formatted(reference(path), data);
+  }
+
   public static String documents(String... documents) {
     return String.join("---\n", documents);
   }

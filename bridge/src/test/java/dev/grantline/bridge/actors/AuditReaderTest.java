@@ -161,6 +161,42 @@ class AuditReaderTest {
   }
 
   @Test
+  void eventsAreTakenFromTheLogOfAPodOrANode() throws IOException {
+    String event = event("").toString();
+    String head = event.substring(0, 40);
+    String tail = event.substring(40);
+    String forged = "E0301 cannot decode " + event("auditID: 'forged'");
+    String time = "2026-03-01T11:00:00.000000001Z ";
+    List<List<String>> logs =
+        List.of(
+            List.of(forged, event, "{\"ts\":1,\"msg\":\"stopping\"}"),
+            List.of(time + forged, time + event, time + "stopping"),
+            List.of("[pod/api-0/api] " + time + forged, "[pod/api-0/api] " + event, "stopping"),
+            List.of(
+                time + "stdout P " + head,
+                time + "stderr F " + forged,
+                time + "stdout F " + tail,
+                time + "stderr F stopping"),
+            List.of(
+                docker("stdout", head),
+                docker("stderr", forged + "\n"),
+                docker("stdout", tail + "\n"),
+                docker("stderr", "stopping\n")));
+
+    for (List<String> lines : logs) {
+      AuditReader reader = log("pod.log", String.join("\n", lines).getBytes(UTF_8));
+
+      assertThat(reader.records()).as(lines.get(0)).isEqualTo(read(""));
+      assertThat(reader.otherLines()).isEqualTo(2);
+      assertThat(reader.warnings()).isEmpty();
+    }
+  }
+
+  private static String docker(String stream, String text) {
+    return RELAXED.createObjectNode().put("log", text).put("stream", stream).toString();
+  }
+
+  @Test
   void anEventWithoutAUserIsCountedAndSpoilsNoOther() throws IOException {
     AuditReader reader = log("audit.log", (event("user: null") + "\n" + event("")).getBytes(UTF_8));
 
@@ -172,8 +208,9 @@ class AuditReaderTest {
   void whatIsNoAuditLogIsRejectedByLineAndNotQuoted() throws IOException {
     byte[] whole = gzip(event("") + "\n" + event(""));
 
-    assertThatThrownBy(() -> log("audit.log", (event("") + "\nhunter2\n").getBytes(UTF_8)))
-        .hasMessageContaining("audit.log, line 2")
+    assertThatThrownBy(() -> log("audit.log", "I0301 starting\nhunter2\n".getBytes(UTF_8)))
+        .hasMessageContaining(
+            "audit.log has no Event or EventList of audit.k8s.io/v1 in its 2 lines")
         .hasMessageNotContaining("hunter2");
     String spliced = event("") + "\n{\"kind\":\"Ev" + event("") + "\n";
     assertThatThrownBy(() -> log("spliced.log", spliced.getBytes(UTF_8)))

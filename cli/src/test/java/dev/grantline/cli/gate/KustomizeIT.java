@@ -128,7 +128,7 @@ class KustomizeIT {
             "generators: [plugin.yaml]",
             "plugins are never run",
             "helmCharts: [{name: x}]",
-            "takes a plugin")
+            "not in the repository")
         .forEach(
             (settings, cause) ->
                 assertThat(

@@ -18,6 +18,7 @@ import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
+import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
@@ -56,6 +57,14 @@ final class AccessComparison {
         boolean existed = atBase.contains(link);
         Row row = new Row(link.from(), link.to(), "");
         classify(link, existed, row);
+        if (existed && Kind.TARGET.is(link.from()) && link.isPermitted(proposed)) {
+          // SolAr makes RenderArtifacts beside a Target, and needs their own grant to delete them.
+          ObjectId artifact = Kind.RENDER_ARTIFACT.id(link.from().getNamespace(), "");
+          classify(
+              Link.between(artifact, link.to()),
+              true,
+              new Row(link.from(), link.to(), "its RenderArtifacts"));
+        }
         if (existed
             && !link.isPermitted(base)
             && !link.isPermitted(proposed)
@@ -71,6 +80,7 @@ final class AccessComparison {
     findings.addAll(refusals());
     if (change) {
       byGrant(proposed, base).forEach((grant, added) -> findings.add(opening(grant, added)));
+      findings.addAll(new RemovedObjectFindings(cluster, base, proposed).findings());
       findings.addAll(new NewObjectFindings(cluster, base, proposed, matches).findings());
     }
     return findings;

@@ -108,8 +108,7 @@ public final class Assessment {
         Maps.asMap(grantSpecs.keySet(), id -> new Place(id.getNamespace() + "/" + id.getName(), 0));
     ClusterState state = new ClusterState(objects, places);
     state.references().stream().filter(Link::crosses).forEach(references);
-    ProfileMatchChanges matches =
-        new ProfileMatchChanges(cluster, state, state, (link, existed, row) -> {});
+    ProfileMatchChanges matches = ProfileMatchChanges.within(state);
     for (ObjectState profile : state.all(Kind.PROFILE)) {
       matches.reached(profile, false).stream()
           .map(row -> Link.between(row.from(), row.to()))

@@ -49,6 +49,11 @@ final class ProfileMatchChanges {
     this.targets = new TargetLabelIndex(base, proposed);
   }
 
+  /** For asking what the Profiles of one version reach. */
+  static ProfileMatchChanges within(ClusterState state) {
+    return new ProfileMatchChanges("", state, state, (link, existed, row) -> {});
+  }
+
   List<Finding> changes() {
     return proposed.all(Kind.PROFILE).stream()
         .flatMap(profile -> new ProfileChange(profile).change().stream())

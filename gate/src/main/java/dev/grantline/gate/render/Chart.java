@@ -49,6 +49,10 @@ public final class Chart implements Rendering {
     public static Values in(Tree tree, String file) {
       return new Values(file, () -> tree.read(file));
     }
+
+    public static Values written(String yaml) {
+      return new Values(null, () -> yaml.getBytes(UTF_8));
+    }
   }
 
   /**
@@ -87,6 +91,20 @@ public final class Chart implements Rendering {
     return tree.exists(TreePaths.child(directory, FILE));
   }
 
+  /** The flags for {@code apiVersions} and {@code kubeVersion} in Argo CD or a kustomization. */
+  public static List<String> capabilityFlags(JsonNode options) {
+    List<String> flags = new ArrayList<>();
+    options.path("apiVersions").forEach(each -> flags.add("--api-versions=" + each.asString("")));
+    if (options.hasNonNull("kubeVersion")) {
+      flags.add("--kube-version=" + options.path("kubeVersion").asString(""));
+    }
+    return flags;
+  }
+
+  String directory() {
+    return directory;
+  }
+
   /** A library renders nothing of its own. */
   public boolean isLibrary() {
     return obstacles.isEmpty() && metadata(file).path("type").asString("").equals("library");
@@ -116,6 +134,11 @@ public final class Chart implements Rendering {
 
   @Override
   public List<Manifest> render(Renderer renderer) {
+    return render(renderer, false);
+  }
+
+  /** Kustomize needs the {@code whole} output, since a patch fails if its object is missing. */
+  List<Manifest> render(Renderer renderer, boolean whole) {
     if (!obstacles.isEmpty()) {
       throw obstacles.get(0);
     }
@@ -134,8 +157,13 @@ public final class Chart implements Rendering {
       files.forEach((inChart, input) -> job.put(TreePaths.child(chart, inChart), tree.read(input)));
     }
     commands.add(template(helm, renderer.families(), job, "./" + chart));
+    if (whole) {
+      // Results are cached by the job's files.
+      job.put("whole", new byte[0]);
+    }
     try {
-      return renderer.run(job, commands, this::placed);
+      return renderer.run(
+          job, commands, output -> whole ? placed(output) : renderer.relevant(placed(output)));
     } catch (ManifestProblem e) {
       throw hasRemoteDependency && e.reason().contains("missing in charts/")
           ? new NotRenderable(

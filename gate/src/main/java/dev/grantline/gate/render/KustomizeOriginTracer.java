@@ -11,17 +11,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
  * Traces each object that kustomize printed back to the file and line where it was written.
  *
- * @param file the kustomization that was built
+ * @param directory the one that was built
+ * @param file where an object is placed whose origin is unknown
+ * @param origins from each file that kustomize saw to the file of the tree that it stands for
  */
-record KustomizeOriginTracer(Tree tree, String file, Set<String> inputs) {
+record KustomizeOriginTracer(
+    Tree tree, String directory, String file, Map<String, String> origins) {
   List<Manifest> placed(List<Manifest> rendered) {
     Map<String, SortedMap<String, Integer>> lines = new HashMap<>();
     List<Manifest> placed = new ArrayList<>();
@@ -32,8 +35,8 @@ record KustomizeOriginTracer(Tree tree, String file, Set<String> inputs) {
               .lines()
               .filter(line -> line.startsWith("path: "))
               .map(line -> line.substring("path: ".length()))
-              .flatMap(path -> TreePaths.follow(TreePaths.parent(file), path).stream())
-              .filter(inputs::contains)
+              .flatMap(path -> TreePaths.follow(directory, path).stream())
+              .flatMap(path -> Stream.ofNullable(origins.get(path)))
               .findFirst()
               .orElse(file);
       int line = lineOf(manifest, lines.computeIfAbsent(origin, this::linesIn));

@@ -2,6 +2,7 @@ package dev.grantline.gate.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -92,7 +93,7 @@ public final class Renderer {
     String file = tree.resolve(path);
     return cached(
         hash(List.of(), Map.of(file, content)),
-        () -> Manifests.parse(file, new ByteArrayInputStream(content)));
+        () -> relevant(Manifests.parse(file, new ByteArrayInputStream(content))));
   }
 
   /**
@@ -100,7 +101,7 @@ public final class Renderer {
    */
   List<Manifest> run(Job job, List<List<String>> commands, Function<byte[], List<Manifest>> read) {
     return cached(
-        hash(commands, job.files),
+        hash(Iterables.concat(commands, List.of(List.of(job.subject))), job.files),
         () -> {
           try {
             Path scratch = Files.createTempDirectory("grantline-").toRealPath();
@@ -126,7 +127,7 @@ public final class Renderer {
   /** Parses what a tool printed. An error has no line, since the user cannot open that output. */
   static List<Manifest> objectsIn(byte[] output, String subject) {
     try {
-      return Manifests.parse(subject, new ByteArrayInputStream(output));
+      return Manifests.parseRendered(subject, new ByteArrayInputStream(output));
     } catch (ManifestProblem e) {
       throw new ManifestProblem(subject, 0, "what it renders " + e.reason());
     }
@@ -170,7 +171,7 @@ public final class Renderer {
             inputs,
             unseen -> {
               try {
-                return new Result(work.get().stream().filter(this::mayMatter).toList(), null);
+                return new Result(work.get(), null);
               } catch (ManifestProblem problem) {
                 return new Result(List.of(), problem);
               }
@@ -186,17 +187,23 @@ public final class Renderer {
   }
 
   /** Most of a repository's objects are others' business, and need not be kept in memory. */
+  List<Manifest> relevant(List<Manifest> manifests) {
+    return manifests.stream().filter(this::mayMatter).toList();
+  }
+
   private boolean mayMatter(Manifest manifest) {
     String kind = manifest.kind();
     return families.stream().anyMatch(family -> Admission.isOf(family, manifest))
         || Kind.named(kind).isPresent()
         || kind.equals(Kind.GRANT_TEMPLATE.toString())
         || manifest.is(Kind.NAMESPACE)
-        || manifest.apiVersion().startsWith("argoproj.io/")
-        || kind.equals("Secret");
+        || kind.equals("Secret")
+        || kind.equals("ConfigMap")
+        || Mentions.isOfArgoOrFlux(manifest)
+        || Mentions.isOfAnotherDeployer(manifest);
   }
 
-  private static HashCode hash(List<List<String>> commands, Map<String, byte[]> files) {
+  private static HashCode hash(Iterable<List<String>> commands, Map<String, byte[]> files) {
     Hasher hash = Hashing.sha256().newHasher();
     commands.forEach(command -> command.forEach(word -> hash.putString(word + "\0", UTF_8)));
     files.forEach(

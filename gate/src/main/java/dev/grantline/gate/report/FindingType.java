@@ -17,7 +17,10 @@ public enum FindingType {
   PERMISSION_ADDED("PermissionAdded", false),
   ADDED("Added", false),
   REDUNDANT("Redundant", false),
-  FLAT_SPELLING("FlatSpelling", false);
+  FLAT_SPELLING("FlatSpelling", false),
+  NOT_FOUND("NotFound", false),
+  /** Is a finding only when it is made to block. */
+  NOT_COVERED("NotCovered", false);
 
   private final String text;
   private final boolean blocks;

@@ -59,6 +59,16 @@ public final class JsonReport {
           place(uncovered.place());
           json.writeStringProperty("cause", uncovered.cause());
         });
+    if (sides != null) {
+      objects(
+          "changedFiles",
+          report.changedFiles(),
+          changed -> {
+            json.writeStringProperty("file", changed.file());
+            json.writeStringProperty("account", changed.account().toString());
+            json.writeStringProperty("cause", changed.cause());
+          });
+    }
     texts("notes", report.notes());
     json.writeEndObject();
   }

@@ -1,5 +1,7 @@
 package dev.grantline.gate.report;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +18,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sides null if one revision was checked
  * @param objects how many were checked, over all clusters
+ * @param changedFiles the account of every file that differs between the sides
  */
 public record Report(
     @Nullable Sides sides,
     int objects,
     List<Finding> findings,
     List<NotCovered> notCovered,
-    List<String> notes) {
-
+    List<String> notes,
+    List<ChangedFile> changedFiles) {
   /**
    * The two commits.
    *
@@ -33,6 +37,16 @@ public record Report(
   public Report {
     findings = findings.stream().distinct().sorted(Finding.ORDER).toList();
     notCovered = notCovered.stream().distinct().toList();
+  }
+
+  /** Without an account of changed files. */
+  public Report(
+      @Nullable Sides sides,
+      int objects,
+      List<Finding> findings,
+      List<NotCovered> notCovered,
+      List<String> notes) {
+    this(sides, objects, findings, notCovered, notes, List.of());
   }
 
   public boolean blocks() {
@@ -57,11 +71,38 @@ public record Report(
       allNotes.add(
           "--allow " + id + " matches no finding. An id changes with what its finding affects.");
     }
-    return new Report(sides, objects, judged, notCovered, allNotes);
+    return new Report(sides, objects, judged, notCovered, allNotes, changedFiles);
   }
 
   public Report withNotCovered(List<NotCovered> others) {
-    return new Report(sides, objects, findings, others, notes);
+    return new Report(sides, objects, findings, others, notes, changedFiles);
+  }
+
+  public Report withMoreFindings(List<Finding> more) {
+    List<Finding> all = Stream.concat(findings.stream(), more.stream()).toList();
+    return new Report(sides, objects, all, notCovered, notes, changedFiles);
+  }
+
+  /**
+   * Adds the account of the changed files. One that stands under Not covered counts as such, and
+   * one that counts as such is put there. They come first, because reports cut long lists short.
+   */
+  public Report withAccount(List<ChangedFile> account) {
+    ListMultimap<String, NotCovered> byFile =
+        Multimaps.index(notCovered, each -> each.place() == null ? "" : each.place().file());
+    List<NotCovered> ordered = new ArrayList<>(byFile.get(""));
+    List<ChangedFile> files = new ArrayList<>();
+    for (ChangedFile changed : account) {
+      List<NotCovered> own = byFile.get(changed.file());
+      files.add(
+          own.isEmpty() ? changed : ChangedFile.notCovered(changed.file(), own.get(0).cause()));
+      ordered.addAll(own);
+      if (own.isEmpty() && changed.isNotCovered()) {
+        ordered.add(new NotCovered(new Place(changed.file(), 0), changed.cause()));
+      }
+    }
+    ordered.addAll(notCovered);
+    return new Report(sides, objects, findings, ordered, notes, files);
   }
 
   public Report withFilesNamed(UnaryOperator<String> name) {
@@ -70,7 +111,8 @@ public record Report(
         objects,
         findings.stream().map(finding -> finding.at(finding.place().renamed(name))).toList(),
         notCovered.stream().map(each -> each.withFileNamed(name)).toList(),
-        notes);
+        notes,
+        changedFiles);
   }
 
   /** One line, which holds nothing that a user wrote. */
@@ -87,6 +129,11 @@ public record Report(
     addCount(parts, having(Finding.Standing.ALLOWED), "allowed");
     addCount(parts, having(Finding.Standing.REPORTED), "only reported");
     addCount(parts, notCovered.size(), "NOT COVERED");
+    long unchecked = changedFiles.stream().filter(ChangedFile::isNotCovered).count();
+    if (unchecked > 0) {
+      parts.add(
+          "including %d of %s".formatted(unchecked, count(changedFiles.size(), "changed file")));
+    }
     return (blocks() ? "Blocked: " : "Passed: ") + String.join(", ", parts) + ".";
   }
 

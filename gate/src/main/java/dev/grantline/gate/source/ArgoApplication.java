@@ -1,174 +1,198 @@
 package dev.grantline.gate.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import dev.grantline.gate.internal.JsonTrees;
 import dev.grantline.gate.render.Chart;
 import dev.grantline.gate.render.Kustomization;
-import dev.grantline.gate.render.NotRenderable;
-import dev.grantline.gate.report.NotCovered;
 import dev.grantline.gate.report.Place;
 import dev.grantline.gate.tree.Tree;
 import dev.grantline.gate.tree.TreePaths;
 import dev.grantline.kube.manifest.Manifest;
 import dev.grantline.kube.manifest.ManifestProblem;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /** The sources of one Argo CD Application, rendered with the options that Argo CD would use. */
-final class ArgoApplication {
-  private final Manifest manifest;
-  private final String name;
-  private final Tree version;
-  private final Origins origins;
-  private final Predicate<String> existsAtBase;
+final class ArgoApplication extends Deployer {
+  private static final Pattern UNDERSTOOD_SYNC_OPTION =
+      Pattern.compile(
+          "(CreateNamespace|Validate|ServerSideApply|ApplyOutOfSyncOnly|PruneLast|Replace|Force"
+              + "|PrunePropagationPolicy|SkipDryRunOnMissingResource|ClientSideApplyMigration)=.*");
+
+  private final ArgoSettings argo;
   private final List<JsonNode> sources;
+  private final @Nullable String namespace;
 
-  /**
-   * A path that {@code existsAtBase} but is gone now was emptied, and is not in another repository.
-   */
-  ArgoApplication(
-      Manifest manifest, Tree version, Origins origins, Predicate<String> existsAtBase) {
-    JsonNode spec = manifest.object().path("spec");
-    this.manifest = manifest;
-    this.name = manifest.name();
-    this.version = version;
-    this.origins = origins;
-    this.existsAtBase = existsAtBase;
+  ArgoApplication(Manifest manifest, Checkout checkout, ArgoSettings argo) {
+    super(manifest, checkout);
+    this.argo = argo;
+    JsonNode single =
+        spec().has("sourceHydrator")
+            ? spec().at("/sourceHydrator/drySource")
+            : spec().path("source");
     this.sources =
-        spec.path("sources").isEmpty()
-            ? List.of(spec.path("source"))
-            : spec.path("sources").valueStream().toList();
+        spec().path("sources").isEmpty()
+            ? List.of(single)
+            : spec().path("sources").valueStream().toList();
+    String given = spec().at("/destination/namespace").asString("");
+    this.namespace = given.isEmpty() ? checkout.namespace() : given;
   }
 
-  /** The name of its sources in keys and messages. */
-  String label() {
-    return "Application " + name;
+  @Override
+  KnownFields knownFields() {
+    return KnownFields.APPLICATION;
   }
 
-  /** The branches, tags and commits that it takes files from. */
-  List<String> revisions() {
-    return sources.stream()
-        .filter(source -> !source.hasNonNull("chart"))
-        .map(source -> source.path("targetRevision").asString(""))
-        .toList();
-  }
-
-  /** Notes each new branch. All are read as the checked files, so a switch would show no change. */
-  List<NotCovered> branchesOtherThan(Set<String> before) {
-    String caveat =
-        ", which was taken to hold the files of this change; if it does not, run the gate on that branch";
-    return revisions().stream()
-        .filter(revision -> !before.contains(revision))
-        .filter(revision -> origins.at(revision, version).filter(version::equals).isPresent())
-        .map(branch -> label() + " now follows " + (branch.isEmpty() ? "HEAD" : branch) + caveat)
-        .map(cause -> new NotCovered(Place.of(manifest), cause))
-        .toList();
-  }
-
-  /** Its sources, whose cluster is a name or a server, as the Application writes it. */
-  List<ManifestSource> sources(@Nullable String defaultNamespace) {
-    JsonNode destination = manifest.object().at("/spec/destination");
+  /** Their cluster is a name or a server, as the Application writes it. */
+  @Override
+  List<ManifestSource> sources() {
+    noteWhatHoldsObjectsBack();
+    JsonNode destination = spec().path("destination");
     String named = destination.path("name").stringValue("");
     String cluster =
         named.isEmpty() ? Destination.server(destination.path("server").stringValue("")) : named;
-    String given = destination.path("namespace").asString("");
-    String namespace = given.isEmpty() ? defaultNamespace : given;
     List<ManifestSource> found = new ArrayList<>();
     for (JsonNode source : sources) {
-      if (source.has("ref") && !source.has("path") && !source.has("chart")) {
-        continue;
-      }
-      Function<String, Reading.Key> key = path -> new Reading.Key(label(), cluster, path);
       try {
         if (source.hasNonNull("chart")) {
           throw notRenderable(
               "takes a chart from a Helm repository, which is not fetched; if it holds SolAr objects, use --live");
+        } else if (source.has("path") || !source.has("ref")) {
+          found.add(source(cluster, source));
         }
-        String written = inTree("", source.path("path").asString(""));
-        Tree tree = treeOf(source, written);
-        String path = tree.resolve(written);
-        ManifestSource.Content content =
-            content(tree, path, namespace, overridden(source, tree, path));
-        found.add(new ManifestSource(key.apply(path), namespace, tree, manifest.file(), content));
       } catch (ManifestProblem e) {
-        found.add(
-            new ManifestSource(
-                key.apply(""), namespace, version, manifest.file(), new ManifestSource.Failed(e)));
+        found.add(failed(cluster, e));
+        suspects().addAll(helm(source).filesOfOtherSources());
       }
     }
     return found;
   }
 
-  private Tree treeOf(JsonNode source, String path) {
-    String url = source.path("repoURL").asString("");
-    String revision = source.path("targetRevision").asString("");
-    Optional<Tree> tree = origins.at(revision, version);
-    if (!origins.isOwn(url, tree.orElse(version).exists(path) || existsAtBase.test(path))) {
-      throw notRenderable(
-          "takes its files from %s; use --live, or if that is this repository, list it under repositories in %s"
-              .formatted(Origins.canonical(url), Settings.FILE));
+  /** Of several sources that give one object, the last wins. */
+  @Override
+  List<List<Reading>> applied(List<List<Reading>> bySource) {
+    Set<List<String>> later = new HashSet<>();
+    List<List<Reading>> applied = new ArrayList<>();
+    for (List<Reading> readings : Lists.reverse(bySource)) {
+      applied.add(
+          0,
+          readings.stream()
+              .map(reading -> reading.keeping(object -> !later.contains(identity(object))))
+              .toList());
+      if (applied.size() < bySource.size()) {
+        readings.forEach(each -> each.manifests().forEach(object -> later.add(identity(object))));
+      }
     }
-    String cause = "is pinned to " + revision + ", which this clone lacks; run git fetch --tags";
-    return tree.orElseThrow(() -> notRenderable(cause));
+    return applied;
+  }
+
+  private List<String> identity(Manifest object) {
+    String own = object.object().at("/metadata/namespace").asString("");
+    return List.of(
+        TreePaths.parent(object.apiVersion()),
+        object.kind(),
+        own.isEmpty() ? Strings.nullToEmpty(namespace) : own,
+        object.name());
+  }
+
+  private void noteWhatHoldsObjectsBack() {
+    for (JsonNode option : spec().at("/syncPolicy/syncOptions")) {
+      if (!UNDERSTOOD_SYNC_OPTION.matcher(option.asString("")).matches()) {
+        caveat(
+            "has the sync option %s, which the gate does not model".formatted(option.asString("")));
+      }
+    }
+    JsonNode annotations = manifest().object().at("/metadata/annotations");
+    if (JsonTrees.isSet(annotations.path("argocd.argoproj.io/skip-reconcile"))) {
+      caveat("is not reconciled, so its cluster may hold other objects than its files");
+    }
+  }
+
+  private ManifestSource source(String cluster, JsonNode source) {
+    String written = inTree("", source.path("path").asString(""));
+    Tree tree = treeOf(source, written);
+    String path = tree.resolve(written);
+    try {
+      JsonNode options = overridden(source, tree, path);
+      KnownFields.APPLICATION_SOURCE
+          .othersIn(options)
+          .forEach(
+              field -> caveat("sets source.%s, which the gate does not model".formatted(field)));
+      return source(cluster, path, namespace, tree, content(tree, path, options));
+    } catch (ManifestProblem e) {
+      suspects().addAll(tree.filesUnder(path));
+      throw e;
+    }
+  }
+
+  Tree treeOf(JsonNode source, String path) {
+    return treeOf(
+        source.path("repoURL").asString(""), source.path("targetRevision").asString(""), path);
+  }
+
+  /** The source whose {@code ref} has a name. */
+  Optional<JsonNode> sourceNamed(String ref) {
+    return sources.stream().filter(source -> source.path("ref").asString("").equals(ref)).findAny();
   }
 
   /** Argo CD lets files beside the manifests override a source's options. */
   private JsonNode overridden(JsonNode source, Tree tree, String path) {
     JsonNode merged = source;
-    for (String override : List.of(".argocd-source.yaml", ".argocd-source-" + name + ".yaml")) {
+    for (String override :
+        List.of(".argocd-source.yaml", ".argocd-source-" + manifest().name() + ".yaml")) {
       String file = TreePaths.child(path, override);
       if (tree.isFile(file)) {
+        alsoRead().add(file);
         for (JsonNode patch : tree.documents(file)) {
-          merged = patch.isObject() ? merge(merged, patch) : merged;
+          merged = patch.isObject() ? JsonTrees.merge(merged, patch) : merged;
         }
       }
     }
     return merged;
   }
 
-  /** A JSON merge patch. Neither argument is changed. */
-  static JsonNode merge(JsonNode target, JsonNode patch) {
-    if (!(target instanceof ObjectNode mapping && patch.isObject())) {
-      return patch;
-    }
-    ObjectNode merged = mapping.objectNode().setAll(mapping);
-    for (Map.Entry<String, JsonNode> field : patch.properties()) {
-      merged.set(field.getKey(), merge(target.path(field.getKey()), field.getValue()));
-    }
-    return merged;
-  }
-
-  private ManifestSource.Content content(
-      Tree tree, String path, @Nullable String namespace, JsonNode source) {
+  /** A block of options chooses the tool, unless it sets nothing. Otherwise the files do. */
+  private ManifestSource.Content content(Tree tree, String path, JsonNode source) {
     if (source.hasNonNull("plugin")) {
       throw notRenderable("uses a plugin, and plugins are never run; commit what it renders");
     }
-    if (!tree.exists(path)) {
-      if (!existsAtBase.test(path) && !version.exists(path)) {
-        throw notRenderable("names the path %s, which does not exist; correct it".formatted(path));
-      }
+    if (isEmptied(tree, path)) {
       return new ManifestSource.Plain(List.of());
     }
-    boolean detected = source.path("directory").isEmpty();
-    if (detected && source.path("helm").isEmpty() && Kustomization.isIn(tree, path)) {
-      JsonNode options = source.path("kustomize");
-      return new ManifestSource.Rendered(
-          new Kustomization(
-              tree, path, settings -> ArgoRenderOptions.editKustomization(settings, options)));
+    List<String> chosen =
+        Stream.of("kustomize", "helm", "directory")
+            .filter(tool -> JsonTrees.isSet(source.path(tool)))
+            .toList();
+    if (chosen.size() > 1) {
+      throw problem(
+          "has options for both %s; keep one block".formatted(String.join(" and ", chosen)));
     }
-    if (detected && Chart.isIn(tree, path)) {
+    Predicate<String> allows = tool -> chosen.isEmpty() || chosen.contains(tool);
+    if (allows.test("kustomize") && Kustomization.isIn(tree, path)) {
+      JsonNode options = kustomizeOptions(source);
       return new ManifestSource.Rendered(
-          new Chart(tree, path, install(tree, path, namespace, source.path("helm"))));
+          argo.applyTo(
+              new Kustomization(
+                  tree,
+                  path,
+                  settings -> KustomizationEdits.apply(options, settings, tree, path))));
     }
-    if (!source.path("helm").isEmpty() || !source.path("kustomize").isEmpty()) {
+    if (allows.test("helm") && Chart.isIn(tree, path)) {
+      return new ManifestSource.Rendered(new Chart(tree, path, helm(source).install(tree, path)));
+    }
+    if (!allows.test("directory")) {
       throw problem(
           "has options for helm or kustomize, but %s has no file of theirs; restore it"
               .formatted(TreePaths.shown(path)));
@@ -176,8 +200,24 @@ final class ArgoApplication {
     return new ManifestSource.Plain(files(tree, path, source.path("directory")));
   }
 
+  private JsonNode kustomizeOptions(JsonNode source) {
+    JsonNode options = source.path("kustomize");
+    JsonNode labels = JsonTrees.mapTexts(options.path("commonLabels"), environment(source)::fill);
+    return JsonTrees.merge(
+        options, JsonNodeFactory.instance.objectNode().set("commonLabels", labels));
+  }
+
+  private ArgoHelmOptions helm(JsonNode source) {
+    return new ArgoHelmOptions(this, source.path("helm"), namespace, environment(source));
+  }
+
+  private ArgoBuildEnvironment environment(JsonNode source) {
+    return new ArgoBuildEnvironment(
+        manifest(), source, requireNonNullElse(namespace, Chart.NO_NAMESPACE));
+  }
+
   private List<String> files(Tree tree, String path, JsonNode options) {
-    Place at = Place.of(manifest);
+    Place at = Place.of(manifest());
     String include = options.path("include").asString("");
     Predicate<String> included = PathGlobs.matching(include.isEmpty() ? "*" : include, at);
     Predicate<String> excluded = PathGlobs.matching(options.path("exclude").asString(""), at);
@@ -185,67 +225,8 @@ final class ArgoApplication {
     boolean recurse = options.path("recurse").asBoolean(false);
     return tree.filesUnder(path).stream()
         .filter(file -> recurse || TreePaths.parent(file).equals(path) || file.equals(path))
-        .filter(file -> RepositoryLayout.mayHoldObjects(tree, file) || file.endsWith(".jsonnet"))
+        .filter(file -> tree.isOpaque(file) || file.matches("(?s).*\\.(yaml|yml|json|jsonnet)"))
         .filter(file -> file.equals(path) || wanted.test(TreePaths.below(file, path)))
         .toList();
-  }
-
-  private Chart.Install install(Tree tree, String path, @Nullable String namespace, JsonNode helm) {
-    if (!helm.path("fileParameters").isEmpty()) {
-      throw notRenderable("has fileParameters, which are not read; use a values file");
-    }
-    List<Chart.Values> values = new ArrayList<>();
-    boolean optional = helm.path("ignoreMissingValueFiles").asBoolean(false);
-    for (JsonNode entry : helm.path("valueFiles")) {
-      valuesFile(tree, path, entry.asString(""), optional).ifPresent(values::add);
-    }
-    String inline =
-        helm.hasNonNull("valuesObject")
-            ? helm.path("valuesObject").toString()
-            : helm.path("values").asString("");
-    values.add(new Chart.Values(null, () -> inline.getBytes(UTF_8)));
-    return new Chart.Install(
-        helm.path("releaseName").stringValue(name),
-        helm.path("namespace").stringValueOpt().orElse(namespace),
-        values,
-        ArgoRenderOptions.helmFlags(helm, name, namespace));
-  }
-
-  private Optional<Chart.Values> valuesFile(Tree own, String path, String entry, boolean optional) {
-    if (entry.contains("://")) {
-      throw notRenderable("takes values from a URL, which is not fetched; commit them");
-    }
-    Tree tree = own;
-    String file;
-    int slash = entry.indexOf('/');
-    if (entry.startsWith("$") && slash > 0) {
-      JsonNode ref =
-          sources.stream()
-              .filter(source -> source.path("ref").asString("").equals(entry.substring(1, slash)))
-              .findAny()
-              .orElseThrow(
-                  () -> problem("has no source with the ref of %s; add one".formatted(entry)));
-      file = inTree("", entry.substring(slash + 1));
-      tree = treeOf(ref, optional ? "" : file);
-    } else {
-      file = slash == 0 ? inTree("", entry.substring(1)) : inTree(path, entry);
-    }
-    return optional && !tree.exists(file)
-        ? Optional.empty()
-        : Optional.of(Chart.Values.in(tree, file));
-  }
-
-  private String inTree(String directory, String path) {
-    return TreePaths.follow(directory, path)
-        .orElseThrow(
-            () -> problem("names %s, which is outside the repository; correct it".formatted(path)));
-  }
-
-  private ManifestProblem problem(String reason) {
-    return new ManifestProblem(manifest.file(), manifest.line(), label() + " " + reason);
-  }
-
-  private NotRenderable notRenderable(String reason) {
-    return new NotRenderable(manifest.file(), manifest.line(), label() + " " + reason);
   }
 }

@@ -42,6 +42,10 @@ record ManifestSource(
     return declaredIn.isEmpty() ? key.path() : key.source();
   }
 
+  String describe() {
+    return key.source().isEmpty() ? TreePaths.shown(key.path()) : key.source();
+  }
+
   Collection<String> inputs() {
     if (content instanceof Plain plain) {
       return plain.files;

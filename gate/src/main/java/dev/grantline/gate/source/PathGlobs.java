@@ -19,12 +19,24 @@ final class PathGlobs {
 
   /** As in Argo CD, a star also matches slashes. */
   static Predicate<String> matching(String glob, Place at) {
-    String pattern = glob.replaceAll("\\*+", "**");
+    return compile(glob, glob.replaceAll("\\*+", "**"), at);
+  }
+
+  /** As in a shell and in git's ignore files, only two stars match across directories. */
+  static Predicate<String> bySegment(String glob, Place at) {
+    return compile(glob, glob.replaceAll("\\*{2,}/", "{**/,}").replace("[^", "[!"), at);
+  }
+
+  static boolean isPattern(String path) {
+    return CharMatcher.anyOf("*?[").matchesAnyOf(path);
+  }
+
+  private static Predicate<String> compile(String glob, String pattern, Place at) {
     boolean simple =
         Splitter.on(',')
-                .splitToStream(pattern)
-                .allMatch(choice -> CharMatcher.is('*').countIn(choice) <= 2 * MAX_STARS)
-            && CharMatcher.is('{').countIn(pattern) <= 1;
+                .splitToStream(glob.replaceAll("\\*+", "*"))
+                .allMatch(choice -> CharMatcher.is('*').countIn(choice) <= MAX_STARS)
+            && CharMatcher.is('{').countIn(glob) <= 1;
     try {
       if (simple) {
         PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern);

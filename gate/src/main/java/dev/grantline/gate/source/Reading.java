@@ -6,6 +6,9 @@ import dev.grantline.gate.tree.TreePaths;
 import dev.grantline.kube.manifest.Manifest;
 import dev.grantline.kube.manifest.ManifestProblem;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,15 @@ public record Reading(
    *     merely beyond what can be rendered here
    */
   public record Failure(Place place, String reason, boolean mistake) {}
+
+  Reading keeping(Predicate<Manifest> wanted) {
+    return replacing(manifest -> Stream.of(manifest).filter(wanted));
+  }
+
+  Reading replacing(Function<Manifest, Stream<Manifest>> change) {
+    return new Reading(
+        key, namespace, manifests.stream().flatMap(change).toList(), rendered, failure);
+  }
 
   Reading in(String cluster) {
     return new Reading(

@@ -1,27 +1,17 @@
 package dev.grantline.gate.source;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
-import dev.grantline.gate.render.Mentions;
 import dev.grantline.gate.render.Renderer;
+import dev.grantline.gate.report.ChangedFile;
 import dev.grantline.gate.report.NotCovered;
-import dev.grantline.gate.report.Place;
 import dev.grantline.gate.tree.Tree;
-import dev.grantline.gate.tree.TreePaths;
-import dev.grantline.kube.manifest.Manifest;
-import dev.grantline.kube.manifest.ManifestProblem;
-import dev.grantline.schemas.Problem;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Finds and reads everything that a revision deploys from the paths in scope. The proposed version
@@ -29,9 +19,6 @@ import tools.jackson.databind.JsonNode;
  * kustomization are undeployed, and must not come back as loose manifests.
  */
 public final class Survey {
-  private static final int MAX_NESTING = 5;
-  private static final int MAX_SOURCES = 50_000;
-
   /**
    * The scope, settings and tools with which both versions are read.
    *
@@ -48,36 +35,33 @@ public final class Survey {
    * What was read. One revision alone has an empty base.
    *
    * @param beyondScope looks for a file with SolAr objects that the paths leave out
+   * @param account says what became of each of the changed files
    */
   public record Result(
       List<Reading> base,
       List<Reading> head,
       List<NotCovered> gaps,
-      Supplier<Optional<String>> beyondScope) {}
-
-  /** An Application or an ApplicationSet, and how many others it took to render it. */
-  private record Pending(Manifest manifest, int nesting) {}
+      Supplier<Optional<String>> beyondScope,
+      Function<Set<String>, List<ChangedFile>> account) {
+    /** Accounts for no file. */
+    public Result(
+        List<Reading> base,
+        List<Reading> head,
+        List<NotCovered> gaps,
+        Supplier<Optional<String>> beyondScope) {
+      this(base, head, gaps, beyondScope, changed -> List.of());
+    }
+  }
 
   private final Tree tree;
   private final Terms terms;
   private final @Nullable Survey base;
-  private final Set<String> selectedInOther;
   private final RepositoryLayout layout;
-  private final UnusedFileFinder usage;
-  private final KnownClusters clusters;
-  private final ArgoApplicationParents parents = new ArgoApplicationParents();
+  private final SourceLedger ledger;
+  private final DeployerWalk deployers;
 
-  private final Deque<Pending> applications = new ArrayDeque<>();
-  private final Deque<Pending> sets = new ArrayDeque<>();
-  private final Set<List<JsonNode>> seen = new HashSet<>();
-  private final SetMultimap<String, String> revisions = HashMultimap.create();
-  private int applicationCount;
-
-  private final Set<String> claimed = new HashSet<>();
-  private final Set<String> selected = new HashSet<>();
-  private final Set<String> passedOver = new HashSet<>();
-  private final List<Reading> readings = new ArrayList<>();
-  private final List<NotCovered> notCovered = new ArrayList<>();
+  /** The kustomizations and charts from which the search for Argo CD's and Flux's objects began. */
+  private final Set<String> startingPoints = new HashSet<>();
 
   public static Result ofRevision(Tree tree, Terms terms) {
     return new Survey(tree, terms, null, Set.of(), Set.of()).result(null);
@@ -89,11 +73,14 @@ public final class Survey {
     Set<String> orphans = new HashSet<>();
     Survey proposed;
     do {
-      proposed = new Survey(after, terms, base, base.selected, orphans);
+      proposed = new Survey(after, terms, base, base.ledger.selected(), orphans);
     } while (orphans.addAll(
-        proposed.parents.orphanedSince(base.parents, proposed::isStillAParent)));
-    if (!Collections.disjoint(base.passedOver, proposed.selected)) {
-      base = new Survey(before, terms, null, proposed.selected, Set.of());
+        proposed
+            .deployers
+            .parents()
+            .orphanedSince(base.deployers.parents(), proposed::isStillAParent)));
+    if (!Collections.disjoint(base.ledger.passedOver(), proposed.ledger.selected())) {
+      base = new Survey(before, terms, null, proposed.ledger.selected(), Set.of());
     }
     return proposed.result(base);
   }
@@ -113,56 +100,74 @@ public final class Survey {
     this.tree = tree;
     this.terms = terms;
     this.base = base;
-    this.selectedInOther = selectedInOther;
     this.layout = new RepositoryLayout(tree, terms.scope, terms.settings.excluded());
-    this.usage = new UnusedFileFinder(tree, terms.scope, layout, terms.renderer.families());
-    this.clusters = new KnownClusters(terms.settings);
-    if (base != null) {
-      claimed.addAll(base.claimed);
-    }
-    findApplications(orphans);
+    this.ledger = new SourceLedger(tree, terms, layout, selectedInOther);
+    this.deployers =
+        new DeployerWalk(
+            new Deployer.Checkout(
+                tree,
+                terms.origins,
+                path -> base != null && base.tree.exists(path),
+                terms.namespace),
+            terms,
+            layout,
+            ledger,
+            base == null ? null : base.deployers);
+    UnmanagedSources declared =
+        new UnmanagedSources(tree, terms, layout, base == null ? Set.of() : base.layout.included());
 
-    NonArgoSources declared =
-        new NonArgoSources(tree, terms, layout, base == null ? Set.of() : base.layout.included());
-    declared.rendered().forEach(source -> claim(source, 0));
-    // What Applications claim is not rendered by default, so they go first. Sets go last, since
-    // anything may register a cluster.
-    Set<ManifestSource> rendered = new HashSet<>();
-    for (ManifestSource root : declared.roots()) {
-      drainApplications();
-      if (isUnclaimed(root.key().path()) && holdsApplications(root)) {
-        collectArgoObjects(root.read(terms.renderer), root, 1);
-        rendered.add(root);
+    deployers.startFromApplications(orphans);
+    declared.rendered().forEach(deployers::startFromDeclared);
+    // What Argo CD or Flux claims is not rendered by default, so the search goes from the top down.
+    for (boolean top : List.of(true, false)) {
+      deployers.startFromFluxFiles(orphans, top);
+      for (ManifestSource root : declared.roots()) {
+        deployers.follow(false);
+        if (isStartingPoint(root) && deployers.isAtTheTop(root) == top) {
+          startingPoints.add(root.key().path());
+          deployers.startFromRoot(root);
+        }
       }
     }
-    drainApplications();
-    while (!sets.isEmpty()) {
-      expand(sets.pop());
-      drainApplications();
-    }
+    deployers.follow(true);
 
     for (ManifestSource root : declared.roots()) {
-      if (isUnclaimed(root.key().path()) && (isSelected(root) || rendered.contains(root))) {
-        keep(root, root.read(terms.renderer));
-      } else if (isUnclaimed(root.key().path())) {
-        passedOver.add(root.name());
+      String path = root.key().path();
+      if (startingPoints.contains(path) ? !ledger.isClaimed(path) : isUnclaimed(path)) {
+        if (startingPoints.contains(path) || ledger.isSelected(root)) {
+          ledger.keep(root, ledger.read(root));
+        } else {
+          ledger.passOver(root);
+        }
       }
     }
     for (String file : layout.manifests()) {
       if (terms.scope.shows(file) && isLoose(file)) {
-        declared.looseFile(file).forEach(source -> keep(source, source.read(terms.renderer)));
+        declared.looseFile(file).forEach(source -> ledger.keep(source, ledger.read(source)));
       }
     }
   }
 
   private Result result(@Nullable Survey before) {
-    KnownClusters first = before == null ? clusters : before.clusters;
-    notCovered.addAll(usage.unusedFiles());
+    KnownClusters clusters = deployers.clusters();
+    KnownClusters first = before == null ? clusters : before.deployers.clusters();
+    FileUses atBase = before == null ? ledger.uses() : before.ledger.uses();
     return new Result(
-        first.named(before == null ? List.of() : before.readings, clusters),
-        first.named(readings, clusters),
-        notCovered,
-        usage::beyondScope);
+        first.named(before == null ? List.of() : before.ledger.readings(), clusters),
+        first.named(ledger.readings(), clusters),
+        ledger.notCovered(),
+        ledger::beyondScope,
+        new ChangeAccount(atBase, ledger.uses(), terms)::of);
+  }
+
+  /** A bootstrap directory claims itself, so the base's claim on one does not end its role. */
+  private boolean isStartingPoint(ManifestSource root) {
+    String path = root.key().path();
+    boolean free =
+        base != null && base.startingPoints.contains(path)
+            ? !ledger.isClaimed(path)
+            : isUnclaimed(path);
+    return free && deployers.areIn(root);
   }
 
   /** False for a deleted kustomization that nothing declared: its files now count as plain ones. */
@@ -172,119 +177,11 @@ public final class Survey {
 
   private boolean isLoose(String file) {
     boolean named = terms.scope.namedFilesCount() && terms.scope.paths().contains(file);
-    return !usage.isDeployed(file)
+    return !ledger.isDeployed(file)
         && (named || (isUnclaimed(file) && !layout.belongsToATool(file)));
   }
 
   private boolean isUnclaimed(String path) {
-    return TreePaths.nearest(path, claimed).isEmpty();
-  }
-
-  private void findApplications(Set<String> orphans) {
-    for (String file : layout.manifests()) {
-      if (!layout.standsAlone(file) || !Mentions.in(tree, file).argo()) {
-        continue;
-      }
-      if (orphans.contains(tree.resolve(file))) {
-        notCovered.add(
-            new NotCovered(
-                new Place(file, 0),
-                "nothing deploys this file any more, so all that its Applications deployed counts as removed"));
-        continue;
-      }
-      // Its SolAr objects are read with the source that deploys them, if any does.
-      Reading.Key key = new Reading.Key("Applications", "", file);
-      try {
-        List<Manifest> manifests = terms.renderer.parse(tree, file);
-        collectArgoObjects(List.of(new Reading(key, null, manifests, false, null)), null, 0);
-        readings.add(new Reading(key, null, List.of(), false, null));
-      } catch (ManifestProblem e) {
-        readings.add(Reading.failed(key, e, Mentions.in(tree, file).aManifest()));
-      }
-    }
-  }
-
-  private void collectArgoObjects(
-      List<Reading> found, @Nullable ManifestSource parent, int nesting) {
-    for (Reading reading : found) {
-      for (Manifest manifest : reading.manifests()) {
-        JsonNode object = manifest.object();
-        Destination.registeredBy(object).ifPresent(clusters::register);
-        String kind = manifest.kind();
-        if (manifest.apiVersion().startsWith("argoproj.io/")
-            && Set.of("Application", "ApplicationSet").contains(kind)) {
-          parents.add(manifest, parent);
-          if (seen.add(List.of(object.at("/metadata/name"), object.path("spec")))) {
-            (kind.equals("Application") ? applications : sets).add(new Pending(manifest, nesting));
-          }
-        }
-      }
-    }
-  }
-
-  private void expand(Pending pending) {
-    ArgoApplicationSet set = new ArgoApplicationSet(pending.manifest, clusters.all());
-    set.applications()
-        .forEach(application -> applications.add(new Pending(application, pending.nesting)));
-    claim(set.asSource(tree), pending.nesting);
-  }
-
-  private void drainApplications() {
-    while (!applications.isEmpty()) {
-      Pending next = applications.pop();
-      if (next.nesting > MAX_NESTING || ++applicationCount > MAX_SOURCES) {
-        throw new Problem(
-            "%s: Applications are nested over %d deep, or number over %d. Exclude some in %s."
-                .formatted(next.manifest.place(), MAX_NESTING, MAX_SOURCES, Settings.FILE));
-      }
-      ArgoApplication application =
-          new ArgoApplication(
-              next.manifest, tree, terms.origins, path -> base != null && base.tree.exists(path));
-      String name = application.label();
-      application.sources(terms.namespace).forEach(source -> claim(source, next.nesting));
-      revisions.putAll(name, application.revisions());
-      if (base != null && base.revisions.containsKey(name) && selected.contains(name)) {
-        notCovered.addAll(application.branchesOtherThan(base.revisions.get(name)));
-      }
-    }
-  }
-
-  private void claim(ManifestSource source, int nesting) {
-    if (source.hasFiles()) {
-      if (terms.settings.excluded().test(source.key().path())) {
-        return;
-      }
-      claimed.add(source.key().path());
-    }
-    boolean wanted = isSelected(source);
-    if (wanted || holdsApplications(source)) {
-      List<Reading> read = source.read(terms.renderer);
-      collectArgoObjects(read, source, nesting + 1);
-      // If a rendered source breaks, its Applications vanish, so it is kept to report why.
-      if (wanted || source.content() instanceof ManifestSource.Rendered) {
-        keep(source, read);
-        return;
-      }
-    }
-    passedOver.add(source.name());
-  }
-
-  private void keep(ManifestSource source, List<Reading> read) {
-    usage.add(source);
-    readings.addAll(read);
-    selected.add(source.name());
-  }
-
-  /** A source is in scope in both versions or in neither, or it would look new or deleted. */
-  private boolean isSelected(ManifestSource source) {
-    Scope scope = terms.scope;
-    return selectedInOther.contains(source.name())
-        || (!source.declaredIn().isEmpty() && scope.contains(source.declaredIn()))
-        || source.inputs().stream()
-            .anyMatch(source.key().source().isEmpty() ? scope::shows : scope::contains);
-  }
-
-  private static boolean holdsApplications(ManifestSource source) {
-    return source.inputs().stream().anyMatch(file -> Mentions.in(source.tree(), file).argo());
+    return !ledger.isClaimed(path) && (base == null || !base.ledger.isClaimed(path));
   }
 }

@@ -1,7 +1,9 @@
 package dev.grantline.gate.source;
 
 import dev.grantline.gate.render.Chart;
+import dev.grantline.gate.render.Kustomization;
 import dev.grantline.gate.render.Mentions;
+import dev.grantline.gate.render.Rendering;
 import dev.grantline.gate.report.NotCovered;
 import dev.grantline.gate.report.Place;
 import dev.grantline.gate.tree.Tree;
@@ -35,11 +37,16 @@ final class UnusedFileFinder {
 
   void add(ManifestSource source) {
     deployed.addAll(source.inputs());
-    if (source.content() instanceof ManifestSource.Rendered rendered
-        && rendered.rendering() instanceof Chart chart) {
-      valuesInUse.addAll(chart.valuesInUse());
-      chart.valuesOnOffer().forEach(file -> valuesOnOffer.putIfAbsent(file, chart));
+    if (source.content() instanceof ManifestSource.Rendered rendered) {
+      for (Chart chart : chartsOf(rendered.rendering())) {
+        valuesInUse.addAll(chart.valuesInUse());
+        chart.valuesOnOffer().forEach(file -> valuesOnOffer.putIfAbsent(file, chart));
+      }
     }
+  }
+
+  private static List<Chart> chartsOf(Rendering rendering) {
+    return rendering instanceof Kustomization built ? built.charts() : List.of((Chart) rendering);
   }
 
   boolean isDeployed(String file) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.grantline.kube.manifest.ManifestFiles;
 import dev.grantline.schemas.Problem;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
 
 /** A git repository, which is only ever read. */
 public final class Repository implements AutoCloseable {
@@ -112,6 +114,23 @@ public final class Repository implements AutoCloseable {
         .split(output("ls-files", "-z", "--others", "--exclude-standard"))
         .forEach(path -> addFromDisk(tree, disk, path));
     return tree;
+  }
+
+  /** The files that differ between two commits, in order of name. */
+  public SortedSet<String> changedFiles(String base, String proposed) {
+    return Sets.newTreeSet(
+        RECORDS.split(output("diff-tree", "-r", "-z", "--name-only", base, proposed)));
+  }
+
+  /**
+   * The files that may differ between a commit and the working tree. Some were only touched: git
+   * would have to write its index to tell.
+   */
+  public SortedSet<String> touchedFiles(String base) {
+    return Sets.newTreeSet(
+        RECORDS.split(
+            output("diff-index", "-z", "--name-only", "--ignore-submodules=dirty", base, "--")
+                + output("ls-files", "-z", "--others", "--exclude-standard")));
   }
 
   /** The tree of a tag or of a commit id, if this clone has it. */

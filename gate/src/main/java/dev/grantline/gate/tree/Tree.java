@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
 import dev.grantline.kube.manifest.ManifestFiles;
 import dev.grantline.kube.manifest.ManifestProblem;
 import dev.grantline.kube.manifest.Manifests;
@@ -22,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -59,6 +61,16 @@ public abstract class Tree {
   /** A file's bytes, or a link's target. */
   abstract byte[] content(String path) throws IOException;
 
+  /** This tree as a tool sees it that leaves some files out. */
+  public final Tree without(Predicate<String> files) {
+    return new FilteredTree(this, files);
+  }
+
+  /** This tree with the files that {@link #without} has left out. */
+  public Tree whole() {
+    return this;
+  }
+
   public final boolean isFile(String path) {
     return typeBehind(path) == Type.FILE;
   }
@@ -95,6 +107,15 @@ public abstract class Tree {
       return Arrays.equals(read(path), other.read(path));
     } catch (ManifestProblem unreadable) {
       return false;
+    }
+  }
+
+  /** The start of the SHA-256 of a file, or "unreadable". */
+  public final String digest(String path) {
+    try {
+      return "sha256:" + Hashing.sha256().hashBytes(read(path)).toString().substring(0, 16);
+    } catch (ManifestProblem e) {
+      return "unreadable";
     }
   }
 

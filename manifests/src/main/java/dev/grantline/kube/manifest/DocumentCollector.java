@@ -30,6 +30,8 @@ final class DocumentCollector {
   private final @Nullable ListUnpacker streamed;
   private IdentityHashMap<JsonNode, Integer> lines = new IdentityHashMap<>();
 
+  private boolean allowsRepeatedKeys;
+
   /** Keeps every document. */
   DocumentCollector(String file) {
     this.file = file;
@@ -40,6 +42,12 @@ final class DocumentCollector {
   DocumentCollector(String file, Consumer<Manifest> objects) {
     this.file = file;
     this.streamed = new ListUnpacker(this, objects);
+  }
+
+  static DocumentCollector lastKeyWins(String file) {
+    DocumentCollector documents = new DocumentCollector(file);
+    documents.allowsRepeatedKeys = true;
+    return documents;
   }
 
   String file() {
@@ -113,7 +121,7 @@ final class DocumentCollector {
   }
 
   void checkUnique(ObjectNode mapping, String key, int line) {
-    if (mapping.has(key)) {
+    if (mapping.has(key) && !allowsRepeatedKeys) {
       throw problem(
           line,
           "duplicate key"

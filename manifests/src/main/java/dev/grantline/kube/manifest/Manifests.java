@@ -110,6 +110,19 @@ public final class Manifests {
     }
   }
 
+  /**
+   * Reads what helm printed. Of a repeated key the last counts, as it does when that is applied.
+   */
+  public static List<Manifest> parseRendered(String name, InputStream in) {
+    String text = text(name, in);
+    try {
+      return ListUnpacker.objectsIn(
+          read(name, () -> new StringReader(text), () -> DocumentCollector.lastKeyWins(name)));
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
   /** The documents that are not empty, for files that hold settings and not objects. */
   public static List<JsonNode> documents(String name, InputStream in) {
     return documents(name, text(name, in)).roots().stream().filter(root -> !root.isNull()).toList();

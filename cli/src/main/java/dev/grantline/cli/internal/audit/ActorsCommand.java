@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Records who changed grants, from an API server's audit logs. Reading a log twice does no harm.")
 final class ActorsCommand implements Callable<Integer> {
-  private record Receipt(String cluster, long events, int changes, int recorded) {}
+  private record Receipt(String cluster, long events, int changes, int recorded, long otherLines) {}
 
   @Option(
       names = "--cluster",
@@ -38,7 +38,8 @@ final class ActorsCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "Audit logs in JSON, plain or .gz, in any order; - for standard input.")
+      description =
+          "Audit logs in JSON, or the API server's pod logs, plain or .gz, in any order; - for standard input.")
   private List<Path> files;
 
   @Mixin private Invocation invocation;
@@ -58,9 +59,16 @@ final class ActorsCommand implements Callable<Integer> {
       warnIfUnknown(topics);
       int recorded = resources.own(new ActorWriter(topics)).writeNew(cluster, records);
       output.printItems(
-          List.of(new Receipt(cluster, reader.events(), records.size(), recorded)),
-          List.of("cluster", "events", "changes to grants", "newly recorded"),
-          item -> List.of(item.cluster(), item.events(), item.changes(), item.recorded()),
+          List.of(
+              new Receipt(cluster, reader.events(), records.size(), recorded, reader.otherLines())),
+          List.of("cluster", "events", "changes to grants", "newly recorded", "other lines"),
+          item ->
+              List.of(
+                  item.cluster(),
+                  item.events(),
+                  item.changes(),
+                  item.recorded(),
+                  item.otherLines()),
           "");
     }
     reader.warnings().forEach(warning -> output.note("Warning: " + warning));

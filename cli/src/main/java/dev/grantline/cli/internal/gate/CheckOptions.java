@@ -62,7 +62,7 @@ final class CheckOptions {
       names = "--block",
       paramLabel = "TYPE",
       split = ",",
-      description = "Makes a type of finding block, such as PermissionAdded. Repeatable.")
+      description = "Makes a type of finding block, such as NotCovered. Repeatable.")
   private List<String> blocking = new ArrayList<>();
 
   @Option(

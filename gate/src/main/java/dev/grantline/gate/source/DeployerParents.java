@@ -12,10 +12,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records which source deploys each Argo CD Application or ApplicationSet. One without a parent is
- * taken to be applied by hand, unless the change removes its parent, which switches it off.
+ * Records which source deploys each Application, ApplicationSet or object of Flux. One without a
+ * parent is taken to be applied by hand, unless the change removes its parent, which switches it
+ * off.
  */
-final class ArgoApplicationParents {
+final class DeployerParents {
   private final List<Manifest> foundInFiles = new ArrayList<>();
   private final Set<String> files = new HashSet<>();
   private final Map<String, ManifestSource> parentByFile = new HashMap<>();
@@ -33,7 +34,7 @@ final class ArgoApplicationParents {
   }
 
   /** The files of Applications that had a parent that {@code counts}, and now have none. */
-  List<String> orphanedSince(ArgoApplicationParents base, Predicate<ManifestSource> counts) {
+  List<String> orphanedSince(DeployerParents base, Predicate<ManifestSource> counts) {
     return foundInFiles.stream()
         .filter(application -> !parentByFile.containsKey(application.file()))
         .filter(application -> base.parentOf(application).filter(counts).isPresent())

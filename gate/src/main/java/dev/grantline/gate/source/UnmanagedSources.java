@@ -16,10 +16,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the sources that no Argo CD Application names. An entry of the settings is a chart, a
+ * Builds the sources that neither Argo CD nor Flux names. An entry of the settings is a chart, a
  * kustomization, or a directory that lends its cluster and namespace to whatever lies in it.
  */
-final class NonArgoSources {
+final class UnmanagedSources {
   private static final Settings.Entry ANYWHERE =
       new Settings.Entry("", "", null, null, null, List.of());
 
@@ -30,7 +30,7 @@ final class NonArgoSources {
   private final ListMultimap<String, Settings.Entry> directories = ArrayListMultimap.create();
 
   /** {@code includedAtBase} is as in {@link RepositoryLayout#roots}. */
-  NonArgoSources(
+  UnmanagedSources(
       Tree tree, Survey.Terms terms, RepositoryLayout layout, Set<String> includedAtBase) {
     this.tree = tree;
     this.terms = terms;
