@@ -92,3 +92,14 @@ tests:
     eval_time: 12m
     exp_samples:
     - {labels: '{alertname="GrantlineAbsent"}', value: 1}
+
+- name: a hold fires only if it lasts
+  interval: 1m
+  input_series:
+  - {series: 'grantline_held_templates{cluster="lasting"}', values: 1x20}
+  - {series: 'grantline_held_templates{cluster="passing"}', values: 0x10 1x10}
+  promql_expr_test:
+  - expr: count by (cluster) (ALERTS{alertname="GrantlineTemplateHeld", alertstate="firing"})
+    eval_time: 20m
+    exp_samples:
+    - {labels: '{cluster="lasting"}', value: 1}

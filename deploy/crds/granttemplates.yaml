@@ -143,6 +143,14 @@ spec:
                 type: string
                 enum: [Retain, Delete]
                 default: Retain
+              maxTenantsDropped:
+                description: >-
+                  A number, or a percentage such as 10%. An edit of tenants that would drop more is held
+                  until the annotation grantline.dev/confirm-generation names its generation.
+                x-kubernetes-int-or-string: true
+                minimum: 0
+                maximum: 999999999
+                pattern: '^(100|[0-9]{1,2})%$'
           status:
             type: object
             properties:

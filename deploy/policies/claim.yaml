@@ -1,5 +1,5 @@
 # RBAC cannot limit `create` by name. With this policy, making a namespace a tenant takes the verb
-# `claim` on its name. Fit the first three variables to your GrantTemplates. See docs/tenants.md.
+# `claim` on its name. `grantline claim-policy` writes it for your GrantTemplates.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -88,3 +88,11 @@ groups:
     annotations:
       summary: The API server of {{ $labels.cluster }} contradicts the log.
       runbook_url: docs/runbook.md#grantlinewatchbehind
+  # Every edit that renames an object holds the old one for a moment.
+  - alert: GrantlineTemplateHeld
+    expr: max by (cluster) (grantline_held_templates) > 0
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: An edit of a GrantTemplate in {{ $labels.cluster }} is being held back.
+      runbook_url: docs/runbook.md#grantlinetemplateheld

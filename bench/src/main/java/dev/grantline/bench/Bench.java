@@ -25,6 +25,7 @@ public final class Bench implements Callable<Integer> {
     PROFILE,
     RESTART,
     TENANTS,
+    EDIT,
     STAGES,
     SCAN,
     GATE,
@@ -79,6 +80,7 @@ public final class Bench implements Callable<Integer> {
       case PROFILE -> ProfileRolloutBenchmark.run(site, (int) (5_000 * scale));
       case RESTART -> RestartBenchmark.run(site, (int) (20_000 * scale));
       case TENANTS -> TemplateBackfillBenchmark.run(site, (int) (1_000 * scale));
+      case EDIT -> TemplateEditBenchmark.run(site, (int) (5_000 * scale));
       case STAGES -> LatencyStagesBenchmark.run(site);
       case SCAN -> ScanBenchmark.run(site, (int) (100_000 * scale));
       case GATE -> GateBenchmark.run(site, (int) (10_000 * scale));

@@ -69,10 +69,13 @@ public final class Ingest {
       Instant asOf,
       Set<Kind> emptied,
       @Nullable SigningKey key) {
-    try (Listing listing = new Listing()) {
-      dump.accept(listing::add);
+    try (Listing listing = new Listing();
+        Listing tenancy = new Listing()) {
+      dump.accept(
+          object -> (object.getId().getNamespace().isEmpty() ? tenancy : listing).add(object));
       List<Kind> kinds = families.stream().flatMap(family -> family.kinds().stream()).toList();
-      return writeSnapshot(topics.get(), cluster, rulesVersion, kinds, listing, asOf, emptied, key);
+      return writeSnapshot(
+          topics.get(), cluster, rulesVersion, kinds, listing, tenancy, asOf, emptied, key);
     }
   }
 
@@ -82,6 +85,7 @@ public final class Ingest {
       int rulesVersion,
       List<Kind> covered,
       Listing objects,
+      Listing tenancy,
       Instant asOf,
       Set<Kind> emptied,
       @Nullable SigningKey key) {
@@ -99,7 +103,11 @@ public final class Ingest {
       }
       // Forgetting a kind in `kubectl get` would otherwise read as the deletion of all its objects.
       Set<Kind> missing = kindsLogged(topics, log, covered);
+      boolean hasTemplates = tenancy.kinds().contains(Kind.GRANT_TEMPLATE);
+      boolean hadTenancy =
+          covered.contains(Kind.REFERENCE_GRANT) && missing.addAll(tenancyLogged(topics, log));
       missing.removeAll(objects.kinds());
+      missing.removeAll(tenancy.kinds());
       missing.removeAll(emptied);
       if (!missing.isEmpty()) {
         String kinds =
@@ -114,10 +122,20 @@ public final class Ingest {
             "The dump has no %s, though %s had some. Add them to the dump, or if all are gone, confirm with --allow-missing %s."
                 .formatted(kinds.replace(",", " and no "), cluster, kinds));
       }
-      return new Receipt(log.snapshot(FILES, covered, objects, asOf), log.head());
+      // As with a bridge, namespaces are logged only for a cluster that has had a template.
+      long records =
+          hasTemplates || hadTenancy ? log.snapshot(FILES, Kind.TENANCY, tenancy, asOf) : 0;
+      return new Receipt(records + log.snapshot(FILES, covered, objects, asOf), log.head());
     } catch (KafkaException e) {
       throw topics.kafka().explain(e);
     }
+  }
+
+  private static Set<Kind> tenancyLogged(Topics topics, LogWriter log) {
+    boolean everCovered =
+        log.head().getCoverage().stream()
+            .anyMatch(coverage -> coverage.getKind().equals(Kind.NAMESPACE.qualifiedName()));
+    return everCovered ? kindsLogged(topics, log, Kind.TENANCY) : Set.of();
   }
 
   /** After a snapshot that was cut short, or a loss of the checkpoints, only the log can say. */

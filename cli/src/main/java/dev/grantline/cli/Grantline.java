@@ -15,6 +15,7 @@ import dev.grantline.cli.internal.admin.UninstallCommand;
 import dev.grantline.cli.internal.audit.AuditCommand;
 import dev.grantline.cli.internal.audit.ScanCommand;
 import dev.grantline.cli.internal.demo.DemoCommand;
+import dev.grantline.cli.internal.gate.ClaimPolicyCommand;
 import dev.grantline.cli.internal.gate.GateCommand;
 import dev.grantline.cli.internal.gate.LintCommand;
 import dev.grantline.cli.internal.gate.MigrateCommand;
@@ -69,6 +70,7 @@ public final class Grantline {
           AuditCommand.class,
           GateCommand.class,
           LintCommand.class,
+          ClaimPolicyCommand.class,
           MigrateCommand.class,
           ClusterCommand.class,
           TopicsCommand.class,

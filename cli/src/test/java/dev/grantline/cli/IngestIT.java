@@ -133,4 +133,31 @@ class IngestIT {
     return grantline.file(
         "dump.json", Stream.of(objects).map(ObjectDraft::json).toList().toString());
   }
+
+  @Test
+  void templatesAndTheirNamespacesAreLoggedAndMayNotGoMissing() {
+    ObjectDraft namespace = new ObjectDraft(Kind.NAMESPACE, "", "provider");
+    ObjectDraft template =
+        new ObjectDraft(Kind.GRANT_TEMPLATE, "", "teams")
+            .with("/spec", "{tenants: {names: ['provider']}}");
+    ingest(SITE, MONDAY, dump(VERSION, namespace)).succeeded();
+    assertThat(grantline.records().loggedObjects(SITE)).containsExactly(VERSION.id());
+
+    ingest(SITE, TUESDAY, dump(VERSION, namespace, template)).succeeded();
+
+    assertThat(grantline.records().loggedObjects(SITE)).contains(namespace.id(), template.id());
+    assertThat(ingest(SITE, "now", dump(VERSION, namespace)).error())
+        .contains("--allow-missing GrantTemplate");
+    grantline
+        .command(
+            "ingest",
+            "--cluster",
+            SITE,
+            "--allow-missing",
+            "GrantTemplate",
+            dump(VERSION, namespace))
+        .succeeded();
+    assertThat(grantline.records().log(SITE, ObjectGone.class))
+        .containsExactly(new ObjectGone(template.id()));
+  }
 }

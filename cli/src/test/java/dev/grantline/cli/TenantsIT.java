@@ -84,7 +84,12 @@ class TenantsIT {
             .toList();
     documented.subList(1, documented.size()).forEach(TenantsIT::apply);
     apply(SETTING);
-    apply(read("deploy/policies/claim.yaml"));
+    String policy =
+        grantline
+            .command("claim-policy", grantline.file("teams.yaml", documented.get(0)))
+            .succeeded();
+    assertThat(policy).isEqualTo(read("deploy/policies/claim.yaml"));
+    apply(policy);
     apply(read("deploy/policies/grants.yaml"));
     grantline.run(
         hub,

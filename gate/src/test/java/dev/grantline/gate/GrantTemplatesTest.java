@@ -10,13 +10,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grantline.gate.check.Inventory;
+import dev.grantline.gate.internal.ClaimPolicy;
+import dev.grantline.gate.internal.TemplateFiles;
 import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.FindingType;
+import dev.grantline.gate.report.Report;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.manifest.Manifests;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectState;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -170,5 +174,50 @@ class GrantTemplatesTest {
         .satisfies(
             finding ->
                 assertThat(finding.message()).startsWith("GrantTemplate teams: ").contains(flaw));
+  }
+
+  @Test
+  void anEditThatWouldBeHeldBlocksAndRevokesNothing() {
+    project.write("library.yaml", namespace("library", ""));
+    Report report =
+        withShop().write("template.yaml", TEMPLATE.replace("catalog", "library")).gate();
+
+    assertThat(blocking(report)).containsExactly("TemplateHeld");
+    assertThat(rows(only(FindingType.TEMPLATE_HELD, report)))
+        .containsExactly("GrantTemplate teams -> ReferenceGrant catalog/shop-releases (hold)");
+  }
+
+  @Test
+  void tooManyDroppedTenantsAreHeldUntilTheChangeConfirmsIt() {
+    String limited = TEMPLATE + "  maxTenantsDropped: 0\n";
+    String mistyped = limited.replace("\"yes\"", "gold");
+    project.write("template.yaml", limited);
+
+    assertThat(blocking(withShop().write("template.yaml", mistyped).gate()))
+        .containsExactly("TemplateHeld");
+
+    project.write(
+        "template.yaml",
+        mistyped.replace(
+            "{name: teams}",
+            "{name: teams, annotations: {grantline.dev/confirm-generation: '7'}}"));
+    assertThat(blocking(project.gate())).containsExactly("AccessRevoked");
+    assertThat(only(FindingType.TEMPLATE_CHANGED, project.gate()).message())
+        .contains("1 lost", "2 deleted");
+  }
+
+  @Test
+  void lintReportsAClaimPolicyThatNoLongerCoversTheTemplates() {
+    List<ObjectState> templates =
+        TemplateFiles.read(List.of(project.root()), InputStream.nullInputStream());
+    project.write("claim.yaml", ClaimPolicy.yaml(templates, List.of()));
+    assertThat(blocking(project.lint("."))).isEmpty();
+
+    project.write(
+        "template.yaml",
+        TEMPLATE.replace("[team-*]", "[team-a, crew-*]").replace("catalog", "library"));
+
+    assertThat(only(FindingType.CLAIM_POLICY_OUTDATED, project.lint(".")).message())
+        .contains("lacks library in reservedNames, crew-* in tenantNames,");
   }
 }

@@ -11,7 +11,9 @@ import dev.grantline.schemas.avro.GrantTo;
 import dev.grantline.schemas.avro.TemplateGrant;
 import dev.grantline.schemas.avro.TemplateRoleBinding;
 import dev.grantline.schemas.avro.TemplateSpec;
+import dev.grantline.schemas.internal.DropLimit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -22,7 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
  * template that lost a field would revoke what that field gave.
  */
 final class GrantTemplateReader {
-  /** Every field, with an example of its type. A selector checks its own shape. */
+  /** Every field, with an example of its type. A null stands for one that is checked apart. */
   private static final JsonNode SHAPE =
       JsonMapper.shared()
           .readTree(
@@ -32,7 +34,7 @@ final class GrantTemplateReader {
                        "from": [{"group": "", "kind": "", "namespace": ""}],
                        "to": [{"group": "", "kind": ""}]}],
            "roleBindings": [{"name": "", "clusterRole": "", "group": ""}],
-           "deletionPolicy": ""}
+           "deletionPolicy": "", "maxTenantsDropped": null}
           """);
 
   private GrantTemplateReader() {}
@@ -44,6 +46,11 @@ final class GrantTemplateReader {
         List.of("Retain", "Delete").contains(policy)
             ? typeErrors("spec", spec, SHAPE).findFirst()
             : Optional.of("spec.deletionPolicy must be Retain or Delete");
+    if (spec.hasNonNull(DropLimit.FIELD) && !DropLimit.isValid(limit(spec))) {
+      malformed =
+          Optional.of(
+              "spec.%s must be a number, or a percentage such as 10%%".formatted(DropLimit.FIELD));
+    }
     return new TemplateSpec(
         items(tenants.path("names")).map(name -> TextClipper.clip(name.stringValue(""))).toList(),
         tenants.hasNonNull("selector") ? SelectorField.read(tenants.path("selector")) : null,
@@ -51,6 +58,19 @@ final class GrantTemplateReader {
         items(spec.path("roleBindings")).map(GrantTemplateReader::roleBinding).toList(),
         policy.equals("Delete"),
         malformed.map(TextClipper::clip).orElse(null));
+  }
+
+  /** The labels that stand for a template's {@link DropLimit}. */
+  static Map<String, String> dropLimit(JsonNode template) {
+    String limit = limit(template.path("spec"));
+    String confirmed = clipped(template.at("/metadata/annotations"), DropLimit.ANNOTATION);
+    return DropLimit.isValid(limit)
+        ? Map.of(DropLimit.LIMIT_LABEL, limit, DropLimit.CONFIRMED_LABEL, confirmed)
+        : Map.of();
+  }
+
+  private static String limit(JsonNode spec) {
+    return spec.path(DropLimit.FIELD).asString("");
   }
 
   private static TemplateGrant grant(JsonNode grant) {

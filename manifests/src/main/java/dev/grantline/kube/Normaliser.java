@@ -22,6 +22,7 @@ import dev.grantline.schemas.internal.UnreadableMark;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -84,13 +85,17 @@ public record Normaliser(Set<String> grantAnnotations) {
       Kind kind, JsonNode object, ReferenceReader references, @Nullable Object spec) {
     JsonNode metadata = object.path("metadata");
     ObjectId id = idOf(kind, object);
+    Map<String, String> labels = texts(metadata.path("labels"));
+    if (kind == Kind.GRANT_TEMPLATE) {
+      labels.putAll(GrantTemplateReader.dropLimit(object));
+    }
     return new ObjectState(
         id,
         clipped(metadata, "uid"),
         metadata.path("generation").longValue(0),
         clipped(metadata, "resourceVersion"),
         time(clipped(metadata, "creationTimestamp")),
-        texts(metadata.path("labels")),
+        labels,
         controller(metadata),
         metadata.hasNonNull("deletionTimestamp"),
         references.references(id.getNamespace()),

@@ -6,6 +6,7 @@ import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.RegistrySpec;
+import dev.grantline.schemas.internal.DropLimit;
 import java.util.Set;
 
 /**
@@ -19,6 +20,7 @@ public final class Conditions {
   public static final String TARGET_RESOLVED = "TargetResolved";
   public static final String TARGETS_MATCHED = "TargetsMatched";
   public static final String READY = "Ready";
+  public static final String HELD = "Held";
 
   private static final Set<String> RENDERERS_FINDINGS =
       Set.of("RegistryBindingConflict", "MissingRegistryBinding", "ReleaseFailed");
@@ -113,7 +115,36 @@ public final class Conditions {
         ? Reason.GENERATED.in(READY, "Every object is as the template says")
         : Reason.PENDING.in(
             READY,
-            "Waiting for the sink, which needs --write all, and --bind-role for each ClusterRole");
+            "Waiting for the sink, which needs --write all, and --bind-role for each ClusterRole. It logs any write that the server refuses");
+  }
+
+  static Condition nothingHeld() {
+    return Reason.NOTHING_HELD.in(HELD, "No edit is being held back");
+  }
+
+  static Condition tooManyDropped(ObjectState template, long dropped) {
+    return Reason.TOO_MANY_TENANTS_DROPPED.in(
+        HELD,
+        true,
+        "Holding the earlier choice of tenants, because this one would drop %s, and maxTenantsDropped is %s. Correct spec.tenants, or confirm with: kubectl annotate granttemplate %s --overwrite %s=%d"
+            .formatted(
+                tenants(dropped),
+                DropLimit.of(template).orElse(""),
+                template.getId().getName(),
+                DropLimit.ANNOTATION,
+                template.getGeneration()));
+  }
+
+  static Condition awaitingReplacement(ObjectId example, long tenants) {
+    return Reason.AWAITING_REPLACEMENT.in(
+        HELD,
+        true,
+        "Holding the old objects of %s, such as %s, until their replacements exist. Remove the obstacle, or correct the template"
+            .formatted(tenants(tenants), Names.describe(example)));
+  }
+
+  private static String tenants(long count) {
+    return count + (count == 1 ? " tenant" : " tenants");
   }
 
   private static Condition resolved(String type, Resolution resolution) {

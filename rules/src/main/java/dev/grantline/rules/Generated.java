@@ -1,5 +1,7 @@
 package dev.grantline.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Sets;
 import dev.grantline.rules.internal.GrantEntries;
 import dev.grantline.schemas.avro.DesiredGenerated;
@@ -8,7 +10,11 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.RoleBindingSpec;
 import dev.grantline.schemas.internal.ApiFamily;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +46,56 @@ public final class Generated {
   /** The same desired object, allowed to take back the unlabelled object that has a uid. */
   public static DesiredGenerated reclaiming(DesiredGenerated desired, @Nullable String uid) {
     return new DesiredGenerated(desired.getId(), desired.getLabels(), desired.getSpec(), uid);
+  }
+
+  /**
+   * Whether writing {@code narrower} would only take access away from an object, and none that
+   * {@code wanted} has too.
+   */
+  public static boolean onlyNarrows(
+      DesiredGenerated narrower, ObjectState object, @Nullable DesiredGenerated wanted) {
+    Set<List<Object>> left = allowedBy(narrower);
+    return canBecome(object, narrower)
+        && allowedBy(object).containsAll(left)
+        && (wanted == null
+            || left.containsAll(Sets.intersection(allowedBy(wanted), allowedBy(object))));
+  }
+
+  /**
+   * Whether two grants share a from entry and a to entry, or two RoleBindings a role or a group.
+   */
+  static boolean resemble(@Nullable Object one, Object other) {
+    if (one instanceof GrantSpec grant && other instanceof GrantSpec next) {
+      return !Collections.disjoint(grant.getTo(), new HashSet<>(next.getTo()))
+          && !Collections.disjoint(new HashSet<>(next.getFrom()), grant.getFrom());
+    }
+    return one instanceof RoleBindingSpec binding
+        && other instanceof RoleBindingSpec next
+        && (binding.getClusterRole().equals(next.getClusterRole())
+            || !Collections.disjoint(binding.getGroups(), next.getGroups()));
+  }
+
+  /**
+   * An object that is held, without the entries that none of its successors has. So a hold never
+   * keeps what an edit takes away. A RoleBinding has a single entry, and stays as it is.
+   */
+  static DesiredGenerated narrowedTo(
+      Collection<DesiredGenerated> successors, ObjectState object, Map<String, String> labels) {
+    Object spec = requireNonNull(object.getSpec());
+    if (spec instanceof GrantSpec grant) {
+      Set<Object> entries = new HashSet<>();
+      for (DesiredGenerated successor : successors) {
+        entries.addAll(((GrantSpec) successor.getSpec()).getFrom());
+        entries.addAll(((GrantSpec) successor.getSpec()).getTo());
+      }
+      spec =
+          new GrantSpec(
+              grant.getFrom().stream().filter(entries::contains).distinct().toList(),
+              grant.getTo().stream().filter(entries::contains).distinct().toList(),
+              "",
+              Map.of());
+    }
+    return new DesiredGenerated(object.getId(), labels, spec, null);
   }
 
   static Set<List<Object>> allowedBy(ObjectState object) {

@@ -25,7 +25,12 @@ public enum Reason {
   NAMESPACE_NOT_CONSENTING("NamespaceNotConsenting"),
   /** An object that the template does not own has a name that it needs. */
   CONFLICT("Conflict"),
-  GENERATED("Generated");
+  GENERATED("Generated"),
+  /** An edit would drop more tenants than the template allows, and is not confirmed. */
+  TOO_MANY_TENANTS_DROPPED("TooManyTenantsDropped"),
+  /** Old objects stay, because what replaces them does not exist yet. */
+  AWAITING_REPLACEMENT("AwaitingReplacement"),
+  NOTHING_HELD("NothingHeld");
 
   private final String text;
 
@@ -38,7 +43,10 @@ public enum Reason {
   }
 
   Condition in(String type, String message) {
-    return new Condition(
-        type, this == RESOLVED || this == MATCHED || this == GENERATED, text, message);
+    return in(type, this == RESOLVED || this == MATCHED || this == GENERATED, message);
+  }
+
+  Condition in(String type, boolean status, String message) {
+    return new Condition(type, status, text, message);
   }
 }

@@ -31,7 +31,17 @@ public record Tally(Of of, ObjectId owner, @Nullable ObjectId about) {
     /** The grants that it would keep, if their namespace consented. */
     WITHHELD,
     /** The objects that it would keep, if their name were free. */
-    CONFLICTS
+    CONFLICTS,
+    /** The objects that it yields, and that neither exist nor can be asked for. */
+    MISSING,
+    /** The old objects that stay until their replacements exist. */
+    REPLACED,
+    /** Those replacements. */
+    AWAITED,
+    /** The tenants that have an object which is held. */
+    HOLDING,
+    /** The tenants that an edit would drop, if it were confirmed. */
+    DROPPED
   }
 
   public Tally(Of of, ObjectId owner) {

@@ -1,5 +1,6 @@
 package dev.grantline.rules;
 
+import dev.grantline.rules.internal.HeldSelection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Condition;
 import dev.grantline.schemas.avro.DesiredStatus;
@@ -41,20 +42,48 @@ public final class TemplateStatus {
       COUNTS.forEach(
           (field, of) -> fields.put(field, counts.applyAsLong(new Tally(of, template.getId()))));
     }
+    Condition held = flaw.isPresent() ? Conditions.nothingHeld() : held(template, counts, examples);
     Condition ready =
         flaw.map(Conditions::invalidTemplate)
-            .orElseGet(() -> ready(template, view, counts, examples));
+            .orElseGet(() -> saying(held, ready(template, view, counts, examples)));
     DesiredStatus status =
         new DesiredStatus(
             template.getId(),
             template.getUid(),
             template.getGeneration(),
             List.of(),
-            List.of(ready),
+            List.of(ready, held),
             null,
             null,
             fields);
     return new Verdict(null, List.of(status), List.of());
+  }
+
+  private static Condition held(
+      ObjectState template, ToLongFunction<Tally> counts, Function<Tally, ObjectId> examples) {
+    if (HeldSelection.of(template).isPresent()) {
+      return Conditions.tooManyDropped(
+          template, counts.applyAsLong(new Tally(Tally.Of.DROPPED, template.getId())));
+    }
+    Tally holding = new Tally(Tally.Of.HOLDING, template.getId());
+    long tenants = counts.applyAsLong(holding);
+    return tenants == 0
+        ? Conditions.nothingHeld()
+        : Conditions.awaitingReplacement(examples.apply(holding), tenants);
+  }
+
+  /** Ready keeps the obstacle as its reason, and adds what is held because of it. */
+  private static Condition saying(Condition held, Condition ready) {
+    if (Reason.TOO_MANY_TENANTS_DROPPED.is(held.getReason())) {
+      return Reason.TOO_MANY_TENANTS_DROPPED.in(Conditions.READY, held.getMessage());
+    }
+    return held.getStatus()
+        ? new Condition(
+            Conditions.READY,
+            false,
+            ready.getReason(),
+            ready.getMessage() + ". " + held.getMessage())
+        : ready;
   }
 
   private static Condition ready(

@@ -74,7 +74,7 @@ final class TemplateWriteOrder {
   }
 
   /** Named after its content, so that a stand-in is never edited. */
-  private static DesiredGenerated standIn(DesiredGenerated object) {
+  static DesiredGenerated standIn(DesiredGenerated object) {
     ObjectId id = object.getId();
     String stem = CharMatcher.anyOf(".-").trimTrailingFrom(Ascii.truncate(id.getName(), 200, ""));
     String hash =

@@ -22,8 +22,12 @@ public final class Templates {
   /** Starts the names of Kubernetes' own namespaces, which no template touches. */
   static final String RESERVED = "kube-";
 
-  /** One object for one tenant. Only a grant in a named namespace needs consent. */
-  record Yield(DesiredGenerated object, boolean needsConsent) {}
+  /**
+   * One object for one tenant. Only a grant in a named namespace needs consent.
+   *
+   * @param shared whether its namespace is the same for every tenant
+   */
+  record Yield(DesiredGenerated object, boolean needsConsent, boolean shared) {}
 
   private Templates() {}
 
@@ -83,7 +87,11 @@ public final class Templates {
               labels,
               new GrantSpec(from, grant.getTo(), "", Map.of()),
               null);
-      yields.add(new Yield(object, !grant.getNamespace().equals(Names.PLACEHOLDER)));
+      yields.add(
+          new Yield(
+              object,
+              !grant.getNamespace().equals(Names.PLACEHOLDER),
+              !grant.getNamespace().contains(Names.PLACEHOLDER)));
     }
     for (TemplateRoleBinding binding : spec.getRoleBindings()) {
       DesiredGenerated object =
@@ -93,7 +101,7 @@ public final class Templates {
               new RoleBindingSpec(
                   binding.getClusterRole(), List.of(fill(binding.getGroup(), tenant)), false),
               null);
-      yields.add(new Yield(object, false));
+      yields.add(new Yield(object, false, false));
     }
     return yields;
   }

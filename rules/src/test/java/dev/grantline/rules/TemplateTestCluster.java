@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Predicate;
 
 /** A cluster with the evaluator behind it, and a sink that writes in any order. */
 final class TemplateTestCluster {
@@ -26,6 +27,9 @@ final class TemplateTestCluster {
   private final Replay replay = Replay.whole(results);
   final ChainedLog log = new ChainedLog("hub", entry -> replay.apply(entry.logged()));
   private final Random random;
+
+  /** The writes that the server refuses, or that --bind-role does not allow. */
+  Predicate<DesiredGenerated> refused = desired -> false;
 
   TemplateTestCluster(long seed, ObjectDraft... solar) {
     random = new Random(seed);
@@ -58,7 +62,8 @@ final class TemplateTestCluster {
     List<Runnable> due = new ArrayList<>();
     for (DesiredGenerated desired : results.desired(DesiredGenerated.class)) {
       ObjectDraft present = objects.get(desired.getId());
-      if (present == null || !Generated.isAs(present.state(), desired)) {
+      if (!refused.test(desired)
+          && (present == null || !Generated.isAs(present.state(), desired))) {
         assertThat(present == null || Generated.canBecome(present.state(), desired))
             .as("may write %s", desired)
             .isTrue();

@@ -1,6 +1,5 @@
 package dev.grantline.sink;
 
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.DesiredBinding;
 import dev.grantline.schemas.avro.DesiredGenerated;
 import dev.grantline.schemas.avro.DesiredStatus;
@@ -17,6 +16,8 @@ sealed interface ApiWrite {
   enum Urgency {
     /** Until it is written, someone has access that nobody allowed. */
     REFUSAL,
+    /** An edit of a template has one for every tenant, so these must not delay a refusal. */
+    NARROWING,
     OTHER,
     /** It only reports what another write did. A rollout makes two for each binding. */
     FOLLOW_UP
@@ -87,7 +88,7 @@ sealed interface ApiWrite {
 
     @Override
     public Urgency urgency() {
-      return creates() ? Urgency.OTHER : Urgency.REFUSAL;
+      return creates() ? Urgency.OTHER : Urgency.NARROWING;
     }
   }
 
@@ -99,8 +100,11 @@ sealed interface ApiWrite {
 
     @Override
     public Urgency urgency() {
-      boolean revokes = reason == RemovalReason.NOT_GRANTED || !Kind.RELEASE_BINDING.is(id());
-      return revokes ? Urgency.REFUSAL : Urgency.OTHER;
+      return switch (reason) {
+        case NOT_GRANTED, TENANT_GONE -> Urgency.REFUSAL;
+        case NOT_CONSENTING, NOT_YIELDED, TEMPLATE_DELETED -> Urgency.NARROWING;
+        case TARGET_GONE, NOT_SELECTED, PROFILE_DELETED, DUPLICATE -> Urgency.OTHER;
+      };
     }
   }
 }

@@ -33,7 +33,8 @@ record ObservedObject(ObjectState state, JsonNode status, boolean partial) {
           Conditions.RELEASES_RENDERED,
           Conditions.TARGET_RESOLVED,
           Conditions.TARGETS_MATCHED,
-          Conditions.READY);
+          Conditions.READY,
+          Conditions.HELD);
   private static final List<String> COMPARED =
       List.of("type", "status", "reason", "message", "observedGeneration", "lastTransitionTime");
 

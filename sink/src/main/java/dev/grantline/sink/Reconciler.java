@@ -253,7 +253,7 @@ final class Reconciler {
   private void dispatch() {
     while (!stopped && due.size() > 0 && freshness.isCurrentOrLagging() && slots.hasRoom()) {
       boolean lagging = !freshness.isCurrent();
-      ApiWrite.Urgency least = lagging ? ApiWrite.Urgency.REFUSAL : ApiWrite.Urgency.FOLLOW_UP;
+      ApiWrite.Urgency least = lagging ? ApiWrite.Urgency.NARROWING : ApiWrite.Urgency.FOLLOW_UP;
       ReconcileTask task = due.poll(least, slots::isStalled, slots::holdsMost);
       if (task == null) {
         return;

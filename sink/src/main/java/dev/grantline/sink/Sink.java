@@ -157,9 +157,13 @@ public final class Sink implements ClusterLoop.Role {
 
   private DesiredStateConsumer.Listener listener(
       Reconciler reconciler, RevocationEvents events, TemplateWatches templates) {
+    meters.forgetDesired();
     return new DesiredStateConsumer.Listener() {
       @Override
       public void desire(Aspect aspect, ObjectId object, @Nullable Desired desired) {
+        if (Kind.GRANT_TEMPLATE.is(object)) {
+          meters.desired(object, desired);
+        }
         Desired allowed =
             desired != null && settings.allows(aspect, object, desired.getBody()) ? desired : null;
         if (allowed != null) {

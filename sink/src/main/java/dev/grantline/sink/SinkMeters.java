@@ -1,17 +1,24 @@
 package dev.grantline.sink;
 
 import com.google.common.util.concurrent.RateLimiter;
+import dev.grantline.rules.Conditions;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.avro.Desired;
+import dev.grantline.schemas.avro.DesiredStatus;
+import dev.grantline.schemas.avro.ObjectId;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +33,7 @@ final class SinkMeters {
   private final Counter disagreements;
   private final Timer latency;
   private final AtomicLong unwritten = new AtomicLong();
+  private final Set<ObjectId> heldTemplates = ConcurrentHashMap.newKeySet();
   private final RateLimiter complaints = RateLimiter.create(0.1);
 
   SinkMeters(String cluster, MeterRegistry registry) {
@@ -55,6 +63,28 @@ final class SinkMeters {
         .description("Differences that are not yet written")
         .tags(tags)
         .register(registry);
+    Gauge.builder("grantline.held.templates", heldTemplates::size)
+        .description("GrantTemplates with an edit that is being held back")
+        .tags(tags)
+        .register(registry);
+  }
+
+  void desired(ObjectId template, @Nullable Desired status) {
+    boolean held =
+        status != null
+            && status.getBody() instanceof DesiredStatus body
+            && body.getConditions().stream()
+                .anyMatch(each -> each.getType().equals(Conditions.HELD) && each.getStatus());
+    if (held) {
+      heldTemplates.add(template);
+    } else {
+      heldTemplates.remove(template);
+    }
+  }
+
+  /** A sink that starts over reads all desired state again. */
+  void forgetDesired() {
+    heldTemplates.clear();
   }
 
   void written(boolean repair, Duration sinceObserved) {

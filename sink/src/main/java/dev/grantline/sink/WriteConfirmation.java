@@ -2,6 +2,7 @@ package dev.grantline.sink;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.grantline.rules.Generated;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Matches;
@@ -160,10 +161,24 @@ final class WriteConfirmation {
     Tenancy tenancy = Tenancy.of(desired.getLabels()).orElseThrow();
     String key = Keys.of(write.id());
     // A back-fill need not list each namespace: the server refuses a name that is taken.
-    return (write.creates()
-            && Objects.equals(desired, judge(tenancy, null, null, false, since).get(key)))
-        || Objects.equals(
-            desired, judge(tenancy, write.id(), desired.getReclaims(), false, since).get(key));
+    if (write.creates() && desired.equals(judge(tenancy, null, null, false, since).get(key))) {
+      return true;
+    }
+    DesiredGenerated reclaiming = desired.getReclaims() == null ? null : desired;
+    Object confirmed = judge(tenancy, write.id(), reclaiming, false, since).get(key);
+    return desired.equals(confirmed)
+        || (confirmed != null && narrowsAHeldObject(desired, confirmed, since));
+  }
+
+  /**
+   * Only the log knows which edit an object is held for. Without that, the rules would take at
+   * least as much from the object, so taking less is safe.
+   */
+  private boolean narrowsAHeldObject(DesiredGenerated desired, Object confirmed, long since) {
+    ObjectState present = reads.since(since).object(desired.getId());
+    return present != null
+        && Generated.onlyNarrows(
+            desired, present, confirmed instanceof DesiredGenerated wanted ? wanted : null);
   }
 
   private @Nullable Object desiredOf(ApiWrite.Delete delete, Tenancy tenancy, long since) {
@@ -178,9 +193,10 @@ final class WriteConfirmation {
   private Map<String, Object> judge(
       Tenancy tenancy,
       @Nullable ObjectId beside,
-      @Nullable String reclaimed,
+      @Nullable DesiredGenerated reclaiming,
       boolean discarded,
       long since) {
+    String reclaimed = reclaiming == null ? null : reclaiming.getReclaims();
     String place = beside == null ? "" : Keys.of(beside.getKind(), beside.getNamespace());
     return reads.verdict(
         tenancy.key() + place + Keys.of(String.valueOf(reclaimed)) + discarded,
@@ -195,7 +211,12 @@ final class WriteConfirmation {
                 .filter(object -> object.getUid().equals(reclaimed))
                 .ifPresent(objects::add);
           }
-          return byObject(Tenancies.judge(tenancy, objects, view::object, template -> discarded));
+          if (reclaiming == null) {
+            return byObject(Tenancies.judge(tenancy, objects, view::object, template -> discarded));
+          }
+          Verdict previous = new Verdict(null, List.of(reclaiming), List.of());
+          return byObject(
+              Tenancies.judge(tenancy, objects, view::object, template -> true, previous));
         });
   }
 

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,7 @@ public record FileIngest(
                   namespace,
                   normaliser,
                   families,
-                  objects.andThen(one -> count.incrementAndGet())));
+                  objects.andThen(one -> count.addAndGet(Kind.NAMESPACE.is(one.getId()) ? 0 : 1))));
           if (count.get() == 0 && emptied.isEmpty()) {
             throw new Problem(
                 "There is no object of %s in %s. %s"
@@ -91,8 +92,8 @@ public record FileIngest(
 
   /** Both families have a ReferenceGrant, so the name means that of the first family in use. */
   private Kind kindOf(String typed) {
-    return families.stream()
-        .flatMap(family -> family.kinds().stream())
+    return Stream.concat(
+            families.stream().flatMap(family -> family.kinds().stream()), Kind.TENANCY.stream())
         .filter(kind -> kind.answersTo(typed))
         .findFirst()
         .orElseGet(() -> Kind.require(typed));

@@ -29,7 +29,10 @@ public final class GrantlineProcess implements AutoCloseable {
   /** Waits until /readyz answers 200. */
   public GrantlineProcess awaitReady() {
     whileAlive(
-        () -> assertThat(get("/readyz")).as(this::log).returns(200, HttpResponse::statusCode));
+        () ->
+            assertThat(get("/readyz"))
+                .as(() -> get("/readyz").body() + log())
+                .returns(200, HttpResponse::statusCode));
     return this;
   }
 

@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.grantline.gate.check.ClusterAssignment.ClusterSources;
+import dev.grantline.gate.internal.ClaimPolicy;
+import dev.grantline.gate.internal.TemplatePreview;
+import dev.grantline.gate.internal.TemplateStep;
 import dev.grantline.gate.report.Finding;
 import dev.grantline.gate.report.FindingType;
 import dev.grantline.gate.report.NotCovered;
@@ -31,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -132,6 +136,43 @@ public final class Assessment {
     return new Report(null, objects.size(), findings, List.of(), List.of()).findings();
   }
 
+  /**
+   * What applying a template to a cluster would do, once the sink has written all that it can.
+   *
+   * @param bindable whether the sink may bind a ClusterRole
+   */
+  public static TemplatePreview ofTemplate(
+      Map<ObjectId, ObjectState> cluster, ObjectState template, Predicate<String> bindable) {
+    // What other templates have yet to write is no effect of this one.
+    Map<ObjectId, ObjectState> objects =
+        new HashMap<>(
+            Maps.filterKeys(
+                cluster, id -> !Kind.GRANT_TEMPLATE.is(id) || id.equals(template.getId())));
+    GrantTemplateExpander expander = new GrantTemplateExpander(objects, bindable);
+    GrantTemplateExpander.Expansion before = expander.observe();
+    objects.put(template.getId(), template);
+    GrantTemplateExpander.Expansion after = expander.apply(Map.of(), new HashMap<>());
+    TemplatePreview preview =
+        new TemplateChanges(before, after).preview(requireNonNull(objects.get(template.getId())));
+    Stream<TemplateStep> revoked =
+        new AccessComparison("", before.state(), after.state(), true)
+            .findings(false).stream()
+                .filter(finding -> finding.type() == FindingType.ACCESS_REVOKED && finding.blocks())
+                .flatMap(finding -> finding.rows().stream())
+                .map(
+                    row ->
+                        new TemplateStep(
+                            TemplateStep.Action.REVOKE,
+                            row.from(),
+                            "loses access to " + Names.describe(row.to())))
+                .distinct();
+    return new TemplatePreview(
+        preview.template(),
+        Stream.concat(preview.steps().stream(), revoked).toList(),
+        preview.ready(),
+        preview.held());
+  }
+
   private Report report(
       Report.@Nullable Sides sides,
       List<Reading> base,
@@ -197,20 +238,26 @@ public final class Assessment {
 
     Map<ObjectId, ObjectState> objects = new HashMap<>();
     boolean live = inventory != null && loadInventory(inventory, cluster, objects);
-    GrantTemplateExpander expander = new GrantTemplateExpander(objects);
-    ClusterState base =
+    GrantTemplateExpander expander = new GrantTemplateExpander(objects, role -> true);
+    GrantTemplateExpander.Expansion first =
         expander.apply(
             ClusterNamespaces.declaredIn(atBase, cluster),
             before.applyTo(objects, AppliedManifests.NONE));
-    ClusterState proposed =
+    GrantTemplateExpander.Expansion second =
         expander.apply(
             ClusterNamespaces.declaredIn(atProposed, cluster), after.applyTo(objects, before));
+    ClusterState base = first.state();
+    ClusterState proposed = second.state();
     notCovered.addAll(expander.notCovered());
     AccessComparison comparison = new AccessComparison(group.label(), base, proposed, live);
     findings.addAll(comparison.findings(!linting));
     notCovered.addAll(comparison.notCovered());
     if (linting) {
       findings.addAll(new LintChecks(group.label(), proposed).findings(kept != null));
+      findings.addAll(
+          ClaimPolicy.findings(group.label(), atProposed, proposed.all(Kind.GRANT_TEMPLATE)));
+    } else {
+      findings.addAll(new TemplateChanges(first, second).findings(group.label()));
     }
   }
 

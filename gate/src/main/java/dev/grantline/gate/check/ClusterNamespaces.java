@@ -11,6 +11,7 @@ import dev.grantline.schemas.Names;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.TemplateSpec;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -86,6 +87,10 @@ final class ClusterNamespaces {
 
   @Nullable ObjectState get(String name) {
     return known.get(name);
+  }
+
+  Collection<ObjectState> all() {
+    return known.values();
   }
 
   Set<String> names() {

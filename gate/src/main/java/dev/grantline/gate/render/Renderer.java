@@ -8,6 +8,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.grantline.gate.internal.ClaimPolicy;
 import dev.grantline.gate.tree.Programs;
 import dev.grantline.gate.tree.Tree;
 import dev.grantline.gate.tree.TreePaths;
@@ -199,6 +200,7 @@ public final class Renderer {
         || manifest.is(Kind.NAMESPACE)
         || kind.equals("Secret")
         || kind.equals("ConfigMap")
+        || ClaimPolicy.is(manifest)
         || Mentions.isOfArgoOrFlux(manifest)
         || Mentions.isOfAnotherDeployer(manifest);
   }

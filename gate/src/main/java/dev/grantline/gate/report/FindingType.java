@@ -20,7 +20,10 @@ public enum FindingType {
   FLAT_SPELLING("FlatSpelling", false),
   NOT_FOUND("NotFound", false),
   /** Is a finding only when it is made to block. */
-  NOT_COVERED("NotCovered", false);
+  NOT_COVERED("NotCovered", false),
+  TEMPLATE_HELD("TemplateHeld", true),
+  TEMPLATE_CHANGED("TemplateChanged", false),
+  CLAIM_POLICY_OUTDATED("ClaimPolicyOutdated", true);
 
   private final String text;
   private final boolean blocks;

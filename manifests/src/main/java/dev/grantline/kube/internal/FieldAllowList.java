@@ -7,6 +7,7 @@ import static dev.grantline.kube.internal.JsonProjection.listOf;
 import dev.grantline.kube.internal.JsonProjection.Fields;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.DropLimit;
 import java.util.Set;
 
 /**
@@ -92,7 +93,10 @@ public final class FieldAllowList {
       case PROFILE -> object.with("spec", spec.with("targetSelector", SELECTOR));
       case RELEASE -> object.with("spec", spec.with("uniqueName", SCALAR));
       case REGISTRY -> object.with("spec", spec.with("solarSecretRef", fields()));
-      case GRANT_TEMPLATE -> object.with("spec", TEMPLATE);
+      case GRANT_TEMPLATE ->
+          object
+              .with("metadata", METADATA.with("annotations", fields(DropLimit.ANNOTATION)))
+              .with("spec", TEMPLATE);
       case ROLE_BINDING ->
           object
               .with("roleRef", fields("kind", "name"))

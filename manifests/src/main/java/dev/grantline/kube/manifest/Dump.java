@@ -19,6 +19,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class Dump {
   private final Set<ApiFamily> families;
   private final Set<ApiFamily> skipped = EnumSet.noneOf(ApiFamily.class);
   private final Consumer<ObjectState> objects;
+  private boolean readsTenancy;
   private final Map<Fingerprint, Seen> seen = new HashMap<>();
 
   private Dump(
@@ -71,7 +73,8 @@ public final class Dump {
 
   /**
    * The same for files of any size, which are read one object at a time. Each object is handed over
-   * once. An error can come after some were, so they count only if this returns.
+   * once, GrantTemplates and namespaces too. An error can come after some were, so they count only
+   * if this returns.
    *
    * @return the other families whose grants the files had
    */
@@ -83,11 +86,18 @@ public final class Dump {
       Set<ApiFamily> families,
       Consumer<ObjectState> objects) {
     Dump dump = new Dump(namespace, normaliser, families, objects);
+    dump.readsTenancy = families.contains(ApiFamily.SOLAR);
     Manifests.stream(paths, stdin, dump::add);
     return dump.skipped;
   }
 
   private void add(Manifest manifest) {
+    Optional<Kind> tenancy =
+        Kind.TENANCY.stream().filter(each -> readsTenancy && manifest.is(each)).findAny();
+    if (tenancy.isPresent() && !manifest.name().isEmpty()) {
+      add(manifest, normaliser.normalise(tenancy.get(), manifest.object()));
+      return;
+    }
     Kind kind = Admission.kindOf(manifest, families).orElse(null);
     if (kind == null) {
       Admission.grantsFamily(manifest).ifPresent(skipped::add);
@@ -99,7 +109,11 @@ public final class Dump {
       }
       return;
     }
-    ObjectState object = normaliser.normalise(kind, Admission.placed(manifest, kind, namespace));
+    add(manifest, normaliser.normalise(kind, Admission.placed(manifest, kind, namespace)));
+  }
+
+  /** Several files often declare one namespace, each with its own labels. The first counts. */
+  private void add(Manifest manifest, ObjectState object) {
     long content = Fingerprint.of(Codec.OBJECT.encode(object)).high();
     Seen first =
         seen.putIfAbsent(
@@ -107,7 +121,7 @@ public final class Dump {
             new Seen(content, manifest.file(), manifest.line()));
     if (first == null) {
       objects.accept(object);
-    } else if (first.content() != content) {
+    } else if (first.content() != content && !Kind.NAMESPACE.is(object.getId())) {
       throw new Problem(
           "%s: %s is also at %s:%d, and differs. Keep one of them."
               .formatted(

@@ -3,11 +3,13 @@ package dev.grantline.rules.evaluator.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Maps;
 import dev.grantline.rules.Rule;
 import dev.grantline.rules.evaluator.Results;
 import dev.grantline.rules.evaluator.Table;
 import dev.grantline.rules.evaluator.Tables;
+import dev.grantline.rules.internal.HeldSelection;
 import dev.grantline.schemas.Events;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
@@ -21,6 +23,7 @@ import dev.grantline.schemas.avro.QueuedRecord;
 import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.ReferencePath;
 import dev.grantline.schemas.internal.UnreadableMark;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -145,10 +148,19 @@ public final class GrantJoin {
     ObjectState before = tables.objects().get(key);
     if (after == null) {
       tables.objects().delete(key);
+    } else if (before != null && Kind.GRANT_TEMPLATE.is(id)) {
+      tables.objects().put(key, HeldSelection.afterEdit(before, after, this::namespaces));
     } else {
       tables.objects().put(key, withoutIdleLabels(after));
     }
     return before;
+  }
+
+  private Iterator<ObjectState> namespaces() {
+    String prefix = Keys.ofKind(Kind.NAMESPACE.qualifiedName()) + Keys.of("");
+    return Iterators.transform(
+        PagedKeyIterator.of(tables.objects(), prefix, ""),
+        key -> requireNonNull(tables.objects().get(prefix + key)));
   }
 
   /** One verdict reads many bindings, and a megabyte of labels on each would fill the heap. */
@@ -156,7 +168,7 @@ public final class GrantJoin {
     ObjectId id = object.getId();
     if (object.getLabels().size() <= ORDINARY_LABELS
         || Kind.TARGET.is(id)
-        || Kind.NAMESPACE.is(id)) {
+        || id.getNamespace().isEmpty()) {
       return object;
     }
     return ObjectState.newBuilder(object)

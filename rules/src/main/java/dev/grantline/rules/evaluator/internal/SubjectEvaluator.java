@@ -93,7 +93,10 @@ final class SubjectEvaluator {
       if (owned == null) {
         return false;
       }
-      verdict = Tenancies.judge(tenancy, owned, view::object, references::isDiscarded);
+      Verdict previous =
+          new Verdict(
+              null, before.getDesired(), before.getTallies().stream().map(Tally::parse).toList());
+      verdict = Tenancies.judge(tenancy, owned, view::object, references::isDiscarded, previous);
     } else {
       verdict = judge(new Match(subject.object(), subject.target()), view);
     }
