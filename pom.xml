@@ -24,6 +24,7 @@
     <module>signin</module>
     <module>server</module>
     <module>mirror</module>
+    <module>notify</module>
     <module>gate</module>
     <module>scan</module>
     <module>local</module>

@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.grantline</groupId>
+      <artifactId>grantline-notify</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grantline</groupId>
       <artifactId>grantline-scan</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -5,6 +5,7 @@
 #   --write all      grantline-read, grantline-write-status, grantline-write-all
 #
 # For --api gateway add grantline-read-gateway. Without SolAr, that one is enough.
+# For --expire-grants add grantline-expire.
 # For GrantTemplates add grantline-read-tenants, and with --write all grantline-write-tenants.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -85,6 +86,16 @@ rules:
 - apiGroups: [solar.opendefense.cloud]
   resources: [referencegrants]
   verbs: [create, delete, patch]
+---
+# For --expire-grants. Whoever holds this can revoke any access, and can open none.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: grantline-expire
+rules:
+- apiGroups: [solar.opendefense.cloud]
+  resources: [referencegrants]
+  verbs: [delete]
 ---
 # For --api gateway, also in `grantline scan`. No Secret, Service or ConfigMap is read.
 apiVersion: rbac.authorization.k8s.io/v1

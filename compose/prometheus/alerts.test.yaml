@@ -103,3 +103,21 @@ tests:
     eval_time: 20m
     exp_samples:
     - {labels: '{cluster="lasting"}', value: 1}
+
+- name: expiry and delivery
+  interval: 1m
+  input_series:
+  - {series: 'grantline_expiring_grants_in_use{cluster="lent"}', values: 0x19 1}
+  - {series: 'grantline_expiring_grants_in_use{cluster="quiet"}', values: 0x20}
+  - {series: 'grantline_invalid_expiries{cluster="typo"}', values: 1x20}
+  - {series: 'grantline_notify_delay_seconds{job="stuck"}', values: 0+60x20}
+  - {series: 'grantline_notify_delay_seconds{job="slow"}', values: 30x20}
+  - {series: 'grantline_notify_refused_total{job="refusing"}', values: 0x10 1x10}
+  promql_expr_test:
+  - expr: count by (alertname, cluster, job) (ALERTS{alertstate="firing", alertname!="GrantlineAbsent"})
+    eval_time: 20m
+    exp_samples:
+    - {labels: '{alertname="GrantlineGrantExpiring", cluster="lent"}', value: 1}
+    - {labels: '{alertname="GrantlineExpiryInvalid", cluster="typo"}', value: 1}
+    - {labels: '{alertname="GrantlineNotifyFailing", job="stuck"}', value: 1}
+    - {labels: '{alertname="GrantlineNotifyFailing", job="refusing"}', value: 1}

@@ -2,6 +2,7 @@
 #   [run]               everything in one pod
 #   [topology, serve]   the centre of a fleet
 #   [bridge, sink]      one cluster of a fleet
+# Add notify to any of these, to deliver alerts.
 roles: [run]
 
 # This cluster's name in the log. It can never change.
@@ -16,6 +17,13 @@ apis: [solar]
 # none only records and alerts, status is safe beside SolAr's controllers, and all also creates and
 # deletes objects. The sink's RBAC follows.
 write: status
+
+# Deletes each grant once the time in its annotation grantline.dev/expires-at has passed.
+expireGrants: false
+
+# For notify: a Secret whose key `url` has the receiver. Its other keys are files in
+# /etc/grantline/receiver, for flags such as --token-file in notify.args.
+receiverSecret: ""
 
 tenants:
   # Grants the rights that GrantTemplates take. Their CRD is applied apart from the chart.
@@ -67,6 +75,9 @@ bridge:
 sink:
   replicas: 1
   resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 1Gi}}
+notify:
+  replicas: 1
+  resources: {requests: {cpu: 50m, memory: 384Mi}, limits: {memory: 384Mi}}
 
 # Default: the cluster's own.
 storageClass: ""

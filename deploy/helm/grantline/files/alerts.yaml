@@ -96,3 +96,27 @@ groups:
     annotations:
       summary: An edit of a GrantTemplate in {{ $labels.cluster }} is being held back.
       runbook_url: docs/runbook.md#grantlinetemplateheld
+  - alert: GrantlineGrantExpiring
+    expr: max by (cluster) (grantline_expiring_grants_in_use) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: A grant that is in use in {{ $labels.cluster }} expires within a day.
+      runbook_url: docs/runbook.md#grantlinegrantexpiring
+  - alert: GrantlineExpiryInvalid
+    expr: max by (cluster) (grantline_invalid_expiries) > 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: A grant in {{ $labels.cluster }} is meant to expire, and never will.
+      runbook_url: docs/runbook.md#grantlineexpiryinvalid
+# From notify.
+- name: grantline-notify
+  rules:
+  - alert: GrantlineNotifyFailing
+    expr: |
+      max by (job) (grantline_notify_delay_seconds) > 600
+      or sum by (job) (increase(grantline_notify_refused_total[1h])) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: Openings and revocations are not reaching their receiver.
+      runbook_url: docs/runbook.md#grantlinenotifyfailing

@@ -16,7 +16,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- $apis := $v.apis | default (list "solar") }}
 {{- $solar := has "solar" $apis }}
 {{- range $role := $v.roles }}
-{{- $own := get $v $role }}
+{{- $own := get $v $role | default dict }}
 {{- $watches := has $role (list "run" "bridge" "sink") }}
 {{- $writes := and $solar (has $role (list "run" "sink")) }}
 {{- $serves := has $role (list "run" "serve") }}
@@ -29,6 +29,8 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- $listens := or $serves (and (eq $role "bridge") (not (has "serve" $v.roles))) }}
 {{- $webhook := and $listens $v.http.auditTokensSecret }}
 {{- $tls := and (or $serves $webhook) $v.http.tlsSecret }}
+{{- $expires := and $writes $v.expireGrants }}
+{{- $receiver := and (eq $role "notify") $v.receiverSecret }}
 {{- $generates := and $writes (eq $v.write "all") }}
 - role: {{ $role }}
   name: {{ include "grantline.name" $ }}-{{ $role }}
@@ -70,6 +72,13 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   - {{ print "--bind-role=" . | quote }}
   {{- end }}
   {{- end }}
+  {{- if $expires }}
+  - --expire-grants
+  {{- end }}
+  {{- if $receiver }}
+  - --url-file=/etc/grantline/receiver/url
+  - {{ print "--name=" $.Release.Namespace "." $.Release.Name | quote }}
+  {{- end }}
   {{- if $serves }}
   - --auth={{ $v.http.auth }}
   {{- end }}
@@ -85,7 +94,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   {{- end }}
   {{- /* Each is mounted at /etc/grantline/KEY. */}}
   secrets:
-    {{- range $key, $secret := dict "kafka" $kafkaSecret "clusters" $kubeconfig "tls" $tls "audit-tokens" $webhook }}
+    {{- range $key, $secret := dict "kafka" $kafkaSecret "clusters" $kubeconfig "tls" $tls "audit-tokens" $webhook "receiver" $receiver }}
     {{- with $secret }}
     {{ $key }}: {{ quote . }}
     {{- end }}
@@ -98,6 +107,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
         "read-gateway" (and (has $role (list "run" "bridge")) (has "gateway" $apis))
         "write-status" (and $writes $leads)
         "write-all" $generates
+        "expire" $expires
         "read-tenants" (and $watches $v.tenants.enabled)
         "write-tenants" (and $generates $v.tenants.enabled)
         "read-rolebindings" (and $watches $v.tenants.bindRoles)
@@ -114,13 +124,13 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- define "grantline.check" }}
 {{- $v := .Values }}
 {{- $single := has "run" $v.roles }}
-{{- if and $single (gt (len $v.roles) 1) }}
-{{- fail "run is all the other roles in one pod. List either it or them in roles." }}
+{{- if and $single (without $v.roles "run" "notify") }}
+{{- fail "run is bridge, topology, sink and serve in one pod. List either it or them in roles." }}
 {{- end }}
 {{- if gt (int $v.run.replicas) 1 }}
 {{- fail "run is one pod. For replicas, use --set 'roles={topology,serve,bridge,sink}'." }}
 {{- end }}
-{{- if and (not $v.kafka.servers) (or (not $single) $v.kafka.secret $v.run.kafkaSecret) }}
+{{- if and (not $v.kafka.servers) (or (without $v.roles "run") $v.kafka.secret $v.run.kafkaSecret) }}
 {{- fail "Name the brokers with --set kafka.servers=HOST:PORT. Only run has one of its own, which takes no Secret." }}
 {{- end }}
 {{- if and $single (not $v.kafka.servers) (not $v.run.storage) }}
@@ -131,6 +141,12 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 {{- if and $v.apis (not (has "solar" $v.apis)) (or (has "sink" $v.roles) (gt (int $v.bridge.replicas) 1)) }}
 {{- fail "Nothing of Gateway API is written, not even a Lease. Leave sink out of roles, and set bridge.replicas=1." }}
+{{- end }}
+{{- if and (has "notify" $v.roles) (not $v.receiverSecret) }}
+{{- fail "notify needs a receiver. Put its URL in a Secret under the key url, and set receiverSecret." }}
+{{- end }}
+{{- if and $v.expireGrants (eq $v.write "none") }}
+{{- fail "expireGrants deletes grants, and write=none forbids that." }}
 {{- end }}
 {{- if and $v.tenants.bindRoles (not $v.tenants.enabled) }}
 {{- fail "tenants.bindRoles is for GrantTemplates. Set tenants.enabled=true too." }}

@@ -32,9 +32,10 @@ metadata:
 spec:
   groups:
   {{- $wanted := dict
-        "grantline-fleet" (without .Values.roles "bridge" "sink")
+        "grantline-fleet" (without .Values.roles "bridge" "sink" "notify")
         "grantline-topics" .Values.roles
-        "grantline-clusters" (without .Values.roles "topology" "serve") }}
+        "grantline-clusters" (without .Values.roles "topology" "serve" "notify")
+        "grantline-notify" (has "notify" .Values.roles) }}
   {{- range (.Files.Get "files/alerts.yaml" | fromYaml).groups }}
   {{- if get $wanted .name }}
   {{- range .rules }}

@@ -1,5 +1,5 @@
 {{- range include "grantline.roles" . | fromYamlArray }}
-{{- $own := get $.Values .role }}
+{{- $own := get $.Values .role | default dict }}
 ---
 apiVersion: apps/v1
 kind: {{ if $own.storage }}StatefulSet{{ else }}Deployment{{ end }}

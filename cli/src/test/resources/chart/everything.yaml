@@ -1,4 +1,7 @@
-roles: [topology, serve, bridge, sink]
+roles: [topology, serve, bridge, sink, notify]
+receiverSecret: chat
+expireGrants: true
+notify: {args: [--format=slack, --token-file=/etc/grantline/receiver/token]}
 cluster: hub
 write: all
 tenants: {enabled: true, bindRoles: [solar-tenant, "system:viewer"]}

@@ -9,6 +9,7 @@ import dev.grantline.cli.internal.admin.CompletionCommand;
 import dev.grantline.cli.internal.admin.IngestCommand;
 import dev.grantline.cli.internal.admin.PlanCommand;
 import dev.grantline.cli.internal.admin.RestoreCommand;
+import dev.grantline.cli.internal.admin.RevokeCommand;
 import dev.grantline.cli.internal.admin.StatusCommand;
 import dev.grantline.cli.internal.admin.TopicsCommand;
 import dev.grantline.cli.internal.admin.UninstallCommand;
@@ -20,6 +21,7 @@ import dev.grantline.cli.internal.gate.GateCommand;
 import dev.grantline.cli.internal.gate.LintCommand;
 import dev.grantline.cli.internal.gate.MigrateCommand;
 import dev.grantline.cli.internal.roles.BrokerCommand;
+import dev.grantline.cli.internal.roles.NotifyCommand;
 import dev.grantline.cli.internal.roles.RoleCommands;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
@@ -62,10 +64,12 @@ public final class Grantline {
           RoleCommands.TopologyOnly.class,
           RoleCommands.SinkOnly.class,
           RoleCommands.Serve.class,
+          NotifyCommand.class,
           BrokerCommand.class,
           IngestCommand.class,
           RestoreCommand.class,
           PlanCommand.class,
+          RevokeCommand.class,
           StatusCommand.class,
           AuditCommand.class,
           GateCommand.class,

@@ -104,6 +104,8 @@ class ChartIT {
           bridge   | write=all,tenants.enabled=true | read read-tenants | lead
           sink     | write=all               | read write-status write-all | lead
           sink     | tenants.enabled=true    | read read-tenants write-status | lead
+          sink     | expireGrants=true       | read write-status expire | lead
+          notify   | receiverSecret=chat     | ''                | ''
           topology | write=all               | ''                | ''
           serve    | write=all               | ''                | ''
           serve    | http.auth=kubernetes    | review           | ''
@@ -162,6 +164,7 @@ class ChartIT {
           cluster=                                          | --set cluster=NAME
           roles={run,sink}                                  | either it or them
           roles={bridge}                                    | kafka.servers=HOST:PORT
+          roles={notify},kafka.servers=k:1                  | set receiverSecret
           run.replicas=2                                    | run is one pod
           run.storage=                                      | would lose the log
           tenants.bindRoles={view}                          | tenants.enabled=true

@@ -56,7 +56,8 @@ class ReferenceTest {
     assertThat(page.names("Topics", 0))
         .containsExactlyInAnyOrderElementsOf(
             Stream.concat(
-                    Stream.of(Topic.values()).map(kafka::name), Stream.of(kafka.mirrorTopic()))
+                    Stream.of(Topic.values()).map(kafka::name),
+                    Stream.of(kafka.mirrorTopic(), kafka.openingsTopic()))
                 .toList());
   }
 

@@ -32,6 +32,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A client that sends JSON requests to one Kubernetes API server. fabric8 supplies TLS, proxies and
@@ -92,6 +93,21 @@ public final class Api implements AutoCloseable {
 
   public static String path(ObjectId id) {
     return path(Kind.of(id).orElseThrow(), id.getNamespace()) + "/" + segment(id.getName());
+  }
+
+  /** The path that lists one object. Grantline's roles may list, but not get. */
+  public static String listOfOne(ObjectId id) {
+    String name = id.getName().replaceAll("[\\\\,=]", "\\\\$0");
+    return path(Kind.of(id).orElseThrow(), id.getNamespace())
+        + "?fieldSelector="
+        + URLEncoder.encode("metadata.name=" + name, UTF_8);
+  }
+
+  /** The body of a DELETE that succeeds only on the version that was read. */
+  public static JsonNode preconditions(String uid, String resourceVersion) {
+    ObjectNode options = JSON.createObjectNode();
+    options.putObject("preconditions").put("uid", uid).put("resourceVersion", resourceVersion);
+    return options;
   }
 
   public static String segment(String text) {

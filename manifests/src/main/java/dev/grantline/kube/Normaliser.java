@@ -17,6 +17,7 @@ import dev.grantline.schemas.avro.RegistrySpec;
 import dev.grantline.schemas.avro.ReleaseSpec;
 import dev.grantline.schemas.avro.RoleBindingSpec;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.Expiry;
 import dev.grantline.schemas.internal.ToEntries;
 import dev.grantline.schemas.internal.UnreadableMark;
 import java.time.DateTimeException;
@@ -127,7 +128,12 @@ public record Normaliser(Set<String> grantAnnotations) {
 
   private GrantSpec grant(ApiFamily family, JsonNode metadata, JsonNode spec) {
     SortedMap<String, String> annotations = texts(metadata.path("annotations"));
+    String expiry = annotations.get(Expiry.ANNOTATION);
     annotations.keySet().retainAll(grantAnnotations);
+    if (expiry != null && family == ApiFamily.SOLAR) {
+      annotations.put(
+          Expiry.ANNOTATION, Expiry.parse(expiry).isPresent() ? expiry : Expiry.NOT_A_TIME);
+    }
     return new GrantSpec(
         items(spec.path("from"))
             .map(

@@ -64,12 +64,10 @@ final class ClusterWriter implements Reconciler.WriteSteps {
     } else if (write instanceof ApiWrite.Generate generate) {
       generate(generate.desired(), generate.present());
     } else if (write instanceof ApiWrite.Delete delete) {
-      ObjectNode options = JsonNodeFactory.instance.objectNode();
-      options
-          .putObject("preconditions")
-          .put("uid", delete.object().getUid())
-          .put("resourceVersion", delete.object().getResourceVersion());
-      send("DELETE", Api.path(write.id()), options);
+      send(
+          "DELETE",
+          Api.path(write.id()),
+          Api.preconditions(delete.object().getUid(), delete.object().getResourceVersion()));
     }
   }
 

@@ -136,7 +136,7 @@ final class ConsistentReads {
       // A list of all namespaces or templates could be long, so only the one object is listed.
       ListedObjects listing =
           Kind.TENANCY.contains(kind)
-              ? atPath(kind, StoredConditions.listOfOne(id)).orElseThrow()
+              ? atPath(kind, Api.listOfOne(id)).orElseThrow()
               : list(kind, id.getNamespace());
       return listing.object(id.getName());
     }

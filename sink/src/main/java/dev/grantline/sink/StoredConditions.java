@@ -1,13 +1,10 @@
 package dev.grantline.sink;
 
 import static dev.grantline.kube.Normaliser.text;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grantline.kube.Api;
 import dev.grantline.kube.internal.JsonProjection;
-import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,16 +28,9 @@ record StoredConditions(List<JsonNode> verbatim) {
 
   static StoredConditions read(Api api, ObjectId id) throws InterruptedException {
     List<JsonNode> all = new ArrayList<>();
-    api.list(listOfOne(id), OBJECT, object -> object.at("/status/conditions").forEach(all::add));
+    api.list(
+        Api.listOfOne(id), OBJECT, object -> object.at("/status/conditions").forEach(all::add));
     return new StoredConditions(all);
-  }
-
-  /** The path that lists one object. Grantline's roles may list, but not get. */
-  static String listOfOne(ObjectId id) {
-    String name = id.getName().replaceAll("[\\\\,=]", "\\\\$0");
-    return Api.path(Kind.of(id).orElseThrow(), id.getNamespace())
-        + "?fieldSelector="
-        + URLEncoder.encode("metadata.name=" + name, UTF_8);
   }
 
   /** Each of some conditions replaces the first of its type, or is added. */

@@ -5,6 +5,7 @@ import dev.grantline.schemas.internal.SliceLimits;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.AlertType;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -63,11 +64,16 @@ public final class AccessTopology {
         topics,
         config,
         meters,
-        new RunningTasks(LostTopicRepair.NOTHING_IS_LOST, SliceLimits.STEPS));
+        new RunningTasks(LostTopicRepair.NOTHING_IS_LOST, SliceLimits.STEPS),
+        Set.of(AlertType.values()));
   }
 
   static Topology build(
-      Topics topics, Properties config, MeterRegistry meters, RunningTasks tasks) {
+      Topics topics,
+      Properties config,
+      MeterRegistry meters,
+      RunningTasks tasks,
+      Set<AlertType> alerts) {
     StreamsBuilder builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(config)));
     // Only a transaction's last position in the log matters. Every other store is uncached.
     builder.addStateStore(bytesStore(TaskStores.CURSORS).withCachingEnabled());
@@ -110,9 +116,9 @@ public final class AccessTopology {
             changes.filterNot(
                 (key, input) -> input instanceof JoinInput.GrantRow, Named.as("other-changes")),
             Named.as("all-changes"))
-        .process(() -> new JoinProcessor(tasks), Named.as("join"))
+        .process(() -> new JoinProcessor(tasks, topics.kafka(), alerts), Named.as("join"))
         .to(
-            (key, output, context) -> topics.name(output.topic()),
+            (key, output, context) -> output.topic(),
             Produced.with(Serdes.String(), OutputRecord.SERDE)
                 .withName("results")
                 .withStreamPartitioner(byCluster(topics)));

@@ -11,7 +11,10 @@ import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.TrailRecord;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
+import dev.grantline.schemas.kafka.internal.AlertType;
+import java.util.Set;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -23,10 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class JoinProcessor implements Processor<String, JoinInput, String, OutputRecord> {
   private final RunningTasks tasks;
+  private final Kafka kafka;
+  private final Set<AlertType> sent;
   private ProcessorContext<String, OutputRecord> context;
 
-  JoinProcessor(RunningTasks tasks) {
+  /** Only the alerts that are {@code sent} have a topic. */
+  JoinProcessor(RunningTasks tasks, Kafka kafka, Set<AlertType> sent) {
     this.tasks = tasks;
+    this.kafka = kafka;
+    this.sent = sent;
   }
 
   @Initializer
@@ -62,7 +70,7 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
     @Override
     public void desired(String key, @Nullable Desired desired) {
       forward(
-          Topic.DESIRED,
+          kafka.name(Topic.DESIRED),
           key,
           desired == null ? null : Codec.DESIRED.encode(desired),
           new RecordHeaders());
@@ -74,15 +82,13 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
         return;
       }
       String cluster = record.getCluster();
-      forward(Topic.ACCESS, Keys.of(cluster), Codec.TRAIL.encode(record), new RecordHeaders());
+      forward(
+          kafka.name(Topic.ACCESS),
+          Keys.of(cluster),
+          Codec.TRAIL.encode(record),
+          new RecordHeaders());
       if (alerts && record.getBody() instanceof Revocation revocation) {
-        RecordHeaders headers = new RecordHeaders();
-        headers.add("content-type", RevocationCloudEvent.CONTENT_TYPE.getBytes(UTF_8));
-        forward(
-            Topic.REVOCATIONS,
-            Keys.of(cluster),
-            RevocationCloudEvent.encode(record, revocation),
-            headers);
+        alert(AlertType.REVOCATION, record);
         // The sink turns this one into Kubernetes Events.
         if (ApiFamily.covering(revocation.getCause().getObject().getGroup())
             .has(ApiFamily.Trait.WRITTEN)) {
@@ -93,7 +99,24 @@ final class JoinProcessor implements Processor<String, JoinInput, String, Output
       }
     }
 
-    private void forward(Topic topic, String key, byte @Nullable [] value, RecordHeaders headers) {
+    @Override
+    public void opening(TrailRecord record) {
+      alert(AlertType.OPENING, record);
+    }
+
+    private void alert(AlertType type, TrailRecord record) {
+      if (sent.contains(type)) {
+        RecordHeaders headers = new RecordHeaders();
+        headers.add("content-type", AlertCloudEvent.CONTENT_TYPE.getBytes(UTF_8));
+        forward(
+            type.topic(kafka),
+            Keys.of(record.getCluster()),
+            AlertCloudEvent.encode(type, record),
+            headers);
+      }
+    }
+
+    private void forward(String topic, String key, byte @Nullable [] value, RecordHeaders headers) {
       task.budget().count(key, value);
       context.forward(
           new Record<>(

@@ -8,16 +8,20 @@ import dev.grantline.schemas.kafka.Retention;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicSetup;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.AlertType;
+import dev.grantline.schemas.kafka.internal.OpeningsTopic;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -41,11 +45,15 @@ public final class TopologyRole implements AutoCloseable {
   public TopologyRole(Topics topics, Path directory, String instance, MeterRegistry meters) {
     TopicSetup.requireCompacted(topics.kafka(), AccessTopology.changelogs(topics.kafka()));
     Properties config = config(topics, directory, instance);
+    Set<AlertType> alerts =
+        OpeningsTopic.isUsable(topics, AclOperation.WRITE)
+            ? Set.of(AlertType.values())
+            : Set.of(AlertType.REVOCATION);
     tasks = new RunningTasks(new KafkaTopicInspector(topics), SliceLimits.STEPS);
     try {
       streams =
           new KafkaStreams(
-              AccessTopology.build(topics, config, meters, tasks),
+              AccessTopology.build(topics, config, meters, tasks, alerts),
               config,
               new StreamsClientSupplier(topics, tasks));
     } catch (KafkaException e) {

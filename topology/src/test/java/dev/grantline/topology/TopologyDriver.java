@@ -4,6 +4,7 @@ import dev.grantline.rules.fixtures.ChainedLog;
 import dev.grantline.schemas.kafka.Kafka;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.AlertType;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -38,7 +40,9 @@ final class TopologyDriver implements AutoCloseable {
   TopologyDriver(Path directory, int stepsPerSlice) {
     tasks = new RunningTasks(LostTopicRepair.NOTHING_IS_LOST, stepsPerSlice);
     Properties config = TopologyRole.config(TOPICS, directory, "test");
-    topology = AccessTopology.build(TOPICS, config, new SimpleMeterRegistry(), tasks);
+    topology =
+        AccessTopology.build(
+            TOPICS, config, new SimpleMeterRegistry(), tasks, Set.of(AlertType.values()));
     driver = new TopologyTestDriver(topology, config);
   }
 

@@ -27,6 +27,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.SnapshotEnded;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.Expiry;
 import dev.grantline.schemas.internal.LargeObjectParts;
 import dev.grantline.schemas.kafka.Checkpoints;
 import dev.grantline.schemas.kafka.internal.Heartbeat;
@@ -269,7 +270,7 @@ final class LogIndexer {
         grant.getFrom().forEach(from -> noteNamespace(event.getCluster(), from.getNamespace()));
       }
       sql.update(
-          "INSERT INTO version (event, cluster, kind, ns, name, whole, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO version (event, cluster, kind, ns, name, whole, expires, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
           row,
           event.getCluster(),
           Keys.kindPart(id),
@@ -278,6 +279,7 @@ final class LogIndexer {
           parts.isEmpty()
               ? null
               : Codec.EVENT.encode(Event.newBuilder(event).setBody(new ObjectSeen(object)).build()),
+          Expiry.of(object).map(Instant::toEpochMilli).orElse(null),
           at.millis(),
           at.sequence());
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param sinceNotBefore null if its start was watched. Otherwise it began after this, and no later
  *     than {@code since}
  * @param untilNotBefore the same for its end
+ * @param expires for a permission whose grants all expire, when the last of them does
  */
 public record Access(
     String cluster,
@@ -24,7 +25,22 @@ public record Access(
     List<String> grants,
     List<String> templates,
     @Nullable Instant sinceNotBefore,
-    @Nullable Instant untilNotBefore) {
+    @Nullable Instant untilNotBefore,
+    @Nullable Instant expires) {
+  /** One that does not expire. */
+  public Access(
+      String cluster,
+      End from,
+      End to,
+      Instant since,
+      @Nullable Instant until,
+      List<String> grants,
+      List<String> templates,
+      @Nullable Instant sinceNotBefore,
+      @Nullable Instant untilNotBefore) {
+    this(cluster, from, to, since, until, grants, templates, sinceNotBefore, untilNotBefore, null);
+  }
+
   /** One whose start and end were both watched. */
   public Access(
       String cluster,
@@ -35,5 +51,10 @@ public record Access(
       List<String> grants,
       List<String> templates) {
     this(cluster, from, to, since, until, grants, templates, null, null);
+  }
+
+  Access expiringAt(@Nullable Instant time) {
+    return new Access(
+        cluster, from, to, since, until, grants, templates, sinceNotBefore, untilNotBefore, time);
   }
 }

@@ -3,6 +3,7 @@ package dev.grantline.audit.query;
 import static java.util.Comparator.comparing;
 
 import dev.grantline.audit.actors.Attribution;
+import dev.grantline.audit.internal.GrantOwners;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.GrantSpan;
@@ -114,7 +115,7 @@ public final class Decisions {
     Attribution by = queries.actors().behind(cluster, cause, change.at);
     return new Decision(
         change.at.time(),
-        HistoryItem.describe(queries.sight().shown(cluster, cause)),
+        queries.describe(cluster, cause, change.at),
         by.actor(),
         by.hint(),
         queries.ranges().notBefore(cluster, change.at));

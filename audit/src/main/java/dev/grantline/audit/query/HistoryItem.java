@@ -110,7 +110,7 @@ public record HistoryItem(
         denied ? null : span.began(),
         denied ? null : span.ended(),
         grants,
-        describe(cause),
+        queries.describe(cluster, cause, at),
         cause.getTemplate(),
         at.sequence(),
         row.has("revocation") ? row.text("revocation") : null,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.SetMultimap;
+import dev.grantline.audit.internal.GrantOwners;
 import dev.grantline.audit.model.State;
 import dev.grantline.kube.manifest.GrantManifest;
 import dev.grantline.rules.Permissions;

@@ -78,7 +78,7 @@ public record PermissionChangeItem(
         row.text("grant_name"),
         permission.from(),
         permission.to(),
-        HistoryItem.describe(cause),
+        queries.describe(cluster, cause, at),
         cause.getTemplate(),
         at.sequence(),
         by.actor(),

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.actors.Actors;
 import dev.grantline.audit.model.ClusterLog;
+import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.Span;
 import dev.grantline.audit.model.Sql;
 import dev.grantline.audit.model.State;
@@ -13,6 +14,7 @@ import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,6 +38,7 @@ public final class Queries {
   private final SnapshotRanges ranges;
   private final CoveringGrants covers;
   private final Actors actors;
+  private final GrantExpiries expiries;
 
   public Queries(Sql sql) {
     this(sql, Sight.EVERYTHING);
@@ -46,6 +49,7 @@ public final class Queries {
     this.sql = sql;
     this.ranges = new SnapshotRanges(sql);
     this.covers = new CoveringGrants(sql, ranges);
+    this.expiries = new GrantExpiries(sql);
     this.actors = new Actors(sql, sight::sees);
   }
 
@@ -90,7 +94,13 @@ public final class Queries {
                 key ->
                     covers.spans(key).stream()
                         .filter(span -> ranges.mayTouch(key.cluster(), span, window))
-                        .map(span -> item(key.cluster(), key.from(), key.to(), span, window)))
+                        .map(
+                            span ->
+                                withExpiry(
+                                    item(key.cluster(), key.from(), key.to(), span, window),
+                                    key,
+                                    span,
+                                    window)))
             .filter(
                 permission -> filter.admitsGrants(permission.to().namespace(), permission.grants()))
             .sorted(OLDEST_FIRST)
@@ -300,6 +310,18 @@ public final class Queries {
   /** A plus keeps SQLite off the index by time, where the indexes by namespace do better. */
   static String ordering(String time, Filter filter) {
     return filter.namespace() == null ? time : "+" + time;
+  }
+
+  /** A cause in words, as far as the caller may know it. */
+  String describe(String cluster, Cause cause, Position at) {
+    return HistoryItem.describe(sight.shown(cluster, cause))
+        + expiries.behind(cluster, cause, at).map(time -> " (expired at " + time + ")").orElse("");
+  }
+
+  private Access withExpiry(Access permission, PermissionKey key, Span span, Window window) {
+    return expiries.areIn(key.cluster()) && span.contains(window.end())
+        ? permission.expiringAt(expiries.of(key, covers.at(key, window.end()), window.end()))
+        : permission;
   }
 
   private Access item(String cluster, End from, End to, Span span, Window window) {

@@ -80,7 +80,7 @@ public record RevocationItem(
         record.getCluster(),
         record.getTime(),
         End.of(revocation.getCause().getObject()),
-        HistoryItem.describe(queries.sight().shown(record.getCluster(), revocation.getCause())),
+        queries.describe(record.getCluster(), revocation.getCause(), at),
         by.actor(),
         by.hint(),
         ended.list(queries.sql(), count, "", row -> row.number("count")).get(0),

@@ -1,37 +1,27 @@
 package dev.grantline.audit.query;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.actors.Actor;
 import dev.grantline.audit.actors.Attribution;
+import dev.grantline.audit.internal.WorkloadEffects;
 import dev.grantline.audit.model.Position;
 import dev.grantline.audit.model.State;
 import dev.grantline.audit.query.CoveringGrants.PermissionKey;
 import dev.grantline.rules.Link;
-import dev.grantline.rules.Match;
 import dev.grantline.rules.Permissions;
 import dev.grantline.schemas.Codec;
-import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.Kind;
-import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.avro.Cause;
-import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.TrailRecord;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,9 +87,6 @@ public record RevocationReport(
   /** What SolAr does to one Target as a result. */
   public record Workload(End target, String effect) {}
 
-  private static final String STALLS =
-      "Running workloads stay as last rendered, and get no new rollouts: ";
-
   public static Answer<RevocationReport> of(String id, Instant now, Queries queries) {
     TrailRecord record =
         RevocationItem.where(Filter.NONE, queries)
@@ -148,7 +135,7 @@ public record RevocationReport(
             cluster,
             record.getTime(),
             End.of(grant.getId()),
-            HistoryItem.describe(cause),
+            queries.describe(cluster, cause, at),
             by.actor(),
             by.hint(),
             lost.stream().filter(one -> sight.seesEither(cluster, one.from(), one.to())).toList(),
@@ -181,69 +168,11 @@ public record RevocationReport(
   }
 
   private static List<Workload> workloads(List<HistoryItem> affected, State before, State after) {
-    Set<ObjectId> referrers = affected.stream().map(item -> item.from().id()).collect(toSet());
-    Set<Match> matches =
-        affected.stream()
-            .filter(item -> Kind.PROFILE.is(item.from().id()))
-            .map(item -> new Match(item.from().id(), item.to().id()))
-            .collect(toSet());
-    Map<ObjectId, String> effects = new HashMap<>();
-    Map<ObjectId, List<ObjectId>> lostReleases = new HashMap<>();
-    Set<ObjectId> lostBindings = new HashSet<>();
-    referrers.stream()
-        .filter(Kind.TARGET::is)
-        .forEach(target -> effects.put(target, STALLS + "it lost its Registry."));
-    referrers.stream()
-        .map(ObjectId::getNamespace)
-        .distinct()
-        .sorted()
-        .flatMap(namespace -> before.all(Kind.RELEASE_BINDING, namespace).stream())
-        .filter(binding -> Link.of(binding, Kind.TARGET).isPermitted(before))
-        .forEach(
-            binding -> {
-              ObjectId target = Link.of(binding, Kind.TARGET).to();
-              ObjectId release = Link.of(binding, Kind.RELEASE).to();
-              if (referrers.contains(binding.getId())
-                  || Match.of(binding).filter(matches::contains).isPresent()) {
-                lostBindings.add(binding.getId());
-                lostReleases.computeIfAbsent(target, none -> new ArrayList<>()).add(release);
-              } else if (referrers.contains(release)) {
-                effects.putIfAbsent(
-                    target, STALLS + Names.describe(release) + " lost its ComponentVersion.");
-              }
-            });
-    lostReleases.forEach(
-        (target, releases) -> {
-          Set<ObjectId> stillBound =
-              after.referrers(target).stream()
-                  .filter(
-                      binding ->
-                          Kind.RELEASE_BINDING.is(binding.getId())
-                              && !lostBindings.contains(binding.getId())
-                              && Link.of(binding, Kind.TARGET).isPermitted(after))
-                  .map(binding -> Link.of(binding, Kind.RELEASE).to())
-                  .collect(toSet());
-          effects.putIfAbsent(target, effectOfLosing(releases, stillBound));
-        });
-    return effects.entrySet().stream()
-        .filter(effect -> before.object(effect.getKey()) != null)
-        .sorted(comparing(effect -> Keys.of(effect.getKey())))
-        .map(effect -> new Workload(End.of(effect.getKey()), effect.getValue()))
-        .toList();
-  }
-
-  private static String effectOfLosing(List<ObjectId> releases, Set<ObjectId> stillBound) {
-    if (stillBound.isEmpty()) {
-      return STALLS + "it lost its last binding.";
-    }
-    String removed =
-        releases.stream()
-            .filter(release -> !stillBound.contains(release))
-            .map(Names::describe)
-            .distinct()
-            .collect(joining(", "));
-    return removed.isEmpty()
-        ? "Nothing changes: other bindings still bind the same Releases."
-        : "It is rendered again, which removes the workloads of " + removed + ".";
+    return new WorkloadEffects(
+            before,
+            namespace -> before.all(Kind.RELEASE_BINDING, namespace),
+            after,
+            after::referrers)
+        .of(affected.stream().map(item -> Link.between(item.from().id(), item.to().id())).toList());
   }
 }

@@ -84,6 +84,18 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
           column("since not before", Access::sinceNotBefore),
           column("until not before", Access::untilNotBefore));
 
+  static final Columns<Access> PERMISSIONS =
+      of(
+          column("cluster", Access::cluster),
+          column("from", Access::from),
+          column("to", Access::to),
+          column("since", item -> new Range(item.since(), item.sinceNotBefore())),
+          column("until", item -> new Range(item.until(), item.untilNotBefore())),
+          column("grants", Access::grants),
+          column("expires", Access::expires),
+          column("since not before", Access::sinceNotBefore),
+          column("until not before", Access::untilNotBefore));
+
   public static final Columns<HistoryItem> HISTORY =
       of(
           column("time", item -> new Range(item.time(), item.notBefore())),

@@ -62,7 +62,7 @@ public record Question<T>(
                   queries.permissions(terms.filter(), window),
                   item -> item.since().toEpochMilli(),
                   Access::cluster),
-          Columns.ACCESS);
+          Columns.PERMISSIONS);
 
   public static final Question<HistoryItem> HISTORY =
       new Question<>(

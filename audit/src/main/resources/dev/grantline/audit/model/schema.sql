@@ -22,10 +22,11 @@ CREATE TABLE IF NOT EXISTS part (id INTEGER PRIMARY KEY, cluster, object);
 
 -- For an object that was logged in parts, "whole" is its event with all of the object in it.
 CREATE TABLE IF NOT EXISTS version (
-  event INTEGER PRIMARY KEY, cluster, kind, ns, name, whole,
+  event INTEGER PRIMARY KEY, cluster, kind, ns, name, whole, expires,
   since, since_seq, until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS open_version ON version (cluster, kind, ns, name)
   WHERE until = 9223372036854775807;
+CREATE INDEX IF NOT EXISTS expiring_version ON version (cluster, ns, name) WHERE expires NOT NULL;
 -- What each version refers to by name, where that could be in another namespace.
 CREATE TABLE IF NOT EXISTS link (
   event INTEGER, nth INTEGER, cluster, to_kind, to_ns, to_name, crosses, PRIMARY KEY (event, nth)) WITHOUT ROWID;

@@ -33,7 +33,7 @@ public final class Installation implements AutoCloseable {
 
   private static final String JAVA_OPTS = "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=1";
   private static final Set<String> SERVERS =
-      Set.of("run", "bridge", "topology", "sink", "serve", "broker", "demo");
+      Set.of("run", "bridge", "topology", "sink", "serve", "notify", "broker", "demo");
 
   private final String prefix = "test-" + UUID.randomUUID();
   private final TempDirectory scratch = new TempDirectory();

@@ -18,6 +18,7 @@ import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Reference;
 import dev.grantline.schemas.avro.Spelling;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.Expiry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,9 @@ final class SpecValidator {
       found.checkEntries("from", FROM_KEYS);
       found.checkEntries(
           "to", found.family.has(ApiFamily.Trait.NAMED_GRANTS) ? NAMED_TO_KEYS : TO_KEYS);
+      if (Expiry.isInvalid(object)) {
+        found.flaws.add(new Flaw("/metadata/annotations", Expiry.ADVICE));
+      }
     } else if (kind == Kind.PROFILE) {
       Selectors.flaw(Matches.selector(object))
           .map(

@@ -51,6 +51,7 @@ public record Acl(
     changelogs.forEach(
         changelog -> topology.may(TOPIC, LITERAL, changelog, READ, WRITE, DESCRIBE_CONFIGS));
     topology
+        .may(TOPIC, LITERAL, kafka.openingsTopic(), WRITE, DESCRIBE_CONFIGS)
         .reads(Topic.ACCESS)
         .may(TOPIC, LITERAL, kafka.mirrorTopic(), READ, WRITE, DESCRIBE_CONFIGS)
         .may(GROUP, LITERAL, kafka.mirrorGroup(), READ)
@@ -68,7 +69,13 @@ public record Acl(
             .reads(Topic.EVENTS, Topic.ACCESS, Topic.ACTORS)
             .writes(Topic.EVENTS, Topic.CHECKPOINTS, Topic.ACTORS)
             .may(TRANSACTIONAL_ID, LITERAL, kafka.restoreTransactionalId(), WRITE);
-    return Stream.of(bridge, topology, sink, serve, audit, restore)
+    RoleAcls notify =
+        new RoleAcls(kafka, "notify")
+            .checksTopics()
+            .reads(Topic.REVOCATIONS, Topic.ACTORS)
+            .may(TOPIC, LITERAL, kafka.openingsTopic(), READ, DESCRIBE_CONFIGS)
+            .may(GROUP, PREFIXED, kafka.notifierGroup(""), READ);
+    return Stream.of(bridge, topology, sink, serve, audit, restore, notify)
         .flatMap(RoleAcls::acls)
         .toList();
   }

@@ -8,6 +8,7 @@ import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -64,6 +65,15 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
     return prefix + ".access-mirror";
   }
 
+  /** Not a {@link Topic}: an installation works without it, until its Kafka team has made it. */
+  public String openingsTopic() {
+    return prefix + ".openings";
+  }
+
+  public String notifierGroup(String name) {
+    return prefix + ".notify." + name;
+  }
+
   /** The mirror's transactional ids start with this too. */
   public String mirrorGroup() {
     return prefix + ".mirror";
@@ -93,12 +103,19 @@ public record Kafka(Map<String, String> properties, String prefix, Duration tran
 
   /** The same, in a group that shares out partitions and keeps no offsets. */
   public KafkaConsumer<String, byte[]> mirrorConsumer() {
+    return groupConsumer(mirrorGroup());
+  }
+
+  /** The same, in any group. A member gets the partitions of one number from all its topics. */
+  public KafkaConsumer<String, byte[]> groupConsumer(String group) {
     return consumer(
         Map.of(
             ConsumerConfig.GROUP_ID_CONFIG,
-            mirrorGroup(),
+            group,
             ConsumerConfig.GROUP_PROTOCOL_CONFIG,
             "classic",
+            ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
+            RangeAssignor.class.getName(),
             ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
             6000,
             ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,

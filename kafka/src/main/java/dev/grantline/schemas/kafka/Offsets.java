@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.grantline.schemas.kafka.internal.TrailIdMetadata;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
@@ -66,6 +68,25 @@ public final class Offsets implements AutoCloseable {
               }
             });
     return applied;
+  }
+
+  /** Whether a consumer group has ever said where it stands. */
+  public boolean hasCommitted(String group) {
+    return await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .values()
+        .stream()
+        .anyMatch(Objects::nonNull);
+  }
+
+  /** The first offset whose record was written at or after a time, if there is one. */
+  public OptionalLong firstSince(TopicPartition partition, Instant time) {
+    long offset =
+        await(
+                admin
+                    .listOffsets(Map.of(partition, OffsetSpec.forTimestamp(time.toEpochMilli())))
+                    .partitionResult(partition))
+            .offset();
+    return offset < 0 ? OptionalLong.empty() : OptionalLong.of(offset);
   }
 
   /** The last report of each cluster's sink that has made one. */

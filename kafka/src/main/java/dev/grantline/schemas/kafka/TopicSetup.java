@@ -86,6 +86,11 @@ public final class TopicSetup {
     with(topics.kafka(), setup -> setup.createAndCheckBeside(topics, mirror));
   }
 
+  public static void ensureOpenings(Topics topics) {
+    Map<String, Retention> openings = Map.of(topics.kafka().openingsTopic(), Retention.THIRTY_DAYS);
+    with(topics.kafka(), setup -> setup.createAndCheckBeside(topics, openings));
+  }
+
   /**
    * Creates the changelogs ahead of Streams, which would give up if a setting were rejected.
    *

@@ -4,10 +4,12 @@ import static dev.grantline.kube.internal.JsonProjection.SCALAR;
 import static dev.grantline.kube.internal.JsonProjection.fields;
 import static dev.grantline.kube.internal.JsonProjection.listOf;
 
+import com.google.common.collect.Sets;
 import dev.grantline.kube.internal.JsonProjection.Fields;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.internal.ApiFamily;
 import dev.grantline.schemas.internal.DropLimit;
+import dev.grantline.schemas.internal.Expiry;
 import java.util.Set;
 
 /**
@@ -65,7 +67,9 @@ public final class FieldAllowList {
 
   /** What the log keeps, given the annotations of grants that an operator wants in it. */
   public static Fields of(Kind kind, Set<String> grantAnnotations) {
-    return of(kind, fields(grantAnnotations.toArray(String[]::new)));
+    return of(
+        kind,
+        fields(Sets.union(grantAnnotations, Set.of(Expiry.ANNOTATION)).toArray(String[]::new)));
   }
 
   /** What the log keeps, and the conditions and scalar fields of the status. */

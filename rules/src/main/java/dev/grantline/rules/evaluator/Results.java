@@ -10,4 +10,10 @@ public interface Results {
   void desired(String key, @Nullable Desired desired);
 
   void trail(TrailRecord record);
+
+  /**
+   * A change to a grant opened permissions that no grant covered. This is an alert, and no part of
+   * the trail. Its body is a {@code Revocation} whose totals are of what was opened.
+   */
+  default void opening(TrailRecord record) {}
 }

@@ -16,12 +16,15 @@ import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.internal.Expiry;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -32,6 +35,7 @@ final class ClusterScan {
   private static final class Use {
     final SortedSet<String> grants = new TreeSet<>();
     final SortedSet<String> referrers = new TreeSet<>();
+    final List<Optional<Instant>> expiries = new ArrayList<>();
     long references;
   }
 
@@ -89,7 +93,9 @@ final class ClusterScan {
   private void addPermissions(ObjectState grant) {
     for (Permission permission : Permissions.of(grant)) {
       if (uses.containsKey(permission) || filter.admits(End.from(permission), End.to(permission))) {
-        uses.computeIfAbsent(permission, none -> new Use()).grants.add(grant.getId().getName());
+        Use use = uses.computeIfAbsent(permission, none -> new Use());
+        use.grants.add(grant.getId().getName());
+        use.expiries.add(Expiry.of(grant));
       }
     }
   }
@@ -105,7 +111,8 @@ final class ClusterScan {
         use.references,
         use.referrers.stream()
             .map(name -> new End(from.group(), from.kind(), from.namespace(), name))
-            .toList());
+            .toList(),
+        Expiry.ofAll(use.expiries).orElse(null));
   }
 
   private String state(Permission permission, Use use) {

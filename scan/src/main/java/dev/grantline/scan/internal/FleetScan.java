@@ -32,17 +32,23 @@ public final class FleetScan {
             .<Callable<ScanResult>>map(
                 cluster -> () -> ClusterScan.of(ListedCluster.of(cluster, families), filter))
             .toList();
+    List<ScanResult> results = fewAtATime(scans);
+    return new ScanResult(
+        results.stream().flatMap(one -> one.items().stream()).toList(),
+        results.stream().flatMap(one -> one.findings().stream()).toList(),
+        results.stream().flatMap(one -> one.unread().stream()).toList(),
+        results.stream().flatMap(one -> one.notes().stream()).distinct().toList());
+  }
+
+  /** Runs a task for each cluster, and returns their results in order. */
+  static <T> List<T> fewAtATime(List<Callable<T>> tasks) throws InterruptedException {
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try {
-      List<ScanResult> results = new ArrayList<>();
-      for (Future<ScanResult> scan : threads.invokeAll(scans)) {
-        results.add(scan.get());
+      List<T> results = new ArrayList<>();
+      for (Future<T> task : threads.invokeAll(tasks)) {
+        results.add(task.get());
       }
-      return new ScanResult(
-          results.stream().flatMap(one -> one.items().stream()).toList(),
-          results.stream().flatMap(one -> one.findings().stream()).toList(),
-          results.stream().flatMap(one -> one.unread().stream()).toList(),
-          results.stream().flatMap(one -> one.notes().stream()).distinct().toList());
+      return results;
     } catch (ExecutionException e) {
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw new IllegalStateException(e);

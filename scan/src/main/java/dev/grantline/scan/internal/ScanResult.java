@@ -1,7 +1,9 @@
 package dev.grantline.scan.internal;
 
 import dev.grantline.audit.query.End;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scan found, and what it could not read.
@@ -22,6 +24,7 @@ public record ScanResult(
    *
    * @param references how many rely on it or lack it. A Profile has one for each Target
    * @param objects those that make these references
+   * @param expires if all of its grants expire, when the last of them does
    */
   public record Item(
       String cluster,
@@ -30,7 +33,8 @@ public record ScanResult(
       String state,
       List<String> grants,
       long references,
-      List<End> objects) {}
+      List<End> objects,
+      @Nullable Instant expires) {}
 
   /** The grant is NAMESPACE/NAME. {@code blocks} says whether lint would fail for it. */
   public record GrantFinding(

@@ -592,6 +592,7 @@ components:
         templates: {type: array, items: {type: string}}
         sinceNotBefore: {type: string, format: date-time, nullable: true}
         untilNotBefore: {type: string, format: date-time, nullable: true}
+        expires: {type: string, format: date-time, nullable: true, description: When a permission's last grant expires.}
     Actor:
       description: Who made a change to a grant.
       type: object

@@ -63,7 +63,9 @@ public final class TopicsCommand implements Runnable {
     List<TopicItem> topics =
         Streams.concat(
                 Stream.of(Topic.values()).map(topic -> item(kafka.name(topic), topic.retention())),
-                Stream.of(item(kafka.mirrorTopic(), Retention.FOREVER)),
+                Stream.of(
+                    item(kafka.openingsTopic(), Retention.THIRTY_DAYS),
+                    item(kafka.mirrorTopic(), Retention.FOREVER)),
                 changelogs.stream().map(changelog -> item(changelog, Retention.COMPACTED)))
             .toList();
     List<Acl> acls = Acl.all(kafka, changelogs, clusters);

@@ -15,6 +15,7 @@ import dev.grantline.scan.internal.ScanResult;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Option;
         "Lists clusters as they are now: which permissions are used, unused or missing, and what lint says of the grants. Needs only the right to list.")
 public final class ScanCommand implements Callable<Integer> {
   private static final List<String> HEADER =
-      List.of("cluster", "state", "from", "to", "grants", "references", "objects");
+      List.of("cluster", "state", "from", "to", "grants", "references", "objects", "expires");
 
   private static final int OBJECTS_IN_TABLE = 3;
 
@@ -103,6 +104,7 @@ public final class ScanCommand implements Callable<Integer> {
         String.join(",", item.grants()),
         String.valueOf(item.references()),
         item.objects().stream().limit(listed).map(End::name).collect(joining(","))
-            + (more > 0 ? " and " + more + " more" : ""));
+            + (more > 0 ? " and " + more + " more" : ""),
+        Objects.toString(item.expires(), ""));
   }
 }

@@ -41,8 +41,12 @@ public final class KubeconfigOptions {
 
   @Mixin private Invocation invocation;
 
+  public Kubeconfig kubeconfig() {
+    return new Kubeconfig(kubeconfig, invocation.environment());
+  }
+
   public List<Cluster> resolve() {
-    Kubeconfig config = new Kubeconfig(kubeconfig, invocation.environment());
+    Kubeconfig config = kubeconfig();
     Map<String, Cluster> byName = new LinkedHashMap<>();
     for (String given : clusters) {
       List<String> parts =

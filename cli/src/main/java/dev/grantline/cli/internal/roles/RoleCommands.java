@@ -136,6 +136,7 @@ public final class RoleCommands {
       WriteMode mode = apis.isWritten() ? settings.mode() : WriteMode.NONE;
       List<Rbac.Need> needs = new ArrayList<>(Bridge.needs(apis.families()));
       needs.addAll(apis.isWritten() ? Sink.needs(mode) : List.of());
+      needs.addAll(sink.expiryNeeds());
       ClusterAccessCheck.requireAny(clusters, needs);
       String instance = kafka.dataDir().claim(resources);
       return new Startup(
@@ -146,6 +147,7 @@ public final class RoleCommands {
             runner.startBridges(topics, clusters, apis.families(), annotations.normaliser(), key);
             runner.startTopology(topics, kafka.dataDir(), instance);
             runner.startSinks(topics, clusters, apis.families(), settings);
+            sink.startExpiry(runner, clusters, apis.families());
             registry.ifPresent(to -> runner.startMirror(topics, to));
           });
     }
@@ -221,7 +223,9 @@ public final class RoleCommands {
         throw new Problem(
             "Nothing of Gateway API is written, so it needs no sink. Leave the sink out, or add --api solar.");
       }
-      ClusterAccessCheck.requireAny(clusters, Sink.needs(settings.mode()));
+      List<Rbac.Need> needs = new ArrayList<>(Sink.needs(settings.mode()));
+      needs.addAll(sink.expiryNeeds());
+      ClusterAccessCheck.requireAny(clusters, needs);
       var election =
           elections.election(settings.mode(), () -> kafka.dataDir().identity("sink", resources));
       return new Startup(
@@ -229,6 +233,7 @@ public final class RoleCommands {
           (runner, topics) -> {
             runner.useElection(election);
             runner.startSinks(topics, clusters, apis.families(), settings);
+            sink.startExpiry(runner, clusters, apis.families());
           });
     }
   }

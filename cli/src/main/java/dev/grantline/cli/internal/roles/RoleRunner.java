@@ -21,6 +21,9 @@ import dev.grantline.kube.ClusterLoop.Role;
 import dev.grantline.kube.Elected;
 import dev.grantline.kube.Normaliser;
 import dev.grantline.kube.internal.WhereSolarIsServed;
+import dev.grantline.notify.internal.Notifier;
+import dev.grantline.notify.internal.NotifierSettings;
+import dev.grantline.notify.internal.Receiver;
 import dev.grantline.rules.Rule;
 import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
@@ -30,6 +33,7 @@ import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.signing.internal.SigningKey;
 import dev.grantline.sink.Sink;
+import dev.grantline.sink.internal.GrantExpirer;
 import dev.grantline.topology.TopologyRole;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -130,6 +134,21 @@ public final class RoleRunner {
             return families.size() > 1 ? new WhereSolarIsServed(sink) : sink;
           });
     }
+  }
+
+  /** Its deletions are guarded, so replicas need no Lease. */
+  void startExpiry(List<Cluster> clusters, Set<ApiFamily> families) {
+    startPerCluster(
+        "expiry",
+        clusters,
+        cluster -> {
+          Role expiry = new GrantExpirer(cluster.name(), clock, meters);
+          return families.size() > 1 ? new WhereSolarIsServed(expiry) : expiry;
+        });
+  }
+
+  void startNotifier(Topics topics, Receiver receiver, NotifierSettings settings) {
+    probes.add(roles.own(new Notifier(topics, receiver, settings, meters, clock))::trouble);
   }
 
   /** Exports how the whole fleet stands, whichever processes serve it. */

@@ -12,6 +12,7 @@ import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicSetup;
 import dev.grantline.schemas.kafka.Topics;
+import dev.grantline.schemas.kafka.internal.OpeningsTopic;
 import dev.grantline.topology.AccessTopology;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,10 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,19 +39,37 @@ import org.slf4j.LoggerFactory;
 final class RoleSupervisor {
   private static final Logger logger = LoggerFactory.getLogger(RoleSupervisor.class);
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(2);
+  private static final int CHECKS_PER_LOOK_FOR_OPENINGS = 10;
 
   /**
    * The topics that a process's roles depend on. The loss of any other does not interrupt them.
    *
    * @param topologyDirectory present if the topology is a role, whose changelogs then count too
+   * @param onOpenings what a role does with the topic of openings, if there is one
    */
-  record WatchedTopics(Set<Topic> topics, Optional<DataDir> topologyDirectory, boolean hasMirror) {
+  record WatchedTopics(
+      Set<Topic> topics,
+      Optional<DataDir> topologyDirectory,
+      boolean hasMirror,
+      Optional<AclOperation> onOpenings) {
     static WatchedTopics of(Topic... topics) {
-      return new WatchedTopics(Set.of(topics), Optional.empty(), false);
+      return new WatchedTopics(Set.of(topics), Optional.empty(), false, Optional.empty());
+    }
+
+    static WatchedTopics ofNotifier() {
+      return new WatchedTopics(
+          Set.of(Topic.REVOCATIONS, Topic.ACTORS),
+          Optional.empty(),
+          false,
+          Optional.of(AclOperation.READ));
     }
 
     static WatchedTopics ofTopology(DataDir directory, boolean hasMirror) {
-      return new WatchedTopics(Set.of(Topic.values()), Optional.of(directory), hasMirror);
+      return new WatchedTopics(
+          Set.of(Topic.values()),
+          Optional.of(directory),
+          hasMirror,
+          Optional.of(AclOperation.WRITE));
     }
   }
 
@@ -57,7 +78,7 @@ final class RoleSupervisor {
   private final WatchedTopics watched;
   private final Consumer<Topics> startRoles;
   private final List<String> changelogs;
-  private final List<String> topicNames;
+  private final Set<String> topicNames = new TreeSet<>();
   private final Optional<SavedTopicIds> saved;
   private final TopicLossDetector losses;
 
@@ -73,8 +94,8 @@ final class RoleSupervisor {
     this.startRoles = startRoles;
     this.changelogs =
         watched.topologyDirectory().isPresent() ? AccessTopology.changelogs(kafka) : List.of();
-    this.topicNames =
-        Stream.concat(watched.topics().stream().map(kafka::name), changelogs.stream()).toList();
+    watched.topics().forEach(topic -> topicNames.add(kafka.name(topic)));
+    topicNames.addAll(changelogs);
     this.saved = watched.topologyDirectory().map(DataDir::topicIds).map(SavedTopicIds::new);
     try {
       this.losses = resources.own(new TopicLossDetector(kafka, runner.meters(), Clock.systemUTC()));
@@ -95,7 +116,7 @@ final class RoleSupervisor {
     }
     start(topics);
     while (true) {
-      topics = repair(topics, awaitLoss());
+      topics = repair(topics, awaitLoss(topics));
     }
   }
 
@@ -129,13 +150,23 @@ final class RoleSupervisor {
   private void start(Topics topics) {
     losses.expect(TopicSetup.ensureChangelogs(topics, changelogs));
     losses.expect(watched.topics().stream().collect(toMap(topics::name, topics::id)));
+    if (mayUseOpenings(topics)) {
+      topicNames.add(kafka.openingsTopic());
+      losses.expect(losses.idsOf(List.of(kafka.openingsTopic())));
+    } else if (watched.onOpenings().isPresent()) {
+      topicNames.remove(kafka.openingsTopic());
+      logger.warn("{}", OpeningsTopic.howToGet(topics));
+    }
     runner.startRoles(() -> startRoles.accept(topics));
     saved.ifPresent(file -> file.write(losses.expected()));
   }
 
-  /** Returns the lost topics. A role that fails for any other reason ends the process. */
-  private List<String> awaitLoss() {
-    while (true) {
+  /**
+   * Returns the lost topics, or none if the topic of openings has come. A role that fails for any
+   * other reason ends the process.
+   */
+  private List<String> awaitLoss(Topics topics) {
+    for (long checks = 1; ; checks++) {
       Optional<Problem> failure = runner.awaitFailure(CHECK_INTERVAL);
       try {
         List<String> lost = losses.lostAmong(topicNames);
@@ -143,7 +174,12 @@ final class RoleSupervisor {
           return lost;
         }
         reportLostMirror();
-      } catch (KafkaException e) {
+        if (checks % CHECKS_PER_LOOK_FOR_OPENINGS == 0
+            && !topicNames.contains(kafka.openingsTopic())
+            && mayUseOpenings(topics)) {
+          return List.of();
+        }
+      } catch (KafkaException | Problem e) {
         // The roles say so themselves when Kafka is away.
         logger.debug("Could not ask for the topics' ids", e);
       }
@@ -151,6 +187,13 @@ final class RoleSupervisor {
         throw failure.get();
       }
     }
+  }
+
+  private boolean mayUseOpenings(Topics topics) {
+    return watched
+        .onOpenings()
+        .filter(operation -> OpeningsTopic.isUsable(topics, operation))
+        .isPresent();
   }
 
   /** The mirror fills its own topic again, and no other role stops for that. */
@@ -162,7 +205,10 @@ final class RoleSupervisor {
   }
 
   private Topics repair(Topics old, List<String> lost) {
-    String what = "Lost " + String.join(", ", lost) + ". ";
+    String what =
+        lost.isEmpty()
+            ? "Found %s. ".formatted(kafka.openingsTopic())
+            : "Lost " + String.join(", ", lost) + ". ";
     String trouble = what + "Starting over.";
     // A lost log or actors topic ends the process, so it is reported only if the next check agrees.
     losses.report(

@@ -63,6 +63,7 @@ final class PermissionCounts {
     if (change != null) {
       counters.add(ReferenceIndex.input(change.getPermission()), 1);
       if (grantsBehind(change.getPermission()) == 1) {
+        trail.noteOpening(change);
         flip(change);
       } else {
         trail.noteLaterOpening(change);

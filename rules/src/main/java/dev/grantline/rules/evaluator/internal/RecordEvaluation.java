@@ -104,7 +104,7 @@ final class RecordEvaluation {
       case EVALUATE_SUBJECTS -> evaluateNextSubject();
       case WITHDRAW_DESIRED ->
           takeNext(withdrawn, key -> desired.withdraw(key, subjects::desiredOf));
-      case WRITE_REVOCATIONS -> takeNext(revocations, trail::writeRevocation);
+      case WRITE_REVOCATIONS -> takeNext(revocations, trail::writeTotals);
       case CLEAR_FLIPS -> takeNext(flips, key -> {});
       case CLEAR_CHANGES -> takeNext(changes, key -> {});
       case IDLE, FORGET_UNFINISHED_SNAPSHOT, PRUNE ->

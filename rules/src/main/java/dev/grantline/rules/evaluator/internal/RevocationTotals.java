@@ -11,7 +11,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Adds up what one revocation takes away. Its record stays small however much that is. */
+/**
+ * Adds up what one revocation takes away, or one opening gives. Its record stays small however much
+ * that is.
+ */
 final class RevocationTotals {
   private static final int LISTED_PERMISSIONS = 100;
   private static final int SAMPLED_OBJECTS = 20;
@@ -25,7 +28,7 @@ final class RevocationTotals {
         first.getCause().getObject());
   }
 
-  static OpenRevocation lose(OpenRevocation open, Permission permission) {
+  static OpenRevocation add(OpenRevocation open, Permission permission) {
     Revocation sum = open.getRevocation();
     return new OpenRevocation(
         new Revocation(

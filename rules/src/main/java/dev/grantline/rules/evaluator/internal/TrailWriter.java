@@ -21,13 +21,18 @@ import dev.grantline.schemas.avro.OpenRevocation;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.PermissionChange;
 import dev.grantline.schemas.avro.QueuedRecord;
+import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.TrailRecord;
+import dev.grantline.schemas.internal.ApiFamily;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the trail records of one log record, each with its cause. */
 final class TrailWriter {
+  /** Starts the key of an opening's totals, which share a table with those of revocations. */
+  private static final String OPENING = Keys.of("opening");
+
   private final QueuedRecord record;
   private final UnfinishedWork state;
   private final ObjectLookup objects;
@@ -80,14 +85,26 @@ final class TrailWriter {
   /** A permission lost its last grant. */
   void noteLoss(PermissionChange change) {
     if (!change.getCause().getRetired()) {
-      String grant = Keys.of(change.getCause().getObject());
-      OpenRevocation open = revocations.get(grant);
-      revocations.put(
-          grant,
-          RevocationTotals.lose(
-              open != null ? open : RevocationTotals.start(id(grant), change),
-              change.getPermission()));
+      addToTotals(Keys.of(change.getCause().getObject()), change);
     }
+  }
+
+  /**
+   * A permission got its first grant. What a cluster had before it was first watched is no news.
+   */
+  void noteOpening(PermissionChange change) {
+    SnapshotBegan snapshot = record.getSnapshot();
+    if (record.getAlerts() && (snapshot == null || snapshot.getGapSince() != null)) {
+      addToTotals(OPENING + Keys.of(change.getCause().getObject()), change);
+    }
+  }
+
+  private void addToTotals(String key, PermissionChange change) {
+    OpenRevocation open = revocations.get(key);
+    revocations.put(
+        key,
+        RevocationTotals.add(
+            open != null ? open : RevocationTotals.start(id(key), change), change.getPermission()));
   }
 
   /** Records what the difference between two verdicts on one subject means for access. */
@@ -157,6 +174,13 @@ final class TrailWriter {
   }
 
   private void add(Crossing crossing, Change change, Cause cause, @Nullable String revocation) {
+    if (change == Change.GRANTED && ApiFamily.isGrant(cause.getObject())) {
+      String key = OPENING + Keys.of(cause.getObject());
+      OpenRevocation opening = revocations.get(key);
+      if (opening != null) {
+        revocations.put(key, RevocationTotals.affect(opening, crossing.getFrom()));
+      }
+    }
     add(
         new AccessChange(
             crossing.getFrom(),
@@ -178,9 +202,20 @@ final class TrailWriter {
             body));
   }
 
-  /** A record's trail ends with one revocation for each grant that took a permission away. */
-  void writeRevocation(String grant) {
-    add(RevocationTotals.finish(requireNonNull(revocations.get(grant))));
+  /**
+   * A record's trail ends with one revocation for each grant that took a permission away. Openings
+   * follow.
+   */
+  void writeTotals(String key) {
+    Revocation totals = RevocationTotals.finish(requireNonNull(revocations.get(key)));
+    if (key.startsWith(OPENING)) {
+      Event event = record.getEvent();
+      results.opening(
+          new TrailRecord(
+              totals.getId(), event.getCluster(), event.getSequence(), event.getTime(), totals));
+    } else {
+      add(totals);
+    }
   }
 
   private String id(String part) {

@@ -5,26 +5,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CaseFormat;
 import com.google.common.net.UrlEscapers;
 import dev.grantline.rules.Permissions;
 import dev.grantline.schemas.Kind;
-import dev.grantline.schemas.avro.Action;
 import dev.grantline.schemas.avro.Cause;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.TrailRecord;
+import dev.grantline.schemas.kafka.internal.AlertType;
 import java.util.TreeMap;
 
-/** A revocation as a CloudEvent in structured mode. */
-final class RevocationCloudEvent {
+/** A revocation or an opening as a CloudEvent in structured mode. */
+final class AlertCloudEvent {
   static final String CONTENT_TYPE = "application/cloudevents+json; charset=UTF-8";
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private RevocationCloudEvent() {}
+  private AlertCloudEvent() {}
 
-  static byte[] encode(TrailRecord record, Revocation revocation) {
+  static byte[] encode(AlertType type, TrailRecord record) {
+    Revocation revocation = (Revocation) record.getBody();
     Cause cause = revocation.getCause();
     ObjectId grant = cause.getObject();
     ObjectNode event =
@@ -35,7 +37,7 @@ final class RevocationCloudEvent {
                 "source",
                 "/grantline/clusters/"
                     + UrlEscapers.urlPathSegmentEscaper().escape(record.getCluster()))
-            .put("type", "dev.grantline.revocation.v1")
+            .put("type", type.cloudEventType())
             .put("subject", grant.getNamespace() + "/" + grant.getName())
             .put("time", record.getTime().toString())
             .put("datacontenttype", "application/json");
@@ -53,14 +55,16 @@ final class RevocationCloudEvent {
     if (!Kind.REFERENCE_GRANT.is(grant)) {
       about.put("group", grant.getGroup());
     }
-    data.put("action", cause.getAction() == Action.DELETED ? "Deleted" : "Updated")
+    data.put(
+            "action",
+            CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, cause.getAction().name()))
         .put("inSnapshot", cause.getInSnapshot());
-    data.put("permissionsLost", revocation.getPermissionsLost());
+    data.put(type.countField(), revocation.getPermissionsLost());
     ArrayNode permissions = data.putArray("permissions");
     for (Permission permission : revocation.getPermissions()) {
-      ObjectNode lost = permissions.addObject();
-      end(lost.putObject("from"), Permissions.from(permission));
-      end(lost.putObject("to"), Permissions.to(permission));
+      ObjectNode ends = permissions.addObject();
+      end(ends.putObject("from"), Permissions.from(permission));
+      end(ends.putObject("to"), Permissions.to(permission));
     }
     data.set("affected", JSON.valueToTree(new TreeMap<>(revocation.getAffected())));
     ArrayNode sample = data.putArray("sample");

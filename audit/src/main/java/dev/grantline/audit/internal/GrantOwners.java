@@ -1,4 +1,4 @@
-package dev.grantline.audit.query;
+package dev.grantline.audit.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Says where to change a grant that a template, a GitOps tool or a controller writes. */
-final class GrantOwners {
+public final class GrantOwners {
   private static final String ARGO_LABEL = "argocd.argoproj.io/instance";
-  private static final String ARGO_TRACKING_ID = "argocd.argoproj.io/tracking-id";
+  public static final String ARGO_TRACKING_ID = "argocd.argoproj.io/tracking-id";
   private static final String FLUX_KUSTOMIZE = "kustomize.toolkit.fluxcd.io/";
   private static final String FLUX_HELM = "helm.toolkit.fluxcd.io/";
 
@@ -24,7 +24,7 @@ final class GrantOwners {
    *
    * @param seesTemplates whether the caller may learn a template's name
    */
-  static Optional<String> whereToChange(ObjectState grant, boolean seesTemplates) {
+  public static Optional<String> whereToChange(ObjectState grant, boolean seesTemplates) {
     return owner(grant, seesTemplates)
         .map(
             owner ->
