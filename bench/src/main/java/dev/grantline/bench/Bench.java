@@ -27,6 +27,7 @@ public final class Bench implements Callable<Integer> {
     TENANTS,
     EDIT,
     STAGES,
+    NOTIFY,
     SCAN,
     GATE,
     PAGE,
@@ -62,7 +63,7 @@ public final class Bench implements Callable<Integer> {
 
   private List<Double> scalesOf(Name name) {
     return switch (name) {
-      case STAGES, COMMANDS -> List.of(1.0);
+      case STAGES, NOTIFY, COMMANDS -> List.of(1.0);
       // It compares two sizes of its own.
       case SHAPES -> List.of(Collections.max(scales));
       default -> scales;
@@ -82,6 +83,7 @@ public final class Bench implements Callable<Integer> {
       case TENANTS -> TemplateBackfillBenchmark.run(site, (int) (1_000 * scale));
       case EDIT -> TemplateEditBenchmark.run(site, (int) (5_000 * scale));
       case STAGES -> LatencyStagesBenchmark.run(site);
+      case NOTIFY -> NotifyBenchmark.run(site);
       case SCAN -> ScanBenchmark.run(site, (int) (100_000 * scale));
       case GATE -> GateBenchmark.run(site, (int) (10_000 * scale));
       case PAGE -> WebPageBenchmark.run(site, (int) (100_000 * scale));

@@ -9,6 +9,7 @@ import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.StandInRegistry;
 import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.cli.harness.ThreeTenants;
+import dev.grantline.cli.harness.Webhook;
 import dev.grantline.cli.local.ExternalPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,14 +68,17 @@ class MonitoringIT {
         all("\\b(grantline_\\w+)", Files.readString(ALERTS) + Files.readString(DASHBOARD));
     List<String> documented = ManualPage.of("docs/reference.md").names("Metrics", 0);
     ThreeTenants rollout = ThreeTenants.in(hub);
-    try (StandInRegistry registry = new StandInRegistry()) {
-      GrantlineProcess run = grantline.run(hub, "--schema-registry", registry.url());
+    try (StandInRegistry registry = new StandInRegistry();
+        Webhook webhook = new Webhook()) {
+      GrantlineProcess run =
+          grantline.run(hub, "--expire-grants", "--schema-registry", registry.url());
+      GrantlineProcess notify = grantline.start("notify", "--url", webhook.url()).awaitReady();
 
       hub.delete(rollout.versionGrant());
 
       eventually(
           () -> {
-            String scrape = run.get("/metrics").body();
+            String scrape = run.get("/metrics").body() + notify.get("/metrics").body();
             assertThat(all("(?m)^(grantline_\\w+)", scrape)).containsAll(queried);
             assertThat(all("# TYPE grantline_(\\w+)", scrape)).hasSameElementsAs(documented);
             assertThat(scrape)

@@ -99,6 +99,22 @@ class LintTest {
   }
 
   @Test
+  void anExpiryThatIsNoTimeIsInvalid() {
+    String expiring =
+        """
+      apiVersion: solar.opendefense.cloud/v1alpha1
+      kind: ReferenceGrant
+      metadata: {namespace: catalog, name: g, annotations: {grantline.dev/expires-at: "%s"}}
+      spec:
+        from: [{group: solar.opendefense.cloud, kind: Release, namespace: provider}]
+        to: [{group: solar.opendefense.cloud, kind: ComponentVersion}]
+      """;
+
+    assertThat(blocking(lint(expiring.formatted("2027-01-31")))).containsExactly("Invalid");
+    assertThat(blocking(lint(expiring.formatted("2027-01-31T18:00:00+01:00")))).isEmpty();
+  }
+
+  @Test
   void aGrantWithoutANamespaceIsStillCheckedForTypos() {
     Report report = lint(grant("releases", "componentversion", "provider", "Release"));
 

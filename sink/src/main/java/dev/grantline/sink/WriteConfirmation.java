@@ -161,13 +161,14 @@ final class WriteConfirmation {
     Tenancy tenancy = Tenancy.of(desired.getLabels()).orElseThrow();
     String key = Keys.of(write.id());
     // A back-fill need not list each namespace: the server refuses a name that is taken.
-    if (write.creates() && desired.equals(judge(tenancy, null, null, false, since).get(key))) {
+    if (write.creates()
+        && Objects.equals(desired, judge(tenancy, null, null, false, since).get(key))) {
       return true;
     }
     DesiredGenerated reclaiming = desired.getReclaims() == null ? null : desired;
     Object confirmed = judge(tenancy, write.id(), reclaiming, false, since).get(key);
-    return desired.equals(confirmed)
-        || (confirmed != null && narrowsAHeldObject(desired, confirmed, since));
+    return confirmed != null
+        && (desired.equals(confirmed) || narrowsAHeldObject(desired, confirmed, since));
   }
 
   /**

@@ -30,6 +30,7 @@ final class SimulatedCluster {
   final List<ChainedLog.Entry> received = new ArrayList<>();
   final RecordedResults results = new RecordedResults();
   final List<TestRecord<String, byte[]>> alerts = new ArrayList<>();
+  final List<TestRecord<String, byte[]>> openings = new ArrayList<>();
   final List<TestRecord<String, byte[]>> deadLetters = new ArrayList<>();
 
   /** The keys of the desired topic that the last record wrote. */
@@ -59,6 +60,7 @@ final class SimulatedCluster {
     }
     driver.read(Topic.ACCESS).forEach(record -> results.trail(Codec.TRAIL.decode(record.value())));
     alerts.addAll(driver.read(Topic.REVOCATIONS));
+    openings.addAll(driver.readOpenings());
     deadLetters.addAll(driver.read(Topic.DEAD_LETTERS));
   }
 

@@ -67,9 +67,16 @@ final class TopologyDriver implements AutoCloseable {
 
   /** What was written since the last call. */
   List<TestRecord<String, byte[]>> read(Topic topic) {
+    return read(TOPICS.name(topic));
+  }
+
+  List<TestRecord<String, byte[]>> readOpenings() {
+    return read(TOPICS.kafka().openingsTopic());
+  }
+
+  private List<TestRecord<String, byte[]>> read(String topic) {
     return driver
-        .createOutputTopic(
-            TOPICS.name(topic), new StringDeserializer(), new ByteArrayDeserializer())
+        .createOutputTopic(topic, new StringDeserializer(), new ByteArrayDeserializer())
         .readRecordsToList();
   }
 

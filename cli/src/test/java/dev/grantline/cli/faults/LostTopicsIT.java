@@ -77,6 +77,7 @@ class LostTopicsIT {
             ".desired",
             ".access",
             ".revocations",
+            ".openings",
             ".dead-letters",
             ".access-mirror"),
         AccessTopology.changelogs(unprefixed).stream());

@@ -14,6 +14,7 @@ import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.SolarObjects;
 import dev.grantline.cli.harness.StandInRegistry;
 import dev.grantline.cli.harness.TestCluster;
+import dev.grantline.cli.harness.Webhook;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.kafka.Topic;
 import dev.grantline.schemas.kafka.TopicSetup;
@@ -47,7 +48,8 @@ class SecuredKafkaIT {
   static void startBroker(@TempDir Path directory) throws Exception {
     broker =
         new SecuredBroker(
-            directory, List.of("bridge", "topology", "sink", "serve", "audit", "restore"));
+            directory,
+            List.of("bridge", "topology", "sink", "serve", "audit", "restore", "notify"));
   }
 
   @AfterAll
@@ -205,6 +207,44 @@ class SecuredKafkaIT {
     assertThat(serve.get("/readyz").body()).contains("Lost " + desired, "grantline topics");
     TopicSetup.ensure(grantline.kafka(), null, null);
     serve.awaitReady();
+  }
+
+  @Test
+  void alertsGoOnWithoutTheTopicOfOpeningsAndUseItOnceItIsThere() throws Exception {
+    provide();
+    try (Admin admin = grantline.kafka().admin();
+        Webhook webhook = new Webhook()) {
+      admin.deleteTopics(List.of(grantline.kafka().openingsTopic())).all().get();
+      ingestGrant("first");
+      GrantlineProcess topology = as("topology").start("topology").awaitReady();
+      GrantlineProcess notify = as("notify").start("notify", "--url", webhook.url()).awaitReady();
+      assertThat(topology.log())
+          .contains("Ask your Kafka team for the topic " + grantline.kafka().openingsTopic());
+
+      ingestGrant("second");
+      eventually(() -> assertThat(webhook.accepted()).containsExactly("revocation first"));
+
+      TopicSetup.ensureOpenings(grantline.records().topics());
+      topology.awaitLog("Started over").awaitReady();
+      notify.awaitLog("Started over").awaitReady();
+      ingestGrant("third");
+      eventually(
+          () ->
+              assertThat(webhook.accepted())
+                  .containsExactlyInAnyOrder(
+                      "revocation first", "revocation second", "opening third"));
+    }
+  }
+
+  /** Feeds a dump whose only grant admits the namespace of the same name. */
+  private void ingestGrant(String name) throws IOException {
+    String grant =
+        SolarObjects.grant("catalog", name, Kind.COMPONENT_VERSION, name, Kind.RELEASE)
+            .json()
+            .toString();
+    as("bridge")
+        .command("ingest", "--cluster", "edge", grantline.file("dump.json", grant))
+        .succeeded();
   }
 
   private void provide(String... flags) throws Exception {

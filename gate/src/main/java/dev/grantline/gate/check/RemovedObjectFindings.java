@@ -73,8 +73,8 @@ record RemovedObjectFindings(String cluster, ClusterState base, ClusterState pro
     for (Kind kind : Kind.values()) {
       for (ObjectState referrer : proposed.all(kind)) {
         ObjectState before = base.object(referrer.getId());
-        for (ObjectId to : before == null ? List.<ObjectId>of() : referenced(referrer)) {
-          if (!proposed.has(to) && namedAnObject(before, referrer, to)) {
+        for (ObjectId to : referenced(referrer)) {
+          if (before != null && !proposed.has(to) && namedAnObject(before, referrer, to)) {
             byMissing.put(to, new Row(referrer.getId(), to, ""));
           }
         }

@@ -2,7 +2,6 @@ package dev.grantline.gate.source;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.grantline.gate.render.Mentions;
 import dev.grantline.gate.report.ChangedFile;
@@ -93,9 +92,8 @@ final class ChangeAccount {
     return sides.stream()
         .filter(ChangedFile::isNotCovered)
         .findFirst()
-        .orElse(
-            Iterables.getFirst(
-                sides, ChangedFile.notCovered(file, "cannot be read on either side")));
+        .or(() -> sides.stream().findFirst())
+        .orElse(ChangedFile.notCovered(file, "cannot be read on either side"));
   }
 
   private ChangedFile unused(Tree tree, String file) {

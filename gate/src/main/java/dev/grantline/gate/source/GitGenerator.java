@@ -1,14 +1,13 @@
 package dev.grantline.gate.source;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.grantline.gate.report.Place;
 import dev.grantline.gate.tree.Tree;
 import dev.grantline.gate.tree.TreePaths;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -42,8 +41,8 @@ record GitGenerator(ArgoApplicationSet set, JsonNode options) {
   }
 
   /** Argo CD does not look into hidden directories. */
-  private static SortedSet<String> directoriesOf(List<String> files) {
-    SortedSet<String> directories = new TreeSet<>();
+  private static Set<String> directoriesOf(List<String> files) {
+    Set<String> directories = new TreeSet<>();
     for (String file : files) {
       Stream.iterate(TreePaths.parent(file), path -> !path.isEmpty(), TreePaths::parent)
           .filter(path -> !("/" + path).contains("/."))
@@ -71,7 +70,7 @@ record GitGenerator(ArgoApplicationSet set, JsonNode options) {
 
   private Stream<Map<String, String>> elementsIn(Tree tree, String file) {
     set.alsoRead().add(file);
-    JsonNode content = Iterables.getFirst(tree.documents(file), MissingNode.getInstance());
+    JsonNode content = tree.documents(file).stream().findFirst().orElse(MissingNode.getInstance());
     return (content.isArray() ? content.valueStream() : Stream.of(content))
         .map(
             item -> {

@@ -2,7 +2,6 @@ package dev.grantline.gate.source;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.grantline.gate.internal.JsonTrees;
 import dev.grantline.gate.tree.TreePaths;
 import java.util.ArrayList;
@@ -103,7 +102,7 @@ record ParameterTemplate(
 
   private static @Nullable String call(String function, List<String> arguments) {
     String first = arguments.get(0);
-    String last = Iterables.getLast(arguments);
+    String last = arguments.get(arguments.size() - 1);
     return switch (function + "/" + arguments.size()) {
       case "lower/1" -> last.toLowerCase(Locale.ROOT);
       case "upper/1" -> last.toUpperCase(Locale.ROOT);

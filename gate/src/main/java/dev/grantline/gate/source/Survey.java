@@ -164,7 +164,7 @@ public final class Survey {
   private boolean isStartingPoint(ManifestSource root) {
     String path = root.key().path();
     boolean free =
-        base != null && base.startingPoints.contains(path)
+        (base != null && base.startingPoints.contains(path))
             ? !ledger.isClaimed(path)
             : isUnclaimed(path);
     return free && deployers.areIn(root);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -145,7 +144,7 @@ final class AlertReader implements ConsumerRebalanceListener, AutoCloseable {
     List<ConsumerRecord<String, byte[]>> records = fetched.get(partition);
     return consumer.position(partition) >= requireNonNull(ends.get(partition))
         || (!records.isEmpty()
-            && Iterables.getLast(records).timestamp()
+            && records.get(records.size() - 1).timestamp()
                 > requireNonNull(horizons.get(partition.partition())));
   }
 

@@ -3,7 +3,6 @@ package dev.grantline.notify.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -140,7 +139,7 @@ public final class Notifier implements AutoCloseable {
   private boolean deliver(List<Alert> alerts, AlertReader reader, RecentActors actors)
       throws InterruptedException {
     oldestUndelivered = alerts.get(0).time();
-    Duration age = Duration.between(Iterables.getLast(alerts).time(), clock.instant());
+    Duration age = Duration.between(alerts.get(alerts.size() - 1).time(), clock.instant());
     if (!reader.idle(Comparators.min(settings.actorWait(), settings.actorWait().minus(age)))) {
       return false;
     }
