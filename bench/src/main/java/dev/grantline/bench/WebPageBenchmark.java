@@ -10,11 +10,19 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import tools.jackson.databind.json.JsonMapper;
 
-/** The requests behind each view of the page, over many accesses of a hundred tenants. */
+/**
+ * How long each view of the page takes in a browser, over a fleet with two namespaces and a hundred
+ * accesses in each cluster. One cluster in a hundred has lost its grant and fallen silent.
+ */
 final class WebPageBenchmark {
-  private static final int TENANTS = 100;
+  private static final int ACCESSES_PER_CLUSTER = 100;
+  private static final int TROUBLED_ONE_IN = 100;
 
   private final HttpClient client = HttpClient.newHttpClient();
   private final String http = Loopback.HOST + ":" + Loopback.freePort();
@@ -22,57 +30,74 @@ final class WebPageBenchmark {
   private WebPageBenchmark() {}
 
   static void run(Testbed site, int accesses) throws Exception {
-    fill(site, accesses);
-    WebPageBenchmark views = new WebPageBenchmark();
-    Process serve = site.roleOn(views.http, "serve");
+    int clusters = accesses / ACCESSES_PER_CLUSTER;
+    ScheduledExecutorService heartbeats = Executors.newSingleThreadScheduledExecutor();
+    try (SimulatedBridge bridge = new SimulatedBridge(site.topics(), Testbed.CLUSTER)) {
+      fill(site, bridge, clusters);
+      var unused =
+          heartbeats.scheduleAtFixedRate(() -> beat(bridge, clusters), 0, 1, TimeUnit.SECONDS);
+      new WebPageBenchmark().measure(site, accesses);
+    } finally {
+      heartbeats.shutdownNow();
+    }
+  }
+
+  private void measure(Testbed site, int accesses) throws Exception {
+    Process serve = site.roleOn(http, "serve");
     Measurements.print(
         "serve, before any question: peak memory", Testbed.peakMebibytes(serve), "MiB");
-    Measurements.print(
-        "the first answer", Measurements.seconds(() -> views.get("access?limit=1")), "s");
-    views.time("Fleet", "status", "revocations?limit=8", "refused?limit=8");
-    views.time("Timeline", "timeline", "history?limit=25", "access?since=1d&limit=50");
-    views.time("Map", "map?limit=100");
-    String object = "?namespace=tenant-0&object=Release/release-0";
-    views.time("Object", "explain" + object, "history" + object + "&limit=25");
+    Measurements.print("the first answer", Measurements.seconds(() -> get("access?limit=1")), "s");
+    String revocation =
+        JsonMapper.shared().readTree(get("revocations")).at("/items/0/id").asString();
+    try (HeadlessBrowser browser = new HeadlessBrowser(site)) {
+      for (String view :
+          List.of(
+              "fleet",
+              "timeline",
+              "map",
+              "namespace?namespace=catalog-1",
+              "object",
+              "object?namespace=tenant-0&object=Release/release-0",
+              "revocation?id=" + revocation,
+              "search?text=release-4")) {
+        String address = "http://" + http + "/#/" + view;
+        long bytes = browser.open(address).bytes();
+        Measurements.print(
+            "%s (%d kB)".formatted(view, bytes / 1000),
+            Measurements.median(5, () -> browser.open(address).seconds()),
+            "s");
+      }
+    }
     long began = System.nanoTime();
-    long rows = views.get("access?since=1d&format=csv").lines().count() - 1;
+    long rows = get("access?since=1d&format=csv").lines().count() - 1;
     Verify.verify(rows == accesses, "the download has %s rows", rows);
     Measurements.print("every access as CSV", Measurements.since(began), "s");
     Measurements.print("serve: peak memory", Testbed.peakMebibytes(serve), "MiB");
   }
 
-  /** One tenant loses its grant, so that every view has something to show. */
-  private static void fill(Testbed site, int accesses) throws Exception {
-    List<ReleasesBehindGrant> catalogs =
-        IntStream.range(0, TENANTS)
-            .mapToObj(
-                n -> new ReleasesBehindGrant("catalog-" + n, "tenant-" + n, accesses / TENANTS))
-            .toList();
+  private static void fill(Testbed site, SimulatedBridge bridge, int clusters) throws Exception {
     Process topology = site.role("topology");
-    try (SimulatedBridge bridge = new SimulatedBridge(site.topics(), Testbed.CLUSTER);
-        Offsets offsets = new Offsets(site.topics().kafka())) {
-      bridge.snapshot(Testbed.CLUSTER, List.of());
-      for (ReleasesBehindGrant catalog : catalogs) {
-        catalog.objects().forEach(object -> bridge.create(Testbed.CLUSTER, object));
-        bridge.commit();
+    for (int n = 0; n < clusters; n++) {
+      ReleasesBehindGrant catalog =
+          new ReleasesBehindGrant("catalog-" + n, "tenant-" + n, ACCESSES_PER_CLUSTER);
+      bridge.snapshot("edge-" + n, catalog.objects());
+      if (n % TROUBLED_ONE_IN == 0) {
+        bridge.append("edge-" + n, new ObjectGone(catalog.grant().id()));
       }
-      bridge.append(Testbed.CLUSTER, new ObjectGone(catalogs.get(0).grant().id()));
-      bridge.heartbeat(Testbed.CLUSTER);
-      bridge.commit();
+      bridge.heartbeat("edge-" + n);
+    }
+    bridge.commit();
+    try (Offsets offsets = new Offsets(site.topics().kafka())) {
       Measurements.await("the topology", () -> bridge.isAppliedIn(offsets.applied()));
     }
     Testbed.stop(topology);
   }
 
-  private void time(String view, String... paths) throws Exception {
-    Measurements.Work requests =
-        () -> {
-          for (String path : paths) {
-            Verify.verify(get(path).startsWith("{\"items\":[{"), "%s has no items", path);
-          }
-        };
-    Measurements.print(
-        view, 1e3 * Measurements.median(5, () -> Measurements.seconds(requests)), "ms");
+  private static void beat(SimulatedBridge bridge, int clusters) {
+    IntStream.range(0, clusters)
+        .filter(n -> n % TROUBLED_ONE_IN != 0)
+        .forEach(n -> bridge.heartbeat("edge-" + n));
+    bridge.commit();
   }
 
   @CanIgnoreReturnValue

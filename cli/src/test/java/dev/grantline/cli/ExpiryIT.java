@@ -35,9 +35,9 @@ class ExpiryIT {
             grantline
                 .command("audit", "permissions", "-n", tenants.user(), "-o", "json")
                 .succeeded())
-        .contains(soon.toString());
+        .contains(soon.toString().replace("Z", ".000Z"));
     assertThat(grantline.command("scan", "-n", tenants.user(), "-o", "json").succeeded())
-        .contains(soon.toString());
+        .contains(soon.toString().replace("Z", ".000Z"));
     without.stop();
 
     Path kubeconfig =

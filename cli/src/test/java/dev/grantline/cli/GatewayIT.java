@@ -1,7 +1,9 @@
 package dev.grantline.cli;
 
+import static dev.grantline.cli.harness.GatewayDrafts.grant;
+import static dev.grantline.cli.harness.GatewayDrafts.install;
+import static dev.grantline.cli.harness.GatewayDrafts.route;
 import static dev.grantline.cli.harness.Waiting.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
@@ -12,13 +14,11 @@ import dev.grantline.cli.harness.FaultProxy;
 import dev.grantline.cli.harness.GrantlineProcess;
 import dev.grantline.cli.harness.Installation;
 import dev.grantline.cli.harness.KubeconfigDraft;
-import dev.grantline.cli.harness.ObjectDraft;
 import dev.grantline.cli.harness.ProxyFault;
 import dev.grantline.cli.harness.TestCluster;
 import dev.grantline.cli.harness.ThreeTenants;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.ObjectId;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -224,51 +224,5 @@ class GatewayIT {
         .readTree(grantline.command("status", "-o=json").out())
         .at("/items/0/state")
         .asString();
-  }
-
-  private static ObjectDraft route(Kind kind, String namespace, String backends) {
-    return new ObjectDraft(kind, namespace, "web")
-        .with(
-            "/spec/rules",
-            "[{backendRefs: [{namespace: '%1$s', name: 'cards'}, {namespace: '%1$s', name: 'ledger'}]}]"
-                .formatted(backends));
-  }
-
-  private static ObjectDraft grant(String namespace, String name, String from, String to) {
-    return new ObjectDraft(Kind.GATEWAY_REFERENCE_GRANT, namespace, name)
-        .with(
-            "/spec/from",
-            "[{group: '%1$s', kind: 'HTTPRoute', namespace: '%2$s'}, {group: '%1$s', kind: 'TCPRoute', namespace: '%2$s'}]"
-                .formatted(GROUP, from))
-        .with("/spec/to", "[" + to + "]");
-  }
-
-  private static void install(TestCluster hub, Kind kind, String version) {
-    String crd =
-        """
-        apiVersion: apiextensions.k8s.io/v1
-        kind: CustomResourceDefinition
-        metadata:
-          name: %1$s.%2$s
-          annotations: {api-approved.kubernetes.io: "unapproved, a stand-in for tests"}
-        spec:
-          group: %2$s
-          scope: Namespaced
-          names: {plural: %1$s, kind: %3$s}
-          versions:
-          - name: %4$s
-            served: true
-            storage: true
-            schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-        """
-            .formatted(kind.plural(), GROUP, kind, version);
-    hub.cluster().apply(new ByteArrayInputStream(crd.getBytes(UTF_8)));
-    eventually(
-        () ->
-            assertThat(
-                    hub.cluster()
-                        .client()
-                        .raw("/apis/%s/%s/%s".formatted(GROUP, version, kind.plural())))
-                .isNotNull());
   }
 }

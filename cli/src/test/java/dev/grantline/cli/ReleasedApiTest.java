@@ -19,9 +19,13 @@ class ReleasedApiTest {
   private static final Set<String> OFFERED_NEXT =
       Set.of(
           "dev.grantline.audit.evidence.Verification$Signed",
+          "dev.grantline.audit.fleet.HeldTemplate",
           "dev.grantline.audit.fleet.UnreadableObjects",
+          "dev.grantline.audit.query.MatrixCell",
+          "dev.grantline.audit.query.MatrixCell$Group",
           "dev.grantline.audit.query.NarrowedGrant",
           "dev.grantline.audit.query.PermissionChangeItem",
+          "dev.grantline.audit.query.SearchHit",
           "dev.grantline.gate.report.ChangedFile",
           "dev.grantline.gate.report.ChangedFile$Account");
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import dev.grantline.schemas.Aspect;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Keys;
+import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.avro.Desired;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
@@ -21,8 +22,10 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -30,12 +33,18 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads every cluster's status from its head and the topology's progress. Not thread-safe. */
 public final class Fleet implements AutoCloseable {
+  /** What follows the cluster in the key of a GrantTemplate's status. */
+  private static final String TEMPLATE_STATUS =
+      Aspect.STATUS.key("") + Keys.of(Keys.kindPart(Kind.GRANT_TEMPLATE));
+
   private final Topics topics;
   private final TopicReader reader;
   private final Offsets offsets;
   private final Map<TopicPartition, Long> next = new HashMap<>();
   private final SortedMap<String, Head> heads = new TreeMap<>();
   private final Map<String, TopologyProgress> progress = new HashMap<>();
+
+  private final SortedMap<String, HeldTemplate> heldTemplates = new ConcurrentSkipListMap<>();
 
   /** By cluster, then by key. */
   private final Map<String, SortedMap<String, ObjectId>> unreadable = new HashMap<>();
@@ -68,6 +77,11 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
+  /** As of the last {@link #status}. Any thread may call this. */
+  public List<HeldTemplate> heldTemplates() {
+    return List.copyOf(heldTemplates.values());
+  }
+
   /** Reads the heads before the progress, so that a topology that keeps up shows no lag. */
   void refresh(RevocationListener revocations) {
     follow(
@@ -77,16 +91,28 @@ public final class Fleet implements AutoCloseable {
           heads.clear();
           unreadable.clear();
         });
-    follow(Topic.DESIRED, record -> noteDesired(record, revocations), progress::clear);
+    follow(
+        Topic.DESIRED,
+        record -> noteDesired(record, revocations),
+        () -> {
+          progress.clear();
+          heldTemplates.clear();
+        });
   }
 
   private void noteDesired(ConsumerRecord<String, byte[]> record, RevocationListener revocations) {
-    if (record.key() == null || !Aspect.isAboutCluster(record.key())) {
+    String key = record.key();
+    if (key == null
+        || !(Aspect.isAboutCluster(key) || key.startsWith(TEMPLATE_STATUS, key.indexOf('/')))) {
       return;
     }
-    String cluster = Keys.parts(record.key()).get(0);
+    String cluster = Keys.parts(key).get(0);
     Desired desired = Codec.DESIRED.tryDecode(record.value()).orElse(null);
-    if (record.value() == null && record.key().equals(Aspect.PROGRESS.key(cluster))) {
+    if (!Aspect.isAboutCluster(key)) {
+      Optional.ofNullable(desired)
+          .flatMap(status -> HeldTemplate.in(cluster, status))
+          .ifPresentOrElse(held -> heldTemplates.put(key, held), () -> heldTemplates.remove(key));
+    } else if (record.value() == null && key.equals(Aspect.PROGRESS.key(cluster))) {
       progress.remove(cluster);
     } else if (desired != null && desired.getBody() instanceof Revocation revocation) {
       revocations.add(cluster, revocation, desired.getTime());

@@ -7,6 +7,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.evaluator.Chain;
+import dev.grantline.rules.evaluator.internal.TrailIds;
 import dev.grantline.rules.internal.NamedReference;
 import dev.grantline.schemas.Codec;
 import dev.grantline.schemas.Events;
@@ -20,6 +21,7 @@ import dev.grantline.schemas.avro.ClusterReleased;
 import dev.grantline.schemas.avro.Cursor;
 import dev.grantline.schemas.avro.Event;
 import dev.grantline.schemas.avro.GrantSpec;
+import dev.grantline.schemas.avro.Hash;
 import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectSeen;
@@ -133,17 +135,17 @@ final class LogIndexer {
       takeParts(event.getCluster());
       sql.update("UPDATE cluster SET snapshot_row = ? WHERE name = ?", row, event.getCluster());
     } else if (event.getBody() instanceof SnapshotEnded && snapshot != null) {
-      endSnapshot(event.getCluster(), snapshot, at);
+      endSnapshot(event.getCluster(), snapshot, at, step.logged().hash());
     } else if (event.getBody() instanceof ClusterReleased released && released.getRetired()) {
       List.of(Kind.values()).forEach(kind -> closeAll(event.getCluster(), kind, at));
       mark(event.getCluster(), at, event.getTime(), true);
     } else if (snapshot == null) {
-      change(event, row, at);
+      change(event, row, at, step.logged().hash());
     }
   }
 
   /** As in the topology, a snapshot takes effect at its end marker, all at once. */
-  private void endSnapshot(String cluster, SnapshotBegan snapshot, Position at) {
+  private void endSnapshot(String cluster, SnapshotBegan snapshot, Position at, Hash marker) {
     mark(cluster, at, requireNonNullElse(snapshot.getGapSince(), Instant.EPOCH), false);
     for (Kind kind : Kind.values()) {
       if (snapshot.getKinds().contains(kind.qualifiedName())) {
@@ -166,7 +168,8 @@ final class LogIndexer {
     for (var page = appliedRecords(cluster, after);
         !page.isEmpty();
         page = appliedRecords(cluster, after)) {
-      page.forEach(record -> change(Codec.EVENT.decode(record.getValue()), record.getKey(), at));
+      page.forEach(
+          record -> change(Codec.EVENT.decode(record.getValue()), record.getKey(), at, marker));
       after = page.get(page.size() - 1).getKey();
     }
   }
@@ -221,7 +224,8 @@ final class LogIndexer {
     }
   }
 
-  private void change(Event event, long row, Position at) {
+  /** The position and the hash are those of the record with which the change takes effect. */
+  private void change(Event event, long row, Position at, Hash hash) {
     ObjectId id = Events.objectOf(event);
     ObjectState logged = Events.stateAfter(event);
     if (logged != null && LargeObjectParts.isPart(logged.getId())) {
@@ -270,7 +274,7 @@ final class LogIndexer {
         grant.getFrom().forEach(from -> noteNamespace(event.getCluster(), from.getNamespace()));
       }
       sql.update(
-          "INSERT INTO version (event, cluster, kind, ns, name, whole, expires, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO version (event, cluster, kind, ns, name, whole, expires, opening, since, since_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           row,
           event.getCluster(),
           Keys.kindPart(id),
@@ -280,6 +284,7 @@ final class LogIndexer {
               ? null
               : Codec.EVENT.encode(Event.newBuilder(event).setBody(new ObjectSeen(object)).build()),
           Expiry.of(object).map(Instant::toEpochMilli).orElse(null),
+          ApiFamily.isGrant(id) ? TrailIds.ofOpening(hash, id) : null,
           at.millis(),
           at.sequence());
     }

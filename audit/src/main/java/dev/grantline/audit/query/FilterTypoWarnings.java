@@ -12,6 +12,15 @@ final class FilterTypoWarnings {
 
   /** One warning for each such name. */
   static List<String> in(Filter filter, Sight sight, Sql sql) {
+    String asked = filter.namespace();
+    // The same words for a namespace that is hidden and for one that does not exist.
+    if (asked != null
+        && !sight.fleet()
+        && sight.clusters().isEmpty()
+        && sight.namespaces().values().stream().noneMatch(seen -> seen.contains(asked))) {
+      return List.of(
+          "Warning: \"%s\" is not among the namespaces that you may see.".formatted(asked));
+    }
     List<String> unseen = new ArrayList<>();
     for (String namespace :
         Stream.of(filter.namespace(), filter.objectNamespace())

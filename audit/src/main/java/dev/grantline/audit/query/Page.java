@@ -31,7 +31,11 @@ public record Page(int limit, @Nullable Bookmark after) {
   record Items<T>(List<T> list, @Nullable Bookmark next) {}
 
   /** The SQL expressions for a bookmark's parts. */
-  record Order(String time, String place) {}
+  record Order(String time, String place) {
+    Order reversedIf(boolean reversed) {
+      return reversed ? new Order("-" + time, "-" + place) : this;
+    }
+  }
 
   private record Ranked<T>(Bookmark rank, T item) {}
 

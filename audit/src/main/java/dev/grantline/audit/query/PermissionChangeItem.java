@@ -42,6 +42,11 @@ public record PermissionChangeItem(
   /** An object in the filter keeps the permissions that its references have ever needed. */
   public static Answer<PermissionChangeItem> during(
       Filter filter, Window window, Page page, Queries queries) {
+    return during(filter, window, page, false, queries);
+  }
+
+  public static Answer<PermissionChangeItem> during(
+      Filter filter, Window window, Page page, boolean newestFirst, Queries queries) {
     filter.requireKindOfAnEnd();
     String time = Queries.ordering("time", filter);
     WhereClause where = queries.ranges().changesIn(window, queries.where(filter, false), time);
@@ -54,7 +59,7 @@ public record PermissionChangeItem(
             queries.sql(),
             "SELECT * FROM cover_change",
             where,
-            new Page.Order(time, "place"),
+            new Page.Order(time, "place").reversedIf(newestFirst),
             row -> read(row, queries, affected),
             item -> filter.admitsGrants(item.to().namespace(), List.of(item.grant()))),
         filter,

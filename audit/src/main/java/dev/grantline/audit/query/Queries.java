@@ -1,6 +1,7 @@
 package dev.grantline.audit.query;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.actors.Actors;
@@ -81,11 +82,36 @@ public final class Queries {
 
   /** What grants allowed, used or not. */
   public Answer<Access> permissions(Filter filter, Window window) {
+    return permissions(filter, window, where(filter, false));
+  }
+
+  /** The permissions that will end because all of their grants expire, the soonest first. */
+  public Answer<Access> expiring(Filter filter, Window now) {
+    Answer<Access> candidates =
+        permissions(
+            filter,
+            now,
+            where(filter, false)
+                .and(
+                    "(cluster, to_ns, grant_name) IN (SELECT cluster, ns, name FROM version INDEXED BY expiring_version WHERE expires NOT NULL AND until > ?)",
+                    now.last()));
+    return new Answer<>(
+        candidates.items().stream()
+            .filter(permission -> permission.expires() != null)
+            .sorted(
+                comparing((Access permission) -> requireNonNull(permission.expires()))
+                    .thenComparing(Access::cluster))
+            .toList(),
+        candidates.gaps(),
+        candidates.notes());
+  }
+
+  private Answer<Access> permissions(Filter filter, Window window, WhereClause among) {
     if (filter.name() != null) {
       throw new Problem("A permission names no objects. Filter by --kind, --grant or -n instead.");
     }
     WhereClause where =
-        SnapshotRanges.mayHaveHappened(where(filter, false), "since", "since_seq", window)
+        SnapshotRanges.mayHaveHappened(among, "since", "since_seq", window)
             .and("until >= ?", window.first());
     String select = "SELECT DISTINCT cluster, from_kind, from_ns, to_kind, to_ns, only FROM cover";
     List<Access> items =
@@ -147,10 +173,14 @@ public final class Queries {
 
   /** Every change to an access, with its cause. */
   public Answer<HistoryItem> history(Filter filter, Window window, Page page) {
+    return history(filter, window, page, false);
+  }
+
+  public Answer<HistoryItem> history(Filter filter, Window window, Page page, boolean newestFirst) {
     filter.requireKindOfAnEnd();
     String time = ordering("time", filter);
     WhereClause where = ranges.changesIn(window, where(filter, true), time);
-    return answer(changes(filter, where, time, page), filter, window, true);
+    return answer(changes(filter, where, time, page, newestFirst), filter, window, true);
   }
 
   /** The id of the newest change to an access, up to which {@link News} may read. */
@@ -298,11 +328,16 @@ public final class Queries {
   }
 
   Page.Items<HistoryItem> changes(Filter filter, WhereClause where, String time, Page page) {
+    return changes(filter, where, time, page, false);
+  }
+
+  private Page.Items<HistoryItem> changes(
+      Filter filter, WhereClause where, String time, Page page, boolean newestFirst) {
     return page.read(
         sql,
         HistoryItem.SELECT,
         where,
-        new Page.Order(time, "change.place"),
+        new Page.Order(time, "change.place").reversedIf(newestFirst),
         row -> HistoryItem.read(row, this),
         item -> filter.admitsGrants(item.to().namespace(), item.grants()));
   }

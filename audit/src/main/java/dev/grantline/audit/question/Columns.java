@@ -11,6 +11,7 @@ import dev.grantline.audit.query.Decision;
 import dev.grantline.audit.query.Edge;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.LogItem;
+import dev.grantline.audit.query.MatrixCell;
 import dev.grantline.audit.query.NarrowedGrant;
 import dev.grantline.audit.query.Period;
 import dev.grantline.audit.query.PermissionChangeItem;
@@ -18,6 +19,7 @@ import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Refused;
 import dev.grantline.audit.query.RevocationItem;
 import dev.grantline.audit.query.RevocationReport;
+import dev.grantline.audit.query.SearchHit;
 import dev.grantline.audit.query.Unused;
 import java.time.Instant;
 import java.util.List;
@@ -213,6 +215,24 @@ public record Columns<T>(List<String> header, Rows<T> ofItem) {
           column("state", Edge::state),
           column("references", Edge::references),
           column("grants", Edge::grants));
+
+  static final Columns<MatrixCell> MATRIX =
+      of(
+          column("from first", item -> item.from().first()),
+          column("from last", item -> item.from().last()),
+          column("to first", item -> item.to().first()),
+          column("to last", item -> item.to().last()),
+          column("used", MatrixCell::used),
+          column("unused", MatrixCell::unused),
+          column("refused", MatrixCell::refused));
+
+  static final Columns<SearchHit> SEARCH =
+      of(
+          column("type", SearchHit::type),
+          column("cluster", SearchHit::cluster),
+          column("namespace", SearchHit::namespace),
+          column("object", SearchHit::object),
+          column("id", SearchHit::id));
 
   static final Columns<Period> TIMELINE =
       of(

@@ -1,11 +1,14 @@
 package dev.grantline.audit.question;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.grantline.audit.explain.Explanation;
 import dev.grantline.audit.query.Access;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Edge;
 import dev.grantline.audit.query.HistoryItem;
 import dev.grantline.audit.query.LogItem;
+import dev.grantline.audit.query.MatrixCell;
 import dev.grantline.audit.query.NarrowedGrant;
 import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Period;
@@ -15,6 +18,7 @@ import dev.grantline.audit.query.Reach;
 import dev.grantline.audit.query.Refused;
 import dev.grantline.audit.query.RevocationItem;
 import dev.grantline.audit.query.RevocationReport;
+import dev.grantline.audit.query.SearchHit;
 import dev.grantline.audit.query.Unused;
 import dev.grantline.audit.query.Window;
 import java.time.Instant;
@@ -68,9 +72,10 @@ public record Question<T>(
       new Question<>(
           "history",
           HistoryItem.class,
-          List.of("cluster", "namespace", "kind", "object", "grant", "since", "until"),
+          List.of("cluster", "namespace", "kind", "object", "grant", "since", "until", "order"),
           Terms::range,
-          (queries, terms, window, page) -> queries.history(terms.filter(), window, page),
+          (queries, terms, window, page) ->
+              queries.history(terms.filter(), window, page, terms.newestFirst()),
           Columns.HISTORY);
 
   public static final Question<PermissionChangeItem> CHANGES =
@@ -80,14 +85,15 @@ public record Question<T>(
           HISTORY.terms,
           Terms::range,
           (queries, terms, window, page) ->
-              PermissionChangeItem.during(terms.filter(), window, page, queries),
+              PermissionChangeItem.during(
+                  terms.filter(), window, page, terms.newestFirst(), queries),
           Columns.CHANGES);
 
   public static final Question<LogItem> EVENTS =
       new Question<>(
           "events",
           LogItem.class,
-          HISTORY.terms,
+          List.of("cluster", "namespace", "kind", "object", "grant", "since", "until"),
           Terms::range,
           (queries, terms, window, page) -> queries.events(terms.filter(), window, page),
           Columns.EVENTS);
@@ -178,11 +184,13 @@ public record Question<T>(
       new Question<>(
           "map",
           Edge.class,
-          List.of("cluster", "namespace", "kind", "at"),
+          List.of("cluster", "namespace", "kind", "at", "state", "from", "to"),
           Terms::instant,
           (queries, terms, window, page) ->
               page.of(
-                  Edge.at(terms.filter(), window, queries), item -> -item.weight(), Edge::cluster),
+                  MapSelection.edges(queries, terms, window),
+                  item -> -item.weight(),
+                  Edge::cluster),
           Columns.MAP);
 
   public static final Question<Period> TIMELINE =
@@ -194,6 +202,43 @@ public record Question<T>(
           (queries, terms, window, page) ->
               page.of(Period.over(terms.filter(), window, queries), item -> 0, item -> ""),
           Columns.TIMELINE);
+
+  static final Question<MatrixCell> MATRIX =
+      new Question<>(
+          "matrix",
+          MatrixCell.class,
+          MAP.terms,
+          Terms::instant,
+          (queries, terms, window, page) ->
+              page.of(
+                  MatrixCell.of(MapSelection.edges(queries, terms, window)), item -> 0, item -> ""),
+          Columns.MATRIX);
+
+  static final Question<Access> EXPIRING =
+      new Question<>(
+          "expiring",
+          Access.class,
+          List.of("cluster", "namespace"),
+          Terms::instant,
+          (queries, terms, window, page) ->
+              page.of(
+                  queries.expiring(terms.filter(), window),
+                  item -> requireNonNull(item.expires()).toEpochMilli(),
+                  Access::cluster),
+          Columns.PERMISSIONS);
+
+  static final Question<SearchHit> SEARCH =
+      new Question<>(
+          "search",
+          SearchHit.class,
+          List.of("text"),
+          Terms::instant,
+          (queries, terms, window, page) ->
+              page.of(
+                  SearchHit.containing(terms.required("text"), window, queries),
+                  item -> 0,
+                  item -> ""),
+          Columns.SEARCH);
 
   public static final List<Question<?>> ALL =
       List.of(
@@ -210,7 +255,10 @@ public record Question<T>(
           MAP,
           TIMELINE,
           CHANGES,
-          NARROWED);
+          NARROWED,
+          MATRIX,
+          EXPIRING,
+          SEARCH);
 
   private static Answer<Unused> unused(Queries queries, Terms terms, Window window) {
     return queries.unused(terms.filter(), window, terms.ignoredGaps());

@@ -69,6 +69,20 @@ public final class Terms {
     return text;
   }
 
+  /** Null if it is not given. */
+  public @Nullable String oneOf(String name, List<String> allowed) {
+    String text = text(name);
+    if (text != null && !allowed.contains(text)) {
+      throw new Problem(
+          "%s is one of %s, not \"%s\".".formatted(name, String.join(", ", allowed), text));
+    }
+    return text;
+  }
+
+  boolean newestFirst() {
+    return "newest".equals(oneOf("order", List.of("oldest", "newest")));
+  }
+
   /** Empty for all. */
   public List<String> clusters() {
     return given.get("cluster").stream()

@@ -3,6 +3,7 @@
 
 CREATE INDEX IF NOT EXISTS event_by_time ON event (time);
 CREATE INDEX IF NOT EXISTS version_by_object ON version (cluster, kind, ns, name, until);
+CREATE INDEX IF NOT EXISTS version_by_opening ON version (opening) WHERE opening NOT NULL;
 -- With the cluster first, SQLite would take this for a join by event, and scan it for every row.
 CREATE INDEX IF NOT EXISTS link_by_referenced ON link (to_kind, to_name, to_ns, cluster);
 CREATE INDEX IF NOT EXISTS gap_by_cluster ON gap (cluster, kind, until);

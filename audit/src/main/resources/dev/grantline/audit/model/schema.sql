@@ -21,8 +21,9 @@ CREATE INDEX IF NOT EXISTS event_by_offset ON event (part, at);
 CREATE TABLE IF NOT EXISTS part (id INTEGER PRIMARY KEY, cluster, object);
 
 -- For an object that was logged in parts, "whole" is its event with all of the object in it.
+-- For a grant, "opening" is the id of the alert that was sent if this version opened a permission.
 CREATE TABLE IF NOT EXISTS version (
-  event INTEGER PRIMARY KEY, cluster, kind, ns, name, whole, expires,
+  event INTEGER PRIMARY KEY, cluster, kind, ns, name, whole, expires, opening,
   since, since_seq, until DEFAULT 9223372036854775807, until_seq DEFAULT 9223372036854775807);
 CREATE INDEX IF NOT EXISTS open_version ON version (cluster, kind, ns, name)
   WHERE until = 9223372036854775807;

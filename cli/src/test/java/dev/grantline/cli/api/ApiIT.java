@@ -62,6 +62,9 @@ class ApiIT {
     grantline = installation;
     hub = shared;
     rollout = ThreeTenants.in(hub);
+    hub.patch(
+        rollout.registryGrant(),
+        "{metadata: {annotations: {'grantline.dev/expires-at': '2999-01-01T00:00:00Z'}}}");
     run = grantline.run(hub, "--write=none", "--cluster=" + CLUSTER + "=" + TestCluster.NAME);
     hub.delete(rollout.versionGrant());
     eventually(() -> assertThat(grantline.records().alerts()).hasSize(1));
@@ -104,7 +107,7 @@ class ApiIT {
                     CompletableFuture.runAsync(() -> check(question, document), Threads.SHARED))
             .toList();
     checks.forEach(CompletableFuture::join);
-    for (String route : List.of("status", "inventory", "whoami")) {
+    for (String route : List.of("status", "fleet", "pulse", "inventory", "whoami")) {
       document.assertDescribes(route, caller.json(route));
     }
     for (String route : document.routes()) {
@@ -119,7 +122,7 @@ class ApiIT {
   private static void check(Question<?> question, OpenApi document) {
     ApiClient client = new ApiClient(run.url(), null, null);
     Terms terms = new Terms(Instant.now());
-    Map.of("id", revocation, "namespace", rollout.user(), "object", "Target/east")
+    Map.of("id", revocation, "namespace", rollout.user(), "object", "Target/east", "text", "east")
         .forEach(
             (name, value) ->
                 terms.with(name, document.required(question.name()).contains(name) ? value : null));

@@ -1,11 +1,16 @@
 package dev.grantline.cli.api;
 
 import static dev.grantline.cli.harness.Waiting.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import dev.grantline.cli.local.ExternalPrograms;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -51,12 +56,78 @@ final class Browser implements AutoCloseable {
             options);
   }
 
+  /** Leaves for another document of the same server. */
+  void leave() {
+    driver.get(server + "/page/icon.svg");
+  }
+
   void open(String fragment) {
     driver.get(server + "/#/" + fragment);
   }
 
   String address() {
     return driver.getCurrentUrl();
+  }
+
+  void back() {
+    driver.navigate().back();
+  }
+
+  /** Every address in the tab's history, before and after this one. */
+  String history() {
+    return driver.executeCdpCommand("Page.getNavigationHistory", Map.of()).toString();
+  }
+
+  /** All that the page holds as text, in fields and attributes too, loaded or not. */
+  String everything() {
+    return (String)
+        script(
+            "return document.documentElement.outerHTML + [...document.querySelectorAll('input')].map((it) => it.value)");
+  }
+
+  /**
+   * Pastes a token into the sign-in form, since it takes a second to type a thousand characters.
+   */
+  void signIn(String token) {
+    shows("h1", "Sign in");
+    tabTo("token");
+    driver.executeCdpCommand("Input.insertText", Map.of("text", token));
+    type(Keys.ENTER);
+    shows("#account", "sees ");
+  }
+
+  void emulate(int width, String colourScheme) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    driver.executeCdpCommand("Emulation.setScrollbarsHidden", Map.of("hidden", true));
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+  }
+
+  /** What axe-core finds against WCAG and its own rules of good practice. */
+  List<?> accessibilityViolations() throws IOException {
+    if (script("return typeof axe").equals("undefined")) {
+      script(Resources.toString(Resources.getResource("axe.min.js"), UTF_8));
+    }
+    return (List<?>)
+        script(
+            "return axe.run({preload: false}).then((it) => it.violations.map((one) => `${one.id}: ${one.nodes[0].html} ${one.nodes[0].failureSummary}`))");
+  }
+
+  /** Saves a picture of the whole page. */
+  void photograph(Path file) throws IOException {
+    Object page =
+        script(
+            "return {x: 0, y: 0, scale: 1, width: innerWidth, height: document.documentElement.scrollHeight}");
+    Object picture =
+        driver
+            .executeCdpCommand(
+                "Page.captureScreenshot", Map.of("captureBeyondViewport", true, "clip", page))
+            .get("data");
+    Files.createDirectories(file.getParent());
+    Files.write(file, Base64.getDecoder().decode((String) picture));
   }
 
   void reload() {
@@ -88,7 +159,7 @@ final class Browser implements AutoCloseable {
                 "const it = document.activeElement; return it.matches('a, button, input') && (it.name || it.ariaLabel || it.textContent).includes(arguments[0])",
                 label);
         presses++) {
-      assertThat(presses).as("presses of Tab to reach %s", label).isLessThan(100);
+      assertThat(presses).as("presses of Tab to reach %s", label).isLessThan(300);
       type(Keys.TAB);
     }
   }

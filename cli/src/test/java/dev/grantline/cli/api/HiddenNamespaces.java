@@ -50,7 +50,9 @@ final class HiddenNamespaces {
     hub.create(profile(own, "everywhere", ours.release()));
     hub.create(release(own, "hopeful", hub.create(componentVersion(closed, "there"))));
     hub.create(release(own, "hopeless", Kind.COMPONENT_VERSION.id(closed, "gone")));
-    hub.create(grant(closed, "secret-near-miss", Kind.COMPONENT_VERSION, rival, Kind.RELEASE));
+    hub.create(
+        grant(closed, "secret-near-miss", Kind.COMPONENT_VERSION, rival, Kind.RELEASE)
+            .with("/metadata/annotations", "{'grantline.dev/expires-at': '2999-01-01T00:00:00Z'}"));
     ObjectId theirs =
         hub.create(grant(ours.catalog(), "secret-grant", Kind.TARGET, rival, Kind.PROFILE));
     hub.patch(

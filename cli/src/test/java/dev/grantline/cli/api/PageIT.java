@@ -49,7 +49,7 @@ class PageIT {
       browser = opened;
       signIn(hub.tokenWith("grantline-auditor"));
       browser.shows(".cluster", CLUSTER, "In sync");
-      browser.shows(".columns", "No revocation on record", "Nothing is refused");
+      browser.shows(".columns", "No revocation on record", "No refusal on record");
 
       Instant before = Instant.now();
       AuditEvents.post(
@@ -77,11 +77,6 @@ class PageIT {
       browser.shows(".columns", "No revocation on record");
       browser.open("object?object=Release/app&namespace=" + rollout.provider());
       browser.shows("[role=alert]", "not yours to see");
-
-      browser.open("fleet");
-      browser.shows(".pulse", "Live");
-      run.kill();
-      browser.shows(".pulse", "Not live");
     }
   }
 
@@ -90,9 +85,7 @@ class PageIT {
     browser.shows("h1", "Sign in");
     browser.type("wrong", Keys.ENTER);
     browser.shows("[role=alert]", "No cluster accepts this token");
-    // Pasted, since it takes a second to type a thousand characters.
-    browser.script("document.activeElement.value = arguments[0]", token);
-    browser.type(Keys.ENTER);
+    browser.signIn(token);
     browser.shows("#account", "system:serviceaccount:");
     assertThat(browser.address()).doesNotContain(token);
   }
@@ -106,14 +99,9 @@ class PageIT {
     browser.press(rollout.provider() + "/app");
     browser.shows("#content", "False: NotGranted", "The grant that would fix it", USER);
     browser.press("Copy");
-    browser.shows(".extras", "Copied");
+    browser.shows("#said", "Copied");
     hub.cluster().apply(new ByteArrayInputStream(browser.clipboard().getBytes(UTF_8)));
-    eventually(
-        () -> {
-          browser.reload();
-          browser.shows("#content", "ComponentVersionResolved");
-          assertThat(browser.text("#content")).contains("True: Resolved");
-        });
+    browser.shows("#content", "True: Resolved");
   }
 
   private void pickAnInstant(Instant before, Path downloads) {
@@ -142,13 +130,12 @@ class PageIT {
 
   private void readTheMap(Instant before, String revoked) {
     browser.open("map?at=" + before);
-    browser.shows("tbody", "Used", "Unused");
-    assertThat(browser.all(".map .line.Used")).hasSize(3);
-    assertThat(browser.all(".map .line.Unused")).hasSize(1);
-    browser.press(rollout.catalog());
-    eventually(() -> assertThat(browser.all(".map .line")).hasSize(1));
-
+    browser.shows(".rows", "Used", "Unused");
+    assertThat(browser.all(".matrix i.Used")).hasSize(3);
+    assertThat(browser.all(".matrix i.Unused")).hasSize(1);
+    browser.press(rollout.provider() + " to " + rollout.catalog());
+    eventually(() -> assertThat(browser.all(".matrix i")).hasSize(1));
     browser.open("map?at=" + revoked);
-    eventually(() -> assertThat(browser.all(".map .line.Refused")).hasSize(1));
+    browser.shows(".matrix", "1 refused");
   }
 }

@@ -59,7 +59,9 @@ record RouteQuestions(HiddenNamespaces secrets, OpenApi document) {
                 "namespace",
                 secrets.ours.provider(),
                 "object",
-                "Target/east"));
+                "Target/east",
+                "text",
+                "secre"));
     terms.keySet().retainAll(document.required(route));
     terms.put("since", "1h");
     terms.put(parameter, value);

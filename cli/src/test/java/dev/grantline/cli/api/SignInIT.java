@@ -93,7 +93,7 @@ class SignInIT {
     }
     assertThat(silentToAuditor)
         .as("routes that had nothing to give away")
-        .isSubsetOf("whoami", "timeline");
+        .isSubsetOf("whoami", "pulse", "timeline");
     assertThat(tenant.refusal(403, "inventory")).contains("whole clusters");
     assertThat(tenant.json("timeline").findValues("accesses"))
         .map(JsonNode::asInt)
@@ -105,15 +105,19 @@ class SignInIT {
   void whatIsHiddenIsAnsweredLikeWhatDoesNotExist() {
     Map<String, List<String>> hidden =
         Map.of(
-            "namespace", List.of(secrets.rival),
+            "namespace",
+            List.of(secrets.rival),
             "object",
-                List.of(
-                    "Target/secret-target",
-                    "ComponentVersion/secret-version",
-                    "Release/secret-twin"),
-            "grant", List.of("secret-grant", secrets.closed + "/secret-near-miss"),
-            "cluster", List.of(SITE),
-            "id", List.of(secrets.rivalRevocation));
+            List.of(
+                "Target/secret-target", "ComponentVersion/secret-version", "Release/secret-twin"),
+            "grant",
+            List.of("secret-grant", secrets.closed + "/secret-near-miss"),
+            "cluster",
+            List.of(SITE),
+            "id",
+            List.of(secrets.rivalRevocation),
+            "text",
+            List.of(secrets.rivalRevocation, secrets.rival, "secret-target", SITE));
     for (String route : document.routes()) {
       for (String parameter :
           Sets.intersection(hidden.keySet(), Set.copyOf(document.parameters(route)))) {

@@ -70,7 +70,7 @@ public final class ObjectDraft {
     return object;
   }
 
-  static JsonNode parse(String json) {
+  public static JsonNode parse(String json) {
     return RELAXED.readTree(json);
   }
 }

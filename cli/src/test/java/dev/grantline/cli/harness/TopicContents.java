@@ -21,6 +21,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -116,6 +117,19 @@ public record TopicContents(Topics topics) {
     return raw(Topic.REVOCATIONS).stream()
         .map(record -> JsonMapper.shared().readTree(record.value()))
         .toList();
+  }
+
+  public List<JsonNode> openings() {
+    List<JsonNode> events = new ArrayList<>();
+    try (TopicReader reader = new TopicReader(topics.kafka())) {
+      for (int partition = 0; partition < topics.partitions(); partition++) {
+        reader.read(
+            new TopicPartition(topics.kafka().openingsTopic(), partition),
+            0,
+            record -> events.add(JsonMapper.shared().readTree(record.value())));
+      }
+    }
+    return events;
   }
 
   /**

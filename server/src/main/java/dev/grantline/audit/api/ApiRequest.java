@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.Refusal;
@@ -15,6 +16,8 @@ import dev.grantline.audit.question.Terms;
 import dev.grantline.audit.signin.SignIn;
 import dev.grantline.schemas.Problem;
 import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** One signed-in request. Handlers query through it, and so see only what the caller may. */
 final class ApiRequest {
   static final String CLUSTER_HEADER = "Grantline-Cluster";
+  private static final int DEFAULT_LIMIT = 1_000;
 
   private final Context http;
   private final @Nullable SignIn signIn;
@@ -120,6 +124,25 @@ final class ApiRequest {
     return caller().map(caller -> caller.sight(model)).orElse(Sight.EVERYTHING);
   }
 
+  /** What the caller may see. Only a signed-in caller needs a catch-up to find that out. */
+  Sight sightOnly() {
+    if (caller().isPresent()) {
+      catchUp(Duration.ZERO);
+    }
+    return sight();
+  }
+
+  /** The most items that the reply may hold. */
+  int limit() {
+    String text = terms().text("limit");
+    Integer limit = text == null ? Integer.valueOf(DEFAULT_LIMIT) : Ints.tryParse(text);
+    if (limit == null || limit < 1 || limit > QuestionHandler.MAX_LIMIT) {
+      throw new Problem(
+          "limit is a number from 1 to %d, not \"%s\".".formatted(QuestionHandler.MAX_LIMIT, text));
+    }
+    return limit;
+  }
+
   <T> T read(Sight sight, Function<Queries, T> queries) {
     T answer = model.read(sql -> queries.apply(new Queries(sql, sight)));
     // Other topics have another cache, in which a stream's position would mean nothing.
@@ -139,6 +162,14 @@ final class ApiRequest {
 
   static void json(Context http, Object body) {
     http.contentType("application/json").result(Json.MAPPER.writeValueAsBytes(body));
+  }
+
+  /** Starts a reply that browsers save as a file. */
+  OutputStream download(String file, String contentType) throws IOException {
+    return http.contentType(contentType)
+        .header("Content-Disposition", "attachment; filename=\"%s\"".formatted(file))
+        .res()
+        .getOutputStream();
   }
 
   /** An answer's notes, and one more if the caller does not see everything. */

@@ -3,85 +3,38 @@ package dev.grantline.audit.api;
 import com.google.common.collect.Lists;
 import dev.grantline.audit.Json;
 import dev.grantline.audit.Refusal;
-import dev.grantline.audit.fleet.ClusterStatus;
 import dev.grantline.audit.model.ClusterLog;
 import dev.grantline.audit.model.Holdings;
-import dev.grantline.audit.query.Refused;
 import dev.grantline.audit.query.Sight;
-import dev.grantline.audit.query.Window;
-import dev.grantline.audit.question.Columns;
 import dev.grantline.audit.question.Question;
-import dev.grantline.audit.signin.SignIn;
-import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Times;
 import dev.grantline.schemas.internal.ApiFamily;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Every route that needs sign-in, and the handlers of those that are not a {@link Question}. */
+/** Every route that needs sign-in. */
 final class ApiRoutes {
   private static final Duration STALE_AFTER = Duration.ofMinutes(5);
 
-  /**
-   * A caller, and what it sees.
-   *
-   * @param user null without sign-in
-   */
-  record Identity(
-      @Nullable String user,
-      boolean fleet,
-      Set<String> clusters,
-      Map<String, Set<String>> namespaces) {}
-
   private ApiRoutes() {}
 
-  static List<ApiRoute> all(Supplier<List<ClusterStatus>> fleet) {
-    return Stream.concat(
-            Question.ALL.stream().map(question -> QuestionHandler.route(question)),
-            Stream.of(
-                WatchStreamHandler.ROUTE,
-                new ApiRoute(
-                    "status",
-                    List.of("cluster", "zone", "format"),
-                    request -> status(request, fleet)),
-                new ApiRoute(
-                    "inventory", List.of("cluster", "stale-after", "api"), ApiRoutes::inventory),
-                new ApiRoute("whoami", List.of(), ApiRoutes::whoami)))
-        .toList();
-  }
-
-  private static void status(ApiRequest request, Supplier<List<ClusterStatus>> fleet)
-      throws IOException {
-    boolean csv = CsvDownload.isWanted(request);
-    List<String> asked = request.terms().clusters();
-    Sight sight = sightOnly(request);
-    List<ClusterStatus> visible =
-        fleet.get().stream().filter(status -> sight.seesAny(status.cluster())).toList();
-    Names.requireKnownClusters(asked, visible.stream().map(ClusterStatus::cluster).toList());
-    Window now = Window.at(null, request.terms().now());
-    List<ClusterStatus> items =
-        visible.stream()
-            .filter(status -> asked.isEmpty() || asked.contains(status.cluster()))
-            .map(
-                status ->
-                    sight.seesAll(status.cluster())
-                        ? status
-                        : status.inPart(
-                            request.read(
-                                sight, queries -> Refused.count(status.cluster(), now, queries)),
-                            namespace -> sight.sees(status.cluster(), namespace)))
-            .toList();
-    if (csv) {
-      new CsvDownload<>(request, "status", Columns.STATUS).add(items);
-    } else {
-      request.json(Map.of("items", items));
-    }
+  static List<ApiRoute> all(FleetRoutes fleet) {
+    List<ApiRoute> routes = new ArrayList<>(fleet.routes());
+    Question.ALL.forEach(question -> routes.add(QuestionHandler.route(question)));
+    routes.add(WatchStreamHandler.ROUTE);
+    routes.add(ReviewHandler.ROUTE);
+    routes.add(
+        new ApiRoute("inventory", List.of("cluster", "stale-after", "api"), ApiRoutes::inventory));
+    routes.add(
+        new ApiRoute(
+            "whoami",
+            List.of(),
+            request -> request.json(Identity.of(request, request.sightOnly()))));
+    return routes;
   }
 
   /** Sends only whole clusters: a gate that saw a part would pass changes that break the rest. */
@@ -115,23 +68,5 @@ final class ApiRoutes {
     Json.MAPPER.writeValue(
         request.http().contentType("application/json").res().getOutputStream(),
         Map.of("items", items, "notes", ApiRequest.notes(List.of(), sight)));
-  }
-
-  private static void whoami(ApiRequest request) {
-    Sight sight = sightOnly(request);
-    request.json(
-        new Identity(
-            request.caller().map(SignIn.Caller::name).orElse(null),
-            sight.fleet(),
-            sight.clusters(),
-            sight.namespaces()));
-  }
-
-  /** What the caller may see. Only a signed-in caller needs a catch-up to find that out. */
-  private static Sight sightOnly(ApiRequest request) {
-    if (request.caller().isPresent()) {
-      request.catchUp(Duration.ZERO);
-    }
-    return request.sight();
   }
 }

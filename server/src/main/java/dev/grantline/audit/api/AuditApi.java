@@ -3,7 +3,6 @@ package dev.grantline.audit.api;
 import dev.grantline.audit.Refusal;
 import dev.grantline.audit.Rounds;
 import dev.grantline.audit.api.ReopeningModel.Source;
-import dev.grantline.audit.fleet.ClusterStatus;
 import dev.grantline.audit.fleet.Fleet;
 import dev.grantline.audit.model.SharedModel;
 import dev.grantline.audit.model.Sql;
@@ -19,7 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -60,7 +59,7 @@ public final class AuditApi implements AutoCloseable {
   private final Semaphore requests = new Semaphore(REQUESTS);
   private final Semaphore streams = new Semaphore(STREAMS);
   private final SharedModel model = new SharedModel(() -> new ReopeningModel(this::source));
-  private final Rounds<List<ClusterStatus>> statuses = new Rounds<>(this::readFleet);
+  private final Rounds<FleetRoutes.Reading> statuses = new Rounds<>(this::readFleet);
   private volatile @Nullable Source source;
   private volatile @Nullable Fleet fleet;
   private @Nullable Topics topicsOfFleet;
@@ -81,7 +80,8 @@ public final class AuditApi implements AutoCloseable {
   }
 
   public void addTo(RoutesConfig routes) {
-    for (ApiRoute route : ApiRoutes.all(() -> statuses.noOlderThan(Duration.ZERO))) {
+    for (ApiRoute route :
+        ApiRoutes.all(new FleetRoutes(() -> statuses.noOlderThan(Duration.ZERO)))) {
       routes.get(ApiRoute.BASE + route.name(), guarded(http -> serve(route, http)));
     }
     routes.get(
@@ -160,7 +160,8 @@ public final class AuditApi implements AutoCloseable {
     return known;
   }
 
-  private List<ClusterStatus> readFleet() {
+  private FleetRoutes.Reading readFleet() {
+    Instant began = Instant.now();
     try {
       Fleet current = fleet;
       Topics topics = source().topics();
@@ -170,7 +171,8 @@ public final class AuditApi implements AutoCloseable {
         topicsOfFleet = topics;
         fleet = current;
       }
-      return current.status(Clock.systemUTC());
+      return new FleetRoutes.Reading(
+          began, current.status(Clock.systemUTC()), current.heldTemplates());
     } catch (Problem e) {
       throw BackendFailure.of(e);
     }

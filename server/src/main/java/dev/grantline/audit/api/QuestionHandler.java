@@ -2,14 +2,12 @@ package dev.grantline.audit.api;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.primitives.Ints;
 import dev.grantline.audit.query.Answer;
 import dev.grantline.audit.query.Page;
 import dev.grantline.audit.query.Sight;
 import dev.grantline.audit.query.Window;
 import dev.grantline.audit.question.Question;
 import dev.grantline.audit.question.Terms;
-import dev.grantline.schemas.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Answers one {@link Question} over HTTP. All pages of an answer are about the same time. */
 final class QuestionHandler<T> {
   static final int MAX_LIMIT = 10_000;
-
-  private static final int DEFAULT_LIMIT = 1_000;
 
   /** The parameters that shape a reply, and change no answer. */
   private static final List<String> SHAPE = List.of("limit", "cursor", "format");
@@ -62,7 +58,7 @@ final class QuestionHandler<T> {
   private void answer() throws IOException {
     boolean csv = CsvDownload.isWanted(request);
     boolean whole = csv && terms.text("limit") == null;
-    int limit = whole ? MAX_LIMIT : limit();
+    int limit = whole ? MAX_LIMIT : request.limit();
 
     request.catchUp(Duration.ZERO);
     request.awaitHeartbeats(window.horizon());
@@ -81,7 +77,8 @@ final class QuestionHandler<T> {
       return;
     }
     request.http().header("Grantline-Gaps", String.valueOf(answer.gaps().size()));
-    CsvDownload<T> download = new CsvDownload<>(request, question.name(), question.columns());
+    CsvDownload<T> download =
+        new CsvDownload<>(request, question.name(), question.columns(), answer.gaps());
     download.add(answer.items());
     while (whole && cursor != null) {
       download.add(nextPage(sight, limit).items());
@@ -107,15 +104,6 @@ final class QuestionHandler<T> {
           }
           return answer;
         });
-  }
-
-  private int limit() {
-    String text = terms.text("limit");
-    Integer limit = text == null ? Integer.valueOf(DEFAULT_LIMIT) : Ints.tryParse(text);
-    if (limit == null || limit < 1 || limit > MAX_LIMIT) {
-      throw new Problem("limit is a number from 1 to %d, not \"%s\".".formatted(MAX_LIMIT, text));
-    }
-    return limit;
   }
 
   private String queryOfNext(PageCursor next) {

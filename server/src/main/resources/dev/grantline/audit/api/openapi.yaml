@@ -80,6 +80,7 @@ paths:
       - $ref: '#/components/parameters/grant'
       - $ref: '#/components/parameters/since'
       - $ref: '#/components/parameters/until'
+      - $ref: '#/components/parameters/order'
       - $ref: '#/components/parameters/zone'
       - $ref: '#/components/parameters/limit'
       - $ref: '#/components/parameters/cursor'
@@ -107,6 +108,7 @@ paths:
       - $ref: '#/components/parameters/grant'
       - $ref: '#/components/parameters/since'
       - $ref: '#/components/parameters/until'
+      - $ref: '#/components/parameters/order'
       - $ref: '#/components/parameters/zone'
       - $ref: '#/components/parameters/limit'
       - $ref: '#/components/parameters/cursor'
@@ -332,6 +334,9 @@ paths:
       - $ref: '#/components/parameters/namespace'
       - $ref: '#/components/parameters/kind'
       - $ref: '#/components/parameters/at'
+      - $ref: '#/components/parameters/state'
+      - $ref: '#/components/parameters/from'
+      - $ref: '#/components/parameters/to'
       - $ref: '#/components/parameters/zone'
       - $ref: '#/components/parameters/limit'
       - $ref: '#/components/parameters/cursor'
@@ -347,6 +352,95 @@ paths:
                 allOf:
                 - $ref: '#/components/schemas/Reply'
                 - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/Edge'}}}}
+  /matrix:
+    get:
+      operationId: matrix
+      summary: The map, counted by groups of namespaces. It has at most 64 rows and 30 columns.
+      parameters:
+      - $ref: '#/components/parameters/cluster'
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/kind'
+      - $ref: '#/components/parameters/at'
+      - $ref: '#/components/parameters/state'
+      - $ref: '#/components/parameters/from'
+      - $ref: '#/components/parameters/to'
+      - $ref: '#/components/parameters/zone'
+      - $ref: '#/components/parameters/limit'
+      - $ref: '#/components/parameters/cursor'
+      - $ref: '#/components/parameters/format'
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: One page.
+          content:
+            text/csv: {}
+            application/json:
+              schema:
+                allOf:
+                - $ref: '#/components/schemas/Reply'
+                - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/MatrixCell'}}}}
+  /expiring:
+    get:
+      operationId: expiring
+      summary: Permissions whose grants all expire, the soonest first.
+      parameters:
+      - $ref: '#/components/parameters/cluster'
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/zone'
+      - $ref: '#/components/parameters/limit'
+      - $ref: '#/components/parameters/cursor'
+      - $ref: '#/components/parameters/format'
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: One page.
+          content:
+            text/csv: {}
+            application/json:
+              schema:
+                allOf:
+                - $ref: '#/components/schemas/Reply'
+                - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/Access'}}}}
+  /search:
+    get:
+      operationId: search
+      summary: Clusters, namespaces, grants, objects and alerts by name or id. Up to 8 of each.
+      parameters:
+      - $ref: '#/components/parameters/text'
+      - $ref: '#/components/parameters/zone'
+      - $ref: '#/components/parameters/limit'
+      - $ref: '#/components/parameters/cursor'
+      - $ref: '#/components/parameters/format'
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: One page.
+          content:
+            text/csv: {}
+            application/json:
+              schema:
+                allOf:
+                - $ref: '#/components/schemas/Reply'
+                - {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/SearchHit'}}}}
+  /review:
+    get:
+      operationId: review
+      summary: The access review of one namespace, as `grantline audit report` writes it, unsigned.
+      parameters:
+      - $ref: '#/components/parameters/cluster'
+      - {name: namespace, in: query, required: true, schema: {type: string}}
+      - {name: since, in: query, required: true, schema: {type: string}}
+      - $ref: '#/components/parameters/until'
+      - $ref: '#/components/parameters/zone'
+      - {name: format, in: query, schema: {type: string, enum: [json, zip], default: json}}
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: Its report.json, or all of its files.
+          content:
+            application/zip: {}
+            application/json:
+              schema: {type: object}
   /timeline:
     get:
       operationId: timeline
@@ -409,6 +503,33 @@ paths:
             text/csv: {}
             application/json:
               schema: {type: object, properties: {items: {type: array, items: {$ref: '#/components/schemas/ClusterStatus'}}}}
+  /fleet:
+    get:
+      operationId: fleet
+      summary: Totals, and the clusters that most need attention.
+      parameters:
+      - $ref: '#/components/parameters/cluster'
+      - $ref: '#/components/parameters/match'
+      - $ref: '#/components/parameters/health'
+      - $ref: '#/components/parameters/limit'
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: The fleet.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Overview'}
+  /pulse:
+    get:
+      operationId: pulse
+      summary: Whether anything has changed. It is cheap, so that a client may ask often.
+      responses:
+        default: {$ref: '#/components/responses/Error'}
+        '200':
+          description: The pulse.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Pulse'}
   /inventory:
     get:
       operationId: inventory
@@ -532,6 +653,42 @@ components:
       in: query
       description: How long a cluster may be silent before it is doubted.
       schema: {type: string, default: 5m}
+    order:
+      name: order
+      in: query
+      description: Which come first.
+      schema: {type: string, enum: [oldest, newest], default: oldest}
+    state:
+      name: state
+      in: query
+      description: Only permissions in this state.
+      schema: {type: string, enum: [Used, Unused, Refused]}
+    from:
+      name: from
+      in: query
+      description: Only from this namespace, or from those in FIRST..LAST.
+      schema: {type: string}
+    to:
+      name: to
+      in: query
+      description: Only to this namespace, or to those in FIRST..LAST.
+      schema: {type: string}
+    text:
+      name: text
+      in: query
+      required: true
+      description: A part of a name or of KIND/NAMESPACE/NAME, or an alert's whole id.
+      schema: {type: string}
+    match:
+      name: match
+      in: query
+      description: Only clusters whose name contains this.
+      schema: {type: string}
+    health:
+      name: health
+      in: query
+      description: Only clusters in this state.
+      schema: {type: string, enum: [InSync, Lagging, Silent, Unknown, FileFed, Unbound, Retired]}
     zone:
       name: zone
       in: query
@@ -550,8 +707,8 @@ components:
     format:
       name: format
       in: query
-      description: The form of the answer.
-      schema: {type: string, enum: [json, csv], default: json}
+      description: The form of the answer. `csv-with-gaps` adds a last column, and a row for each gap.
+      schema: {type: string, enum: [json, csv, csv-with-gaps], default: json}
   schemas:
     Reply:
       description: A page. `next` is absent on the last.
@@ -824,3 +981,57 @@ components:
         fleet: {type: boolean}
         clusters: {type: array, items: {type: string}}
         namespaces: {type: object, additionalProperties: {type: array, items: {type: string}}}
+    MatrixCell:
+      description: How many permissions from one group of namespaces to another are in each state.
+      type: object
+      properties:
+        from: {$ref: '#/components/schemas/Group'}
+        to: {$ref: '#/components/schemas/Group'}
+        used: {type: integer, format: int64}
+        unused: {type: integer, format: int64}
+        refused: {type: integer, format: int64}
+    Group:
+      description: Namespaces that follow each other in the alphabet.
+      type: object
+      properties:
+        first: {type: string}
+        last: {type: string}
+        namespaces: {type: integer}
+    SearchHit:
+      description: One thing that was found. Only an alert has an id, a time and a sequence.
+      type: object
+      properties:
+        type: {type: string, enum: [Cluster, Namespace, Grant, Object, Revocation, Opening]}
+        cluster: {type: string}
+        namespace: {type: string, nullable: true}
+        object: {allOf: [{$ref: '#/components/schemas/End'}], nullable: true}
+        id: {type: string, nullable: true}
+        time: {type: string, format: date-time, nullable: true}
+        sequence: {type: integer, format: int64, nullable: true}
+    Overview:
+      description: The totals count every cluster. `matching` counts those that pass the filter.
+      type: object
+      properties:
+        states: {type: object, additionalProperties: {type: integer}}
+        refusedReferences: {type: integer, format: int64}
+        lag: {type: integer, format: int64}
+        matching: {type: integer}
+        items: {type: array, items: {$ref: '#/components/schemas/ClusterStatus'}}
+        heldTemplates: {type: array, items: {$ref: '#/components/schemas/HeldTemplate'}}
+    HeldTemplate:
+      description: A GrantTemplate with an edit that is held back. Only who sees a whole cluster sees these.
+      type: object
+      properties:
+        cluster: {type: string}
+        name: {type: string}
+        reason: {type: string}
+        message: {type: string}
+    Pulse:
+      description: >-
+        `version` changes with the log or the state of any cluster that the caller sees. Every cluster
+        that is in sync has been heard up to `time`.
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        version: {type: string}
+        caller: {$ref: '#/components/schemas/Identity'}

@@ -1,12 +1,9 @@
 package dev.grantline.rules.evaluator.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Bytes;
 import dev.grantline.rules.Permissions;
 import dev.grantline.rules.evaluator.Results;
-import dev.grantline.schemas.Hashes;
 import dev.grantline.schemas.Keys;
 import dev.grantline.schemas.avro.AccessChange;
 import dev.grantline.schemas.avro.Action;
@@ -25,14 +22,10 @@ import dev.grantline.schemas.avro.Revocation;
 import dev.grantline.schemas.avro.SnapshotBegan;
 import dev.grantline.schemas.avro.TrailRecord;
 import dev.grantline.schemas.internal.ApiFamily;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the trail records of one log record, each with its cause. */
 final class TrailWriter {
-  /** Starts the key of an opening's totals, which share a table with those of revocations. */
-  private static final String OPENING = Keys.of("opening");
-
   private final QueuedRecord record;
   private final UnfinishedWork state;
   private final ObjectLookup objects;
@@ -95,7 +88,7 @@ final class TrailWriter {
   void noteOpening(PermissionChange change) {
     SnapshotBegan snapshot = record.getSnapshot();
     if (record.getAlerts() && (snapshot == null || snapshot.getGapSince() != null)) {
-      addToTotals(OPENING + Keys.of(change.getCause().getObject()), change);
+      addToTotals(TrailIds.OPENING + Keys.of(change.getCause().getObject()), change);
     }
   }
 
@@ -104,7 +97,10 @@ final class TrailWriter {
     revocations.put(
         key,
         RevocationTotals.add(
-            open != null ? open : RevocationTotals.start(id(key), change), change.getPermission()));
+            open != null
+                ? open
+                : RevocationTotals.start(TrailIds.of(record.getHash(), key), change),
+            change.getPermission()));
   }
 
   /** Records what the difference between two verdicts on one subject means for access. */
@@ -175,7 +171,7 @@ final class TrailWriter {
 
   private void add(Crossing crossing, Change change, Cause cause, @Nullable String revocation) {
     if (change == Change.GRANTED && ApiFamily.isGrant(cause.getObject())) {
-      String key = OPENING + Keys.of(cause.getObject());
+      String key = TrailIds.OPENING + Keys.of(cause.getObject());
       OpenRevocation opening = revocations.get(key);
       if (opening != null) {
         revocations.put(key, RevocationTotals.affect(opening, crossing.getFrom()));
@@ -195,7 +191,7 @@ final class TrailWriter {
     Event event = record.getEvent();
     results.trail(
         new TrailRecord(
-            id(Long.toString(state.trailRecords++)),
+            TrailIds.of(record.getHash(), Long.toString(state.trailRecords++)),
             event.getCluster(),
             event.getSequence(),
             event.getTime(),
@@ -208,7 +204,7 @@ final class TrailWriter {
    */
   void writeTotals(String key) {
     Revocation totals = RevocationTotals.finish(requireNonNull(revocations.get(key)));
-    if (key.startsWith(OPENING)) {
+    if (key.startsWith(TrailIds.OPENING)) {
       Event event = record.getEvent();
       results.opening(
           new TrailRecord(
@@ -216,10 +212,5 @@ final class TrailWriter {
     } else {
       add(totals);
     }
-  }
-
-  private String id(String part) {
-    byte[] hash = Hashes.of(Bytes.concat(record.getHash().bytes(), part.getBytes(UTF_8))).bytes();
-    return HexFormat.of().formatHex(hash, 0, 12);
   }
 }

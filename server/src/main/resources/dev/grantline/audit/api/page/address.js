@@ -13,8 +13,10 @@ export const address = (view, terms = {}) => `#/${view}${query(terms) && '?'}${q
 /** This view, with some terms changed. */
 export const amended = (changes) => address(here().view, { ...here().terms, ...changes });
 
-export function amend(changes) {
-  location.hash = amended(changes);
+/** Going to the address that is already shown loads it again. */
+export function go(target) {
+  if (target === location.hash) dispatchEvent(new Event('popstate'));
+  else location.hash = target;
 }
 
 export const pick = (terms, ...names) => Object.fromEntries(names.map((name) => [name, terms[name]]));

@@ -3,11 +3,13 @@ import { query } from './address.js';
 import { h } from './dom.js';
 import { ZONE } from './words.js';
 
-/** Several heartbeats. A cluster that was heard since then is not silent. */
-const SILENCE = 5000;
+const QUESTION_LIMIT = 60_000;
+const DOWNLOAD_LIMIT = 600_000;
 
 let skew = 0;
+let requests = new AbortController();
 
+/** A status of 0 means that no answer came. */
 class Failure extends Error {
   constructor(status, message) {
     super(message);
@@ -24,48 +26,44 @@ export const session = {
     sessionStorage.setItem('token', token);
     sessionStorage.setItem('cluster', cluster);
   },
-  close: () => sessionStorage.clear(),
+  close() {
+    sessionStorage.clear();
+    cancelRequests();
+  },
 };
 
-async function request(route, terms, signal) {
-  const headers = { Prefer: 'wait=0' };
+/** What was asked for with the rights of before must not arrive afterwards. */
+export function cancelRequests() {
+  requests.abort();
+  requests = new AbortController();
+}
+
+/** The time limit covers the body too, since a server can stop in the middle of one. */
+async function request(route, terms, read, { signal, limit = QUESTION_LIMIT, waits = false }) {
+  // An answer that waits for the clusters' next heartbeats has no gap since the last ones.
+  const headers = waits ? {} : { Prefer: 'wait=0' };
   if (session.isOpen()) {
     headers.Authorization = `Bearer ${sessionStorage.getItem('token')}`;
     headers['Grantline-Cluster'] = encodeURIComponent(sessionStorage.getItem('cluster'));
   }
-  const response = await fetch(`api/v1/${route}?${query(terms)}`, { headers, signal, redirect: 'error' })
-    .catch(() => {
-      throw new Failure(0, 'Grantline does not answer. Check that it is running.');
-    });
-  if (!response.ok) {
-    const body = await response.json().catch(() => ({}));
-    throw new Failure(response.status, body.error ?? `The server answered ${response.status}.`);
-  }
+  const end = AbortSignal.any([requests.signal, AbortSignal.timeout(limit), signal].filter(Boolean));
+  const unanswered = () => {
+    throw new Failure(0, end.aborted ? 'Grantline did not answer in time.' : 'Grantline cannot be reached.');
+  };
+  const response = await fetch(`api/v1/${route}?${query(terms)}`, { headers, signal: end, redirect: 'error' })
+    .catch(unanswered);
   skew = (Date.parse(response.headers.get('Date')) || Date.now()) - Date.now();
-  return response;
+  if (response.ok) return read(response).catch(unanswered);
+  const body = await response.json().catch(() => ({}));
+  throw new Failure(response.status, body.error ?? `The server answered ${response.status}.`);
 }
 
-export const get = async (route, terms, signal) => (await request(route, terms, signal)).json();
+export const get = (route, terms, options) => request(route, terms, (response) => response.json(), options);
 
-/** The page does not wait for the next heartbeat, so the moment since the last is no gap. */
-export async function ask(route, terms, signal) {
-  const answer = await get(route, { ...terms, zone: ZONE }, signal);
-  const isMoment = (gap) => !gap.to && !terms.at && !terms.until && now() - Date.parse(gap.from) < SILENCE;
-  return { ...answer, gaps: answer.gaps.filter((gap) => !isMoment(gap)) };
-}
-
-export async function download(route, terms) {
-  const file = await (await request(route, { ...terms, zone: ZONE, format: 'csv' })).blob();
-  const href = URL.createObjectURL(file);
-  h('a', { href, download: `grantline-${route}.csv` }).click();
+export async function download(file, route, terms) {
+  const content = await request(route, { ...terms, zone: ZONE }, (response) => response.blob(),
+    { limit: DOWNLOAD_LIMIT, waits: true });
+  const href = URL.createObjectURL(content);
+  h('a', { href, download: file }).click();
   URL.revokeObjectURL(href);
-}
-
-/** Calls back when access changes, until the stream ends. EventSource cannot send a token. */
-export async function watch(terms, signal, changed) {
-  const stream = (await request('watch', terms, signal)).body.pipeThrough(new TextDecoderStream());
-  const reader = stream.getReader();
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    if (part.value.includes('event: change')) changed();
-  }
 }

@@ -1,103 +1,173 @@
-// Shows the view that the URL names.
-import { address, here, pick } from './address.js';
-import { get, session } from './api.js';
-import { h, swap } from './dom.js';
+// Shows the view that the URL names, to one person at a time.
+import { badge, lostRights, sees, withoutRights } from './account.js';
+import { address, go, here, pick } from './address.js';
+import { cancelRequests, session } from './api.js';
+import { h, markFocus, part, swap, update } from './dom.js';
 import * as fleet from './fleet.js';
+import { showFreshness } from './freshness.js';
+import { connect, disconnect, follow } from './live.js';
 import * as map from './map.js';
+import * as namespace from './namespace.js';
 import * as object from './object.js';
-import { empty } from './parts.js';
+import * as opening from './opening.js';
+import { empty, failed } from './parts.js';
+import { Reading } from './reading.js';
 import * as revocation from './revocation.js';
+import * as search from './search.js';
 import * as signIn from './sign-in.js';
 import * as timeline from './timeline.js';
-import { count } from './words.js';
+import * as visits from './visits.js';
 
-const TABS = new Map(Object.entries({ fleet, timeline, map, object }));
-const VIEWS = new Map([...TABS, ['revocation', revocation]]);
-const LOST = {
+const TABS = new Map(Object.entries({ fleet, timeline, map, namespace, object }));
+const VIEWS = new Map([...TABS, ...Object.entries({ revocation, opening, search })]);
+const NO_VIEW = {
   title: 'No such view',
   lead: '',
   load: async () => empty('This address leads nowhere.', 'Choose a view above.'),
 };
 
-const [nav, account, heading, lead, controls, content] =
-  ['nav', '#account', 'h1', '#lead', '#controls', '#content'].map((part) => document.querySelector(part));
+const content = part('#content');
 
 let shown;
 let caller;
-let running = new AbortController();
+
+/** Set while the sign-in form is shown. */
+let signingIn;
+
+/** Where someone was when their token ran out. Only they are taken back there. */
+let interrupted;
+
+/** What the caller has lost the right to see. It is said until they go elsewhere. */
+let withdrawn;
 
 function frame(view, terms) {
   document.title = `${view.title} · Grantline`;
-  heading.textContent = view.title;
-  lead.textContent = view.lead;
-  swap(nav, [...TABS].map(([name, tab]) =>
-    h('a', {
-      href: address(name, pick(terms, ...tab.shares)),
-      'aria-current': tab === view && 'page',
-    }, tab.title)));
-  swap(controls, view.controls?.(terms));
-  if (view !== shown) {
-    swap(content, h('p', { class: 'loading', role: 'status' }, 'Reading the log…'));
-    if (shown) heading.focus();
-  }
+  part('h1').textContent = view.title;
+  part('#lead').textContent = view.lead;
+  swap(part('nav'), !signingIn && [...TABS].map(([name, tab]) =>
+    h('a', { href: address(name, pick(terms, ...tab.shares)), 'aria-current': tab === view && 'page' }, tab.title)));
+  swap(part('#search'), !signingIn && search.box(view === search ? terms.text : ''));
+  swap(part('#controls'), view.controls?.(terms));
+  swap(part('#said'));
+  if (shown && view !== shown) part('h1').focus();
   shown = view;
 }
 
-function showAccount() {
-  const namespaces = Object.values(caller?.namespaces ?? {}).flat();
-  const scope = caller?.fleet ? 'the whole fleet' : caller?.clusters.join(', ') || count(namespaces.length, 'namespace');
-  function signOut() {
-    session.close();
-    caller = undefined;
-    show();
-  }
-  swap(account, session.isOpen() && [
-    caller?.user && h('span', { title: namespaces.join(', ') }, h('bdi', {}, caller.user), h('small', {}, `sees ${scope}`)),
+function showState() {
+  update(part('#account'), session.isOpen() && [
     h('button', { type: 'button', onclick: signOut }, 'Sign out'),
+    caller?.user && badge(caller),
   ]);
+  update(part('#alerts'), showFreshness(),
+    withdrawn && h('p', { class: 'notice bad' },
+      h('strong', {}, 'Your rights have changed.'), ` You may no longer see ${withdrawn}, so those records are gone.`));
 }
 
-function fail(failure) {
-  running.abort();
-  if (failure.status === 401) {
-    const why = session.isOpen() && failure.message;
-    session.close();
-    caller = undefined;
-    frame(signIn, here().terms);
-    swap(content, signIn.form(why, show));
-    content.querySelector('input').focus();
-  } else {
-    const titles = { 400: 'That cannot be asked', 403: 'That is not yours to see', 404: 'Not in the log' };
-    swap(content,
-      h('div', { class: 'panel empty failure', role: 'alert' },
-        h('strong', {}, titles[failure.status] ?? 'No answer'),
-        h('p', {}, failure.message),
-        h('button', { type: 'button', onclick: show }, 'Try again')));
-  }
-  showAccount();
-  content.removeAttribute('aria-busy');
+async function read(view, terms, reading) {
+  const nodes = await view.load(terms, reading).catch(async (failure) => {
+    if (failure.status !== 404) throw failure;
+    // "Not in the log" is an empty answer too, so it comes with the log's gaps.
+    await reading.ask('timeline', pick(terms, 'cluster'));
+    return failed(failure);
+  });
+  return [reading.caveats(), nodes];
 }
 
-async function show() {
-  running.abort();
-  running = new AbortController();
-  const { signal } = running;
-  const { view: name, terms } = here();
-  const view = VIEWS.get(name) ?? LOST;
-  const failed = (failure) => signal.aborted || fail(failure);
-  frame(view, terms);
-  content.setAttribute('aria-busy', true);
-  try {
-    caller ??= await get('whoami', {}, signal);
-    showAccount();
-    const nodes = await view.load(terms, signal, failed);
-    signal.throwIfAborted();
-    swap(content, nodes);
+/** Nothing of the last address stays on the screen, since it would pass for this one's answer. */
+function show() {
+  if (signingIn) {
+    frame(signIn, {});
+    swap(content, signIn.form(signingIn.refusal, start));
     content.removeAttribute('aria-busy');
-  } catch (failure) {
-    failed(failure);
+    part('#content input').focus();
+  } else {
+    const { view: name, terms } = here();
+    const view = VIEWS.get(name) ?? NO_VIEW;
+    const lengths = new Map();
+    frame(view, terms);
+    let refocus = markFocus(content);
+    const draw = (nodes) => {
+      update(content, nodes);
+      content.removeAttribute('aria-busy');
+      refocus?.();
+      refocus = undefined;
+    };
+    swap(content, h('p', { class: 'loading', role: 'status' }, 'Reading the log…'));
+    content.setAttribute('aria-busy', true);
+    follow({
+      read: (signal, reader) => read(view, terms, new Reading(signal, reader, lengths)),
+      draw,
+      fail: (failure) => draw(failed(failure)),
+    });
   }
+  showState();
 }
 
-addEventListener('hashchange', show);
-show();
+function recognise(current) {
+  const before = caller;
+  const lost = before?.user && (before.user === current.user ? lostRights(before, current) : 'what the last user could');
+  caller = current;
+  if (lost) {
+    const { view, terms } = here();
+    const isStillTheirs = before.user === current.user && terms.namespace && sees(current, terms.namespace, terms.cluster);
+    withdrawn = lost;
+    cancelRequests();
+    visits.forget(isStillTheirs ? location.hash : address(TABS.has(view) ? view : 'fleet'));
+    show();
+  } else if (interrupted && interrupted.user === current.user && !location.hash.includes('?')) {
+    go(interrupted.address);
+  }
+  interrupted = undefined;
+  if (current.user) visits.claim();
+}
+
+function refuse(failure) {
+  if (failure.status !== 401) return recognise(withoutRights(caller));
+  const refusal = session.isOpen() && failure.message;
+  if (caller) interrupted = { user: caller.user, address: location.hash };
+  leave(visits.isOwned() ? undefined : location.hash, refusal);
+}
+
+function signOut() {
+  interrupted = undefined;
+  leave();
+}
+
+/** Waits for no server. */
+function leave(keptAddress, refusal) {
+  disconnect();
+  session.close();
+  visits.forget(keptAddress);
+  caller = withdrawn = undefined;
+  signingIn = { refusal };
+  show();
+}
+
+function start() {
+  signingIn = undefined;
+  connect({ caller: recognise, refusal: refuse, change: showState });
+  show();
+}
+
+// Browsers send popstate for every move within the page, and `go` sends one to load a view again.
+addEventListener('popstate', () => {
+  if (!visits.isForgetting()) withdrawn = undefined;
+  visits.arrive();
+  if (caller?.user) visits.claim();
+  show();
+});
+
+// The back-forward cache keeps a page as it was left, and someone else may come back to it.
+addEventListener('pagehide', () => {
+  disconnect();
+  cancelRequests();
+  caller = withdrawn = interrupted = undefined;
+  ['nav', '#search', '#account', '#alerts', '#controls', '#content', '#said'].forEach((name) => swap(part(name)));
+});
+addEventListener('pageshow', () => {
+  visits.arrive();
+  start();
+});
+
+addEventListener('keydown', search.focusOnSlash);
+setInterval(showState, 1000);

@@ -1,25 +1,19 @@
 // The form above a view. Submitting it changes the URL, and nothing else.
-import { amend } from './address.js';
+import { amended, go } from './address.js';
 import { h } from './dom.js';
 import { ZONE, local } from './words.js';
-
-export const REFERRING = [
-  'Release', 'ComponentVersion', 'Target', 'Registry', 'Profile', 'ReleaseBinding', 'RegistryBinding',
-  'RenderArtifact', 'HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute', 'UDPRoute', 'Gateway', 'ListenerSet',
-  'Service', 'Secret', 'ConfigMap',
-];
 
 const labelled = (label, input) => h('label', {}, h('span', {}, label), input);
 
 export const field = (label, name, value, placeholder, required) =>
-  labelled(label, h('input', { name, value, placeholder, required, autocomplete: 'off', spellcheck: 'false' }));
+  labelled(label, h('input', { name, value, placeholder, required, spellcheck: 'false' }));
 
-export function choice(label, name, value, options, none) {
+export function choice(label, name, value, options, none, wording = (option) => option) {
   const all = value && !options.includes(value) ? [value, ...options] : options;
   return labelled(label,
     h('select', { name },
       none && h('option', { value: '' }, none),
-      all.map((option) => h('option', { selected: option === value }, option))));
+      all.map((option) => h('option', { value: option, selected: option === value }, wording(option)))));
 }
 
 /** An instant. The URL may also hold one that a picker cannot show, such as 2h. */
@@ -38,7 +32,7 @@ export function form(fields, { submit = 'Show', terms = (typed) => typed, extras
     for (const { name, type, value } of event.target.elements) {
       if (name) typed[name] = type === 'datetime-local' && value ? new Date(value).toISOString() : value.trim();
     }
-    amend(terms(typed));
+    go(amended(terms(typed)));
   }
-  return h('form', { class: 'controls', onsubmit }, fields, h('button', { class: 'primary' }, submit), extras);
+  return h('form', { class: 'controls', autocomplete: 'off', onsubmit }, fields, h('button', { class: 'primary' }, submit), extras);
 }

@@ -1,17 +1,18 @@
 import { address, pick } from './address.js';
-import { ask, get, now } from './api.js';
-import { h, swap } from './dom.js';
-import { keepLive } from './live.js';
-import { actor, caveats, csv, empty, end, panel, pill } from './parts.js';
-import { ago, count, number, stamp } from './words.js';
+import { choice, field, form } from './controls.js';
+import { h } from './dom.js';
+import { age } from './freshness.js';
+import { actor, csv, empty, end, nothing, panel, pill, row, rows, when } from './parts.js';
+import { expiring } from './permissions.js';
+import { count, number } from './words.js';
 
 export const title = 'Fleet';
 export const lead = 'How fresh each cluster is, what is refused there, and what was lately taken away.';
 export const shares = [];
 
+const CARDS = 9;
 const LISTED = 8;
 
-/** In the order shown, the worst first. */
 const STATES = {
   Unknown: ['State unknown', 'bad'],
   Silent: ['Silent', 'bad'],
@@ -22,90 +23,91 @@ const STATES = {
   Retired: ['Retired', 'plain'],
 };
 
+export const controls = (terms) =>
+  form([
+    field('Cluster name contains', 'match', terms.match ?? terms.cluster, 'any'),
+    choice('State', 'health', terms.health, Object.keys(STATES), 'any', (state) => STATES[state]?.[0] ?? state),
+  ], { terms: (typed) => ({ ...typed, cluster: '' }) });
+
 const figure = (label, value, tone) => h('div', { class: tone }, h('dt', {}, label), h('dd', {}, value));
 
-function summary(clusters) {
-  const watched = clusters.filter((it) => !['FileFed', 'Retired'].includes(it.state));
-  const fresh = watched.filter((it) => it.inSync).length;
-  const sum = (field) => clusters.reduce((total, it) => total + (it[field] ?? 0), 0);
+/** That a cluster is being heard is known only while the page itself is live. */
+const whileLive = (live, stale) => [h('span', { class: 'if-live' }, live), h('span', { class: 'if-stale' }, stale)];
+
+function summary({ states, refusedReferences, lag }) {
+  const { InSync = 0, FileFed = 0, Retired = 0 } = states;
+  const total = Object.values(states).reduce((sum, clusters) => sum + clusters, 0);
+  const watched = total - FileFed - Retired;
   return h('dl', { class: 'figures' },
-    figure('Clusters', number(clusters.length)),
-    figure('In sync', `${fresh} of ${watched.length} watched`, fresh < watched.length && 'warn'),
-    figure('Refused references', number(sum('refusedReferences')), sum('refusedReferences') > 0 && 'bad'),
-    figure('Records behind', number(sum('lag'))));
+    figure('Clusters', number(total)),
+    figure('In sync', whileLive(`${number(InSync)} of ${number(watched)}`, 'Not known'), InSync < watched && 'warn'),
+    figure('Refused references', number(refusedReferences), refusedReferences > 0 && 'bad'),
+    figure('Records behind', number(lag)));
 }
 
-const card = (it) =>
-  h('a', { class: 'cluster', href: address('map', { cluster: it.cluster }) },
-    h('div', {}, h('bdi', {}, it.cluster), pill(...STATES[it.state])),
+function card(it) {
+  const isHeard = ['InSync', 'Lagging'].includes(it.state);
+  const state = pill(...STATES[it.state]);
+  return h('a', { class: 'cluster', href: address('map', { cluster: it.cluster }) },
+    h('div', {}, h('bdi', {}, it.cluster), isHeard ? whileLive(state, pill('Not known', 'plain')) : state),
     h('dl', {},
-      figure('Last heard', it.lastHeard ? ago(it.lastHeard, now()) : 'never'),
+      figure('Last heard', isHeard ? age() : it.lastHeard ? age(it.lastHeard) : 'never'),
       figure('Refused', number(it.refusedReferences), it.refusedReferences > 0 && 'bad'),
       figure('Unwritten', it.unwritten == null ? '–' : number(it.unwritten)),
       it.unreadable.total > 0 && figure('Unreadable', h('span', { title: it.unreadable.names.join('\n') }, number(it.unreadable.total)), 'warn')));
-
-function cards(clusters) {
-  const rank = (it) => Object.keys(STATES).indexOf(it.state === 'Lagging' ? 'InSync' : it.state);
-  return clusters.length
-    ? [summary(clusters), h('div', { class: 'clusters' }, [...clusters].sort((a, b) => rank(a) - rank(b)).map(card))]
-    : h('div', { class: 'panel' }, empty('No cluster has been heard from.', 'Start a bridge, or ingest a dump.'));
 }
+
+function cards({ items, matching, states }, log) {
+  if (!items.length) {
+    return h('div', { class: 'panel' }, Object.keys(states).length
+      ? empty('No cluster matches.', 'Try fewer filters.')
+      : empty('No cluster has been heard from.', 'Start a bridge, or ingest a dump.'));
+  }
+  return h('div', {},
+    h('div', { class: 'clusters' }, items.map(card)),
+    matching > items.length && h('div', { class: 'rest' },
+      `The ${number(items.length)} that most need attention, of ${count(matching, 'cluster')}.`, log.more('clusters', CARDS)));
+}
+
+const held = (templates, log) =>
+  h('div', {}, templates.length > 0 &&
+    panel('Templates that are held', [],
+      rows(log.cut('held', LISTED, templates), ['Reason', 'GrantTemplate', 'What to do'], (it) =>
+        row(pill(it.reason, 'warn'), [h('bdi', { class: 'end' }, it.name), h('small', {}, h('bdi', {}, it.cluster))], it.message))));
 
 const revoked = (it) =>
   h('li', {},
     h('div', {},
       h('a', { href: address('revocation', { id: it.id }) }, it.cause),
       pill(it.accesses ? `${count(it.accesses, 'access', 'accesses')} ended` : 'not in use', it.accesses ? 'bad' : 'plain')),
-    h('p', {}, h('bdi', {}, it.cluster), ` · ${stamp(it.time)} · by `, actor(it)));
+    h('p', {}, h('bdi', {}, it.cluster), ' · ', when(it.time, it.notBefore), ' · by ', actor(it)));
 
 const refused = (it) =>
   h('li', {},
     h('div', {}, end(it.from, it.cluster)),
     h('p', {}, h('bdi', {}, it.cluster), ' · may not use ', end(it.to, it.cluster)));
 
-async function lists(terms, signal) {
-  const [revocations, refusals] = await Promise.all(
-    ['revocations', 'refused'].map((route) => ask(route, { ...terms, limit: LISTED }, signal)));
-  const list = (answer, item, none) =>
-    answer.items.length ? h('ul', { class: 'feed' }, answer.items.map(item)) : none;
+const feed = (heading, list, item, ...none) =>
+  panel(heading, csv(list), list.items.length ? h('ul', { class: 'feed' }, list.items.map(item)) : nothing(list, ...none), list.more);
+
+export async function load(given, log) {
+  const overview = await log.get('fleet', { ...pick(given, 'cluster', 'match', 'health'), limit: log.length('clusters', CARDS) });
+  // The lists follow the filter as long as its clusters are few enough to name.
+  const isNarrowed = (given.cluster || given.match || given.health) && overview.matching > 0 && overview.matching <= CARDS;
+  const terms = { cluster: isNarrowed && overview.items.map((it) => it.cluster).join() };
+  const scope = (given.match || given.health) && !isNarrowed ? ' in all clusters' : '';
+  const [revocations, refusals, expiries] = await Promise.all([
+    log.list('revocations', LISTED, 'revocations', terms),
+    log.list('refused', LISTED, 'refused', terms),
+    expiring(terms, log),
+  ]);
   return [
+    summary(overview),
+    cards(overview, log),
+    held(overview.heldTemplates, log),
+    expiries,
     h('div', { class: 'columns' },
-      panel('Recent revocations', revocations.items.length > 0 && csv('revocations', terms),
-        list(revocations, revoked, empty('No revocation on record.', 'One appears here as soon as a permission is taken away.'))),
-      panel('Refused references', refusals.items.length > 0 && csv('refused', terms),
-        list(refusals, refused, empty('Nothing is refused.', 'Every reference on record has its grant.')),
-        refusals.next && h('p', { class: 'panel-foot' }, h('a', { href: address('object', terms) }, 'All refused references')))),
-    caveats(refusals),
+      feed(`Recent revocations${scope}`, revocations, revoked, 'No revocation on record.', 'One appears here as soon as a permission is taken away.'),
+      feed(`Refused references${scope}`, refusals, refused, 'No refusal on record.', 'Every reference has its grant.')),
   ];
-}
-
-export async function load(given, signal, failed) {
-  const terms = pick(given, 'cluster');
-  const [pulse, top, bottom] = [h('p', { class: 'pulse', role: 'status' }), h('div'), h('div')];
-  const drawn = new Map();
-
-  // Drawing only what changed spares a reader's selection, and the server's time.
-  async function redraw(part, state, draw) {
-    if (drawn.get(part) !== JSON.stringify(state)) {
-      swap(part, await draw());
-      drawn.set(part, JSON.stringify(state));
-    }
-  }
-  async function refresh() {
-    const { items } = await get('status', terms, signal);
-    const heard = items.map((it) => ({ ...it, lastHeard: it.lastHeard && ago(it.lastHeard, now()) }));
-    await redraw(top, heard, () => cards(items));
-    // An actor may be reported long after its change, so the lists are read now and then anyway.
-    const standing = [items.map((it) => [it.sequence, it.lag, it.state]), Math.floor(now() / 30_000)];
-    await redraw(bottom, standing, () => lists(terms, signal));
-    await redraw(pulse, 'live', () => pill('Live', 'good'));
-  }
-  const stale = (failure) =>
-    [401, 403].includes(failure.status)
-      ? failed(failure)
-      : redraw(pulse, failure.message, () => [failure.message, ' ', pill('Not live', 'bad')]);
-
-  await refresh();
-  keepLive(terms, signal, () => refresh().catch(stale));
-  return [pulse, top, bottom];
 }

@@ -1,12 +1,11 @@
 import { pick } from './address.js';
-import { ask } from './api.js';
-import { CHANGES_LISTED, changes } from './changes.js';
-import { REFERRING, choice, field, form, instant } from './controls.js';
+import { accessChanges, permissionChanges } from './changes.js';
+import { choice, field, form, instant } from './controls.js';
 import { h } from './dom.js';
 import {
-  actor, cappedTable, cautions, caveats, csv, empty, manifest, pagedTable, panel, pill, reference, row, when,
+  actor, cautions, empty, listing, manifest, nothing, panel, pill, reference, row, rows, when,
 } from './parts.js';
-import { path } from './words.js';
+import { KINDS, path } from './words.js';
 
 export const title = 'Object';
 export const lead = 'Why an object is in its state, and the grant that would fix it.';
@@ -20,7 +19,7 @@ export function controls(terms) {
   return form([
     field('Cluster', 'cluster', terms.cluster, 'all'),
     field('Namespace', 'namespace', terms.namespace, '', true),
-    choice('Kind', 'kind', kind, [...REFERRING, 'ReferenceGrant']),
+    choice('Kind', 'kind', kind, [...KINDS, 'ReferenceGrant']),
     field('Name', 'name', name, '', true),
     instant(terms.at),
   ], {
@@ -35,7 +34,8 @@ const condition = (it) =>
 const decision = (it) =>
   it.cause && h('small', {}, when(it.changed, it.notBefore), `: ${it.cause}, by `, actor(it));
 
-function explanation(it, at) {
+function explanation(it, answer, log) {
+  const { at } = answer.terms;
   const hop = (step) =>
     row(
       step.permitted ? pill('Permitted', 'good') : pill('Refused', 'bad'),
@@ -44,9 +44,9 @@ function explanation(it, at) {
   return [
     panel([h('span', { class: 'kind' }, it.object.kind), ' ', path(it.object)], h('bdi', { class: 'tag' }, it.cluster),
       !it.exists && empty('It is not in the log at this time.', decision(it) || 'Pick an instant when it existed.'),
-      h('ul', { class: 'feed conditions' }, it.conditions.map(condition)),
-      it.hops.length > 0 && cappedTable(['Verdict', 'Reference'], it.hops, hop),
-      it.exists && !it.hops.length && empty('It refers to nothing, and nothing refers to it.')),
+      it.conditions.length > 0 && h('ul', { class: 'feed conditions' }, it.conditions.map(condition)),
+      it.hops.length > 0 && rows(log.cut(`hops in ${it.cluster}`, LISTED, it.hops), ['Verdict', 'Reference'], hop),
+      it.exists && !it.hops.length && nothing(answer, 'No reference from it or to it is on record.')),
     it.nearMisses.length > 0 &&
       panel('Near misses', [], h('ul', { class: 'feed' }, it.nearMisses.map((miss) => h('li', {}, miss)))),
     cautions(it.advice),
@@ -56,27 +56,21 @@ function explanation(it, at) {
 }
 
 /** With no object chosen, the refused ones are the likeliest to need explaining. */
-async function candidates(given, signal) {
-  const terms = pick(given, 'cluster', 'namespace', 'kind', 'at');
-  const answer = await ask('refused', { ...terms, limit: LISTED }, signal);
-  return [
-    caveats(answer),
-    panel('Refused references', answer.items.length > 0 && csv('refused', terms),
-      answer.items.length
-        ? pagedTable('refused', { ...terms, limit: LISTED }, answer, ['Reference', 'Cluster'],
-            (it) => row(reference(it, it.cluster, terms.at), it.cluster))
-        : empty('Nothing on record is refused.', 'Name any object above to see what it relies on.')),
-  ];
+async function candidates(given, log) {
+  const list = await log.list('refused', LISTED, 'refused', pick(given, 'cluster', 'namespace', 'kind', 'at'));
+  return listing('Refused references', list, ['Reference', 'Cluster'],
+    (it) => row(reference(it, it.cluster, given.at), h('bdi', {}, it.cluster)),
+    'No refusal on record. Name any object above to see what it relies on.');
 }
 
-export async function load(given, signal) {
-  if (!given.object) return candidates(given, signal);
+export async function load(given, log) {
+  if (!given.object) return candidates(given, log);
   const terms = pick(given, 'cluster', 'namespace', 'object');
-  const answer = await ask('explain', { ...terms, at: given.at }, signal);
+  const answer = await log.ask('explain', { ...terms, at: given.at });
   const { kind, name } = answer.items[0].object;
-  const about = kind === 'ReferenceGrant'
-    ? { cluster: terms.cluster, grant: `${terms.namespace}/${name}` }
-    : REFERRING.includes(kind) && terms;
-  const history = about && (await ask('history', { ...about, limit: CHANGES_LISTED }, signal));
-  return [caveats(answer), answer.items.map((it) => explanation(it, given.at)), history && changes(about, history)];
+  const grant = { cluster: terms.cluster, grant: `${terms.namespace}/${name}` };
+  const changes = kind === 'ReferenceGrant'
+    ? [permissionChanges(grant, log), accessChanges(grant, log)]
+    : [KINDS.includes(kind) && accessChanges(terms, log)];
+  return [answer.items.map((it) => explanation(it, answer, log)), await Promise.all(changes)];
 }

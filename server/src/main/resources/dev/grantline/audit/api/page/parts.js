@@ -1,10 +1,8 @@
 // What several views are made of.
-import { address } from './address.js';
-import { ask, download } from './api.js';
-import { h, swap } from './dom.js';
-import { count, path, stamp } from './words.js';
-
-const GAPS_LISTED = 3;
+import { address, query } from './address.js';
+import { download } from './api.js';
+import { h, part, swap } from './dom.js';
+import { KINDS, path, stamp } from './words.js';
 
 export const pill = (text, tone) => h('span', { class: `pill ${tone}` }, text);
 
@@ -21,25 +19,53 @@ export const cautions = (lines) => lines.map((line) => h('p', { class: 'notice' 
 export const empty = (title, advice) =>
   h('div', { class: 'empty' }, h('strong', {}, title), advice && h('p', {}, advice));
 
+/** An answer without items. If it touches a gap, it does not mean that there were none. */
+export const nothing = ({ gaps }, title, advice) =>
+  gaps.length
+    ? h('div', { class: 'empty unwatched' }, h('strong', {}, title), h('p', {}, 'Some of this time was not watched, so the log cannot rule it out.'))
+    : empty(title, advice);
+
+export function failed({ status, message }) {
+  const title = { 400: 'That cannot be asked', 403: 'That is not yours to see', 404: 'Not in the log' }[status];
+  return h('div', { class: 'panel empty failure', role: 'alert' },
+    h('strong', {}, title ?? 'No answer'), h('p', {}, message, !title && ' The page keeps trying.'));
+}
+
 export const panel = (title, extras, ...body) =>
   h('section', { class: 'panel' },
     h('div', { class: 'panel-head' }, h('h2', {}, title), h('div', { class: 'extras' }, extras)),
     body);
 
-/** An object, as a link to its explanation, or a kind in a namespace. */
-export function end(it, cluster, at) {
-  const words = [h('span', { class: 'kind' }, it.name ? it.kind : `${it.kind} in`), ' ', h('bdi', {}, path(it))];
+export const namespaceLink = (namespace, cluster) =>
+  h('a', { class: 'end', href: address('namespace', { cluster, namespace }) }, h('bdi', {}, namespace));
+
+/** A link to an object's explanation. A reference may name a kind that Grantline cannot explain. */
+export function objectLink(it, cluster, at) {
+  const words = [h('span', { class: 'kind' }, it.kind), ' ', h('bdi', {}, path(it))];
   const terms = { cluster, namespace: it.namespace, object: `${it.kind}/${it.name}`, at };
-  return it.name
+  return [...KINDS, 'ReferenceGrant'].includes(it.kind)
     ? h('a', { class: 'end', href: address('object', terms) }, words)
     : h('span', { class: 'end' }, words);
 }
 
+/** One end of a reference or a permission: an object, or a kind in a namespace. */
+export const end = (it, cluster, at) =>
+  it.name
+    ? objectLink(it, cluster, at)
+    : h('span', { class: 'end' }, h('span', { class: 'kind' }, `${it.kind} in`), ' ', namespaceLink(it.namespace, cluster));
+
 export const reference = (item, cluster = item.cluster, at) =>
   h('span', { class: 'reference' },
-    end(item.from, cluster, at), h('span', { class: 'arrow' }, ' → '), end(item.to, cluster, at));
+    end(item.from, cluster, at), h('span', { class: 'arrow' }, ' → '), end(item.to, cluster, at),
+    !item.from.name && item.to.name && h('small', {}, ' (this object only)'));
 
-export const grants = (names) => names.map((name) => [h('bdi', { class: 'tag' }, name), ' ']);
+/** The grants behind a permission. They are in the namespace that it leads to. */
+export const grants = ({ cluster, to }, names) =>
+  names.map((name) => [
+    h('a', { class: 'tag', href: address('object', { cluster, namespace: to.namespace, object: `ReferenceGrant/${name}` }) },
+      h('bdi', {}, name)),
+    ' ',
+  ]);
 
 /** Who changed a grant. A hint is what the grant says of itself, and never stands in for that. */
 export const actor = ({ actor: who, hint }) =>
@@ -50,83 +76,51 @@ export const actor = ({ actor: who, hint }) =>
     who?.impersonatedBy && [' (impersonated by ', h('bdi', {}, who.impersonatedBy), ')'],
     hint && h('small', {}, ' (hint: ', h('bdi', {}, hint), ')'));
 
+export const clusterOf = (item) => h('small', {}, h('bdi', {}, item.cluster));
+
+export const facts = (pairs) =>
+  h('dl', { class: 'facts' }, Object.entries(pairs).map(([label, value]) => h('div', {}, h('dt', {}, label), h('dd', {}, value))));
+
 export const row = (...cells) => h('tr', {}, cells.map((cell) => h('td', {}, cell)));
 
-export const table = (header, body) =>
-  h('div', { class: 'scroll' },
-    h('table', {}, h('thead', {}, h('tr', {}, header.map((name) => h('th', { scope: 'col' }, name)))), body));
+export const table = (header, rows) =>
+  h('table', { class: 'rows' },
+    h('thead', {}, h('tr', {}, header.map((name) => h('th', { scope: 'col' }, name)))), h('tbody', {}, rows));
 
-/** What an answer cannot speak for. */
-export function caveats({ gaps, notes }) {
-  const listed = gaps.slice(-GAPS_LISTED).map((gap) =>
-    h('li', {}, h('bdi', {}, gap.cluster), ` ${gap.reason} ${gap.to ? 'from' : 'since'} `, time(gap.from),
-      gap.to && [' to ', time(gap.to)]));
-  const warnings = notes.filter((note) => note.startsWith('Warning: '));
-  return [
-    gaps.length > 0 && h('div', { class: 'notice gaps' },
-      h('strong', {}, `This answer touches ${count(gaps.length, 'gap')}.`),
-      ' Changes in a gap may be missing.',
-      h('ul', {}, listed, gaps.length > GAPS_LISTED && h('li', {}, 'and earlier ones'))),
-    warnings.map((note) => h('p', { class: 'notice' }, note)),
-  ];
-}
+/** A list from a Reading, as a table. */
+export const rows = (list, header, rowOf) => [table(header, list.items.map(rowOf)), list.more];
 
-/** A button whose work may fail, and that then says why beside it. */
-function action(label, work) {
-  const trouble = h('small', { class: 'trouble', role: 'status' });
-  let busy = false;
+/** The same in a panel, with its download. `none` is what to say if it is empty. */
+export const listing = (title, list, header, rowOf, none) =>
+  panel(title, csv(list), list.items.length ? rows(list, header, rowOf) : nothing(list, none));
+
+const say = (text) => swap(part('#said'), text);
+
+export function downloadButton(label, file, route, terms) {
   async function onclick({ target }) {
-    if (busy) return;
-    busy = true;
-    target.setAttribute('aria-busy', true);
-    trouble.textContent = await work().then(() => '', (failure) => failure.message);
-    target.removeAttribute('aria-busy');
-    busy = false;
+    say('Preparing the download…');
+    const outcome = await download(file, route, terms).then(() => '', (failure) => `The download failed. ${failure.message}`);
+    if (target.isConnected || !outcome) say(outcome);
   }
-  return [h('button', { type: 'button', onclick }, label), trouble];
+  return h('button', { type: 'button', 'data-download': `${route}?${query(terms)}`, onclick }, label);
 }
 
-export const csv = (route, terms) => action('Download CSV', () => download(route, terms));
+/** The whole of an answer, with its gaps. An empty one is evidence too. */
+export const csv = ({ route, terms }) =>
+  downloadButton('Download CSV', `grantline-${route}.csv`, route, { ...terms, format: 'csv-with-gaps' });
 
-/** A button that fetches an answer's next page, for as long as there is one. */
-export function more(route, terms, first, add) {
-  let cursor = first.next;
-  const footer = h('div', { class: 'panel-foot' }, action('Show more', async () => {
-    const page = await ask(route, { ...terms, cursor });
-    add(page.items);
-    cursor = page.next;
-    if (!cursor) swap(footer, h('span', { tabindex: -1, class: 'muted' }, 'That is all.'));
-  }));
-  return cursor && footer;
-}
-
-export function pagedTable(route, terms, first, header, rowOf) {
-  const body = h('tbody', {}, first.items.map(rowOf));
-  return [table(header, body), more(route, terms, first, (items) => body.append(...items.map(rowOf)))];
-}
-
-/** The first rows of a list that came whole. */
-export function cappedTable(header, items, rowOf) {
-  const most = 200;
-  return [
-    table(header, h('tbody', {}, items.slice(0, most).map(rowOf))),
-    items.length > most && h('p', { class: 'panel-foot muted' }, `and ${count(items.length - most, 'more row')}`),
-  ];
-}
-
-/** YAML to copy. Browsers give the clipboard only to HTTPS and loopback, so it is selected too. */
+/** YAML to copy. Browsers give the clipboard only to HTTPS and loopback, so elsewhere it is selected. */
 export function manifest(title, advice, yaml) {
-  const code = h('pre', { tabindex: 0 }, yaml);
-  const said = h('small', { role: 'status' });
-  async function onclick() {
+  async function onclick({ target }) {
+    const code = target.closest('.panel').querySelector('pre');
     try {
-      await navigator.clipboard.writeText(yaml);
-      said.textContent = 'Copied';
+      await navigator.clipboard.writeText(code.textContent);
+      say('Copied');
     } catch {
       getSelection().selectAllChildren(code);
-      said.textContent = 'Selected. Copy it with the keyboard.';
+      say('Selected. Copy it with the keyboard.');
     }
   }
-  return panel(title, [said, h('button', { type: 'button', class: 'primary', onclick }, 'Copy')],
-    h('p', { class: 'advice' }, advice), code);
+  return panel(title, h('button', { type: 'button', class: 'primary', onclick }, 'Copy'),
+    h('p', { class: 'advice' }, advice), h('pre', { tabindex: 0 }, yaml));
 }

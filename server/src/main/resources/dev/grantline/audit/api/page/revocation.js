@@ -1,32 +1,28 @@
-import { ask } from './api.js';
 import { h } from './dom.js';
-import {
-  actor, cappedTable, cautions, caveats, csv, empty, end, manifest, panel, reference, row, when,
-} from './parts.js';
+import { actor, cautions, csv, end, facts, manifest, nothing, panel, reference, row, rows, when } from './parts.js';
 import { number } from './words.js';
 
 export const title = 'Revocation';
-export const lead = 'What one change to a grant took away. It stops new rollouts, and not by itself what is running.';
+export const lead = 'What one change to a grant took away. It does not by itself stop what is already running.';
 
-const fact = (label, value) => h('div', {}, h('dt', {}, label), h('dd', {}, value));
+const LISTED = 50;
 
 const held = (lost) => row(reference(lost), when(lost.since, lost.sinceNotBefore));
 
-export async function load({ id }, signal) {
-  const answer = await ask('revocation', { id }, signal);
+export async function load({ id }, log) {
+  const answer = await log.ask('revocation', { id });
   const [it] = answer.items;
   return [
-    caveats(answer),
     panel(it.cause, h('bdi', { class: 'tag' }, it.cluster),
-      h('dl', { class: 'facts' }, fact('When', when(it.time, it.notBefore)), fact('By', actor(it)), fact('Id', h('code', {}, it.id))),
-      cappedTable(['Permission lost', 'Held since'], it.permissions, held)),
-    panel(`Accesses ended (${number(it.affected.length)})`, it.affected.length > 0 && csv('revocation', { id }),
+      facts({ When: when(it.time, it.notBefore), By: actor(it), Id: h('code', {}, it.id) }),
+      rows(log.cut('permissions', LISTED, it.permissions), ['Permission lost', 'Held since'], held)),
+    panel(`Accesses ended (${number(it.affected.length)})`, csv(answer),
       it.affected.length
-        ? cappedTable(['Reference', 'Held since'], it.affected, held)
-        : empty('Nothing that you can see relied on these permissions.')),
+        ? rows(log.cut('accesses', LISTED, it.affected), ['Reference', 'Held since'], held)
+        : nothing(answer, 'Nothing that you can see relied on these permissions.')),
     it.workloads.length > 0 &&
       panel('Running workloads', [],
-        cappedTable(['Target', 'Effect'], it.workloads, (load) => row(end(load.target, it.cluster), load.effect))),
+        rows(log.cut('workloads', LISTED, it.workloads), ['Target', 'Effect'], (load) => row(end(load.target, it.cluster), load.effect))),
     cautions(it.advice),
     it.manifest &&
       manifest('To give the access back', 'This permits what is still missing, and changes nothing else.', it.manifest),

@@ -1,6 +1,13 @@
-// Times and numbers as people read them. Times are in the browser's zone.
+// Times, numbers and names as people read them. Times are in the browser's zone.
 
 export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** The kinds that stand at either end of a reference. */
+export const KINDS = [
+  'Release', 'ComponentVersion', 'Target', 'Registry', 'Profile', 'ReleaseBinding', 'RegistryBinding',
+  'RenderArtifact', 'HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute', 'UDPRoute', 'Gateway', 'ListenerSet',
+  'Service', 'Secret', 'ConfigMap',
+];
 
 export const number = (value) => value.toLocaleString('en');
 
