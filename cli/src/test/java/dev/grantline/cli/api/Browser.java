@@ -23,6 +23,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Headless Chromium from PATH, on the page of one server. */
 final class Browser implements AutoCloseable {
@@ -74,8 +75,10 @@ final class Browser implements AutoCloseable {
   }
 
   /** Every address in the tab's history, before and after this one. */
-  String history() {
-    return driver.executeCdpCommand("Page.getNavigationHistory", Map.of()).toString();
+  List<String> history() {
+    return JsonMapper.shared()
+        .valueToTree(driver.executeCdpCommand("Page.getNavigationHistory", Map.of()))
+        .findValuesAsString("url");
   }
 
   /** All that the page holds as text, in fields and attributes too, loaded or not. */

@@ -88,7 +88,7 @@ class PageIdentityIT {
           .doesNotContain(tenants.catalog(), "system:serviceaccount");
       eventually(
           () ->
-              assertThat(browser.history()).doesNotContain("map?namespace", "namespace?namespace"));
+              assertThat(browser.history()).noneMatch(url -> url.matches(".*#/(map|namespace).*")));
     } finally {
       run.thaw();
     }

@@ -131,7 +131,7 @@ class PageViewsIT {
 
     browser.press("team-66 … team-68 to library-7");
     browser.shows(".rows", "Unused", "Release in team-67");
-    browser.press("team-67");
+    browser.all(".matrix tbody th a").get(0).sendKeys(Keys.ENTER);
     browser.shows("#content", "What team-67 reaches", "ComponentVersion in library-7");
   }
 

@@ -25,7 +25,7 @@ const STATES = {
 
 export const controls = (terms) =>
   form([
-    field('Cluster name contains', 'match', terms.match ?? terms.cluster, 'any'),
+    field('Cluster', 'match', terms.match ?? terms.cluster, 'part of a name'),
     choice('State', 'health', terms.health, Object.keys(STATES), 'any', (state) => STATES[state]?.[0] ?? state),
   ], { terms: (typed) => ({ ...typed, cluster: '' }) });
 

@@ -73,10 +73,10 @@ export class Reading {
     const gaps = [...this.#gaps.values()].sort((a, b) => end(b).localeCompare(end(a), 'en'));
     const { items, more } = this.cut('gaps', GAPS_LISTED, gaps);
     const line = (gap) =>
-      h('li', {}, h('bdi', {}, gap.cluster), ` ${gap.reason} `,
-        !gap.to ? ['since ', time(gap.from)]
-        : gap.reason.startsWith('was not in the log yet') ? ['before ', time(gap.to)]
-        : ['from ', time(gap.from), ' to ', time(gap.to)]);
+      h('li', {}, h('bdi', {}, gap.cluster), ` ${gap.reason}`,
+        !gap.to ? [' since ', time(gap.from)]
+        : gap.reason.startsWith('was not in the log yet') ? ['. It begins at ', time(gap.to)]
+        : [' from ', time(gap.from), ' to ', time(gap.to)]);
     return h('div', {},
       gaps.length > 0 && h('div', { class: 'notice gaps' },
         h('strong', {}, `This view touches ${count(gaps.length, 'gap')}.`),

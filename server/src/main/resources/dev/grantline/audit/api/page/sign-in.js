@@ -22,7 +22,7 @@ export function form(refusal, done) {
     refusal && h('p', { class: 'notice bad', role: 'alert' }, refusal),
     h('label', {},
       h('span', {}, 'Bearer token'),
-      h('input', { name: 'token', type: 'password', required: true, oninput: check }),
+      h('input', { name: 'token', type: 'password', required: true, autocomplete: 'off', oninput: check }),
       h('small', {}, 'Your OIDC token, or one from ', h('code', {}, 'kubectl create token'), '. It is kept in this tab only.')),
     h('label', {},
       h('span', {}, 'Cluster'),
