@@ -31,7 +31,8 @@ public final class Loopback {
     if (port < 1 || port > 65535) {
       throw new Problem(port + " is not a port; choose one from 1 to 65535");
     }
-    probe(port);
+    // Otherwise the same port could be offered for the server's second listener.
+    handedOut.add(probe(port));
   }
 
   static String address(int port) {
