@@ -1,4 +1,4 @@
-# A trial of the whole system, with each role apart. See docs/install.md.
+# A trial of the whole system, with each role apart. See docs/guides/install.md.
 # Whatever starts before what it needs exits, and is started again.
 name: grantline
 

@@ -77,7 +77,7 @@ rules:
   resources: [namespaces]
   verbs: [list, watch]
 ---
-# Whoever holds this can open any namespace to any other. RoleBindings take more; see docs/tenants.md.
+# Whoever holds this can open any namespace to any other. RoleBindings take more; see docs/guides/onboard-tenants.md.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

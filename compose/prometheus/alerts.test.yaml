@@ -19,7 +19,7 @@ tests:
     - exp_labels: {cluster: used, severity: warning}
       exp_annotations:
         summary: Objects in used lost access when a ReferenceGrant was taken away.
-        runbook_url: docs/runbook.md#grantlineaccessrevoked
+        runbook_url: docs/reference/runbook.md#grantlineaccessrevoked
   - {eval_time: 31m, alertname: GrantlineAccessRevoked}
 
 - name: a revocation fires though a restart or a backlog hides it from one metric, and an old one does not

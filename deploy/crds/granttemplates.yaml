@@ -1,4 +1,4 @@
-# Optional. Grantline picks it up without a restart. See docs/tenants.md.
+# Optional. Grantline picks it up without a restart. See docs/guides/onboard-tenants.md.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

@@ -28,7 +28,9 @@
         <include>compose/grafana/dashboard.json</include>
         <include>deploy/**</include>
         <include>docs/**</include>
+        <include>example/src/main/java/**/PrintRevocations.java</include>
         <include>examples/**</include>
+        <include>schemas/src/main/avro/*.avdl</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

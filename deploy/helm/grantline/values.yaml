@@ -104,7 +104,7 @@ monitoring:
   # Those that your Prometheus selects by.
   labels: {}
   # Where your people can read the runbook.
-  runbookUrl: docs/runbook.md
+  runbookUrl: docs/reference/runbook.md
   # How Prometheus checks the certificate in http.tlsSecret. Default: by its ca.crt, for the name
   # SERVICE.NAMESPACE.svc.
   tlsConfig: {}

@@ -39,7 +39,7 @@ spec:
   {{- range (.Files.Get "files/alerts.yaml" | fromYaml).groups }}
   {{- if get $wanted .name }}
   {{- range .rules }}
-  {{- $_ := replace "docs/runbook.md" $.Values.monitoring.runbookUrl .annotations.runbook_url | set .annotations "runbook_url" }}
+  {{- $_ := replace "docs/reference/runbook.md" $.Values.monitoring.runbookUrl .annotations.runbook_url | set .annotations "runbook_url" }}
   {{- end }}
   {{- list . | toYaml | nindent 2 }}
   {{- end }}

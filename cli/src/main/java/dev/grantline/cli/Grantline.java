@@ -48,8 +48,11 @@ import picocli.CommandLine.ScopeType;
 /** The entry point. Exit status 0 is fine, 1 is a finding, and 2 means that it could not run. */
 @Command(
     name = "grantline",
-    description = "Enforces SolAr's ReferenceGrants and remembers every decision.",
-    footer = "%nEvery flag can also come from the environment: --data-dir from GRANTLINE_DATA_DIR.",
+    description =
+        "Records, audits and enforces the ReferenceGrants of SolAr, and audits those of Gateway API.",
+    footerHeading =
+        "%nEvery flag can also come from the environment: --data-dir from GRANTLINE_DATA_DIR.%n%nExample:%n",
+    footer = "  grantline scan",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     usageHelpWidth = 100,

@@ -54,7 +54,8 @@ class ArchiveIT {
   }
 
   @Test
-  void itKnowsItsVersionAndHasWhatTheManualPointsAt() {
+  void itKnowsItsVersionAndHasWhatTheManualPointsAt() throws IOException {
+    assertThat(ManualLinks.broken(folder)).isEmpty();
     assertThat(grantline.command("--version"))
         .isEqualTo(new CommandResult(0, "grantline " + Poms.version() + "\n", ""));
     assertThat(folder).hasFileName("grantline-" + Poms.version());

@@ -1,9 +1,11 @@
 package dev.grantline.cli;
 
+import com.google.common.base.CharMatcher;
 import java.util.List;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** The command lines that the chart and the Compose stack give their containers. */
+/** Checks the command lines in the chart, the Compose stack and the manual against the parser. */
 final class CommandLines {
   private CommandLines() {}
 
@@ -13,5 +15,17 @@ final class CommandLines {
     return Grantline.commandLine().parseArgs(words).subcommand().commandSpec().options().stream()
         .map(Grantline::variable)
         .toList();
+  }
+
+  /** Throws unless a line that starts with "grantline" parses, up to where the shell takes over. */
+  static void parse(String line) {
+    String[] words =
+        Pattern.compile("\"[^\"]*\"|'[^']*'|\\S+")
+            .matcher(line.replaceFirst("\\s[|>#&].*", ""))
+            .results()
+            .skip(1)
+            .map(word -> CharMatcher.anyOf("\"'").trimFrom(word.group()))
+            .toArray(String[]::new);
+    Grantline.commandLine().parseArgs(words);
   }
 }

@@ -23,7 +23,7 @@ class ModulesTest {
   @Test
   void eachModuleDependsOnWhatTheArchitecturePageSays() throws IOException {
     Map<String, List<String>> documented = new LinkedHashMap<>();
-    for (List<String> row : ManualPage.of("docs/architecture.md").rows("Modules")) {
+    for (List<String> row : ManualPage.of("docs/design/architecture.md").rows("Modules")) {
       documented.put(
           ManualPage.names(row.get(0)).get(0),
           row.get(2).equals("all above")
@@ -44,7 +44,7 @@ class ModulesTest {
   void theRevocationPassesThroughClassesThatExist() throws IOException {
     String module = null;
     for (List<String> row :
-        ManualPage.of("docs/architecture.md").rows("One revocation, class by class")) {
+        ManualPage.of("docs/design/architecture.md").rows("One revocation, class by class")) {
       module = row.get(0).isEmpty() ? module : ManualPage.names(row.get(0)).get(0);
       try (Stream<Path> sources =
           Files.walk(Installation.ROOT.resolve(module).resolve("src/main"))) {

@@ -40,8 +40,9 @@ class MonitoringIT {
     String rules = Files.readString(ALERTS);
     List<String> alerts = all("- alert: (\\w+)", rules);
 
-    assertThat(all("(?m)^## (.*)", ManualPage.of("docs/runbook.md").text())).isEqualTo(alerts);
-    assertThat(all("runbook_url: docs/runbook.md#(.*)", rules))
+    assertThat(all("(?m)^## (.*)", ManualPage.of("docs/reference/runbook.md").text()))
+        .isEqualTo(alerts);
+    assertThat(all("runbook_url: docs/reference/runbook.md#(.*)", rules))
         .isEqualTo(alerts.stream().map(alert -> alert.toLowerCase(Locale.ROOT)).toList());
   }
 
@@ -66,7 +67,7 @@ class MonitoringIT {
       TestCluster hub, Installation grantline) throws IOException {
     List<String> queried =
         all("\\b(grantline_\\w+)", Files.readString(ALERTS) + Files.readString(DASHBOARD));
-    List<String> documented = ManualPage.of("docs/reference.md").names("Metrics", 0);
+    List<String> documented = ManualPage.of("docs/reference/metrics.md").names("Every metric", 0);
     ThreeTenants rollout = ThreeTenants.in(hub);
     try (StandInRegistry registry = new StandInRegistry();
         Webhook webhook = new Webhook()) {

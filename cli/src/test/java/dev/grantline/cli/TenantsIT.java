@@ -31,7 +31,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Follows {@code docs/tenants.md}, with its own manifests and the documented rights. */
+/**
+ * Follows {@code docs/guides/onboard-tenants.md}, with its own manifests and the documented rights.
+ */
 @EndToEnd
 @NeedsKubernetes
 class TenantsIT {
@@ -78,15 +80,15 @@ class TenantsIT {
     provider = new ImpersonatedUser(hub, "operators");
     List<String> documented =
         Pattern.compile("(?s)```yaml\n(.*?)```")
-            .matcher(read("docs/tenants.md"))
+            .matcher(read("docs/guides/onboard-tenants.md"))
             .results()
             .map(block -> block.group(1))
             .toList();
-    documented.subList(1, documented.size()).forEach(TenantsIT::apply);
+    documented.forEach(TenantsIT::apply);
     apply(SETTING);
     String policy =
         grantline
-            .command("claim-policy", grantline.file("teams.yaml", documented.get(0)))
+            .command("claim-policy", grantline.file("teams.yaml", read("docs/examples/teams.yaml")))
             .succeeded();
     assertThat(policy).isEqualTo(read("deploy/policies/claim.yaml"));
     apply(policy);
@@ -107,7 +109,9 @@ class TenantsIT {
     apply(read("deploy/crds/granttemplates.yaml"));
     eventually(
         () ->
-            assertThat(admin.send("POST", Api.path(Kind.GRANT_TEMPLATE), documented.get(0)))
+            assertThat(
+                    admin.send(
+                        "POST", Api.path(Kind.GRANT_TEMPLATE), read("docs/examples/teams.yaml")))
                 .startsWith("201"));
     hub.await(TEAMS, "Ready", "Generated");
   }

@@ -48,7 +48,9 @@ public final class ApiFailure extends Problem {
           case FORBIDDEN ->
               " Grant it with RBAC; %s has the rules."
                   .formatted(
-                      request.contains("rolebindings") ? "docs/tenants.md" : "deploy/rbac.yaml");
+                      request.contains("rolebindings")
+                          ? "docs/guides/onboard-tenants.md"
+                          : "deploy/rbac.yaml");
           default -> "";
         };
     Long seconds = Longs.tryParse(requireNonNullElse(response.header("Retry-After"), ""));

@@ -105,9 +105,39 @@ final class DecodedValueCache {
   /** Most changes read a shelf that is short or empty, and a scan costs as much as ten reads. */
   Shelves over(Shelves stored) {
     return new Shelves() {
+      private final Object floors = new Object();
+
       @Override
       public List<String> on(String shelf, int limit) {
-        return on(shelf, "", limit);
+        return limit == 1 && remembered(shelf) == null ? first(shelf) : on(shelf, "", limit);
+      }
+
+      /**
+       * A long shelf is often emptied from its front, and a scan from there would pass the
+       * tombstones of all that went before. So it starts where the first key last was.
+       */
+      private List<String> first(String shelf) {
+        String floor = floorOf(shelf);
+        List<String> keys =
+            floor == null
+                ? stored.on(shelf, 1)
+                : stored.holds(shelf, floor) ? List.of(floor) : stored.on(shelf, floor, 1);
+        if (keys.isEmpty()) {
+          remember(shelf, keys);
+        } else {
+          setFloor(shelf, keys.get(0));
+        }
+        return keys;
+      }
+
+      /** No key of the shelf sorts before its floor. */
+      private @Nullable String floorOf(String shelf) {
+        Entry entry = ENTRIES.getIfPresent(new Key(floors, shelf));
+        return entry == null ? null : (String) entry.value();
+      }
+
+      private void setFloor(String shelf, String key) {
+        ENTRIES.put(new Key(floors, shelf), new Entry(key, key.length()));
       }
 
       @Override
@@ -134,6 +164,10 @@ final class DecodedValueCache {
       @Override
       public void set(String shelf, String key, boolean present) {
         stored.set(shelf, key, present);
+        String floor = present ? floorOf(shelf) : null;
+        if (floor != null && BY_BYTES.compare(key, floor) < 0) {
+          setFloor(shelf, key);
+        }
         List<String> before = remembered(shelf);
         if (before != null) {
           List<String> after = new ArrayList<>(before);

@@ -91,7 +91,7 @@ final class SecuredBroker implements AutoCloseable {
     return configOf(user, PASSWORD);
   }
 
-  /** The file that docs/kafka.md shows. */
+  /** The file that docs/reference/kafka.md shows. */
   Path configOf(String user, String password) throws IOException {
     return Files.writeString(
         Files.createTempFile(directory, user, ".properties"),

@@ -16,6 +16,7 @@ import picocli.CommandLine.Parameters;
 /** The commands that detach a cluster's name from its source. */
 @Command(
     name = "cluster",
+    footer = "  grantline cluster retire edge-7",
     description = "Frees the name of a cluster that was rebuilt or is gone.",
     subcommands = {ClusterCommand.Rebind.class, ClusterCommand.Retire.class})
 public final class ClusterCommand {
@@ -44,6 +45,7 @@ public final class ClusterCommand {
 
   @Command(
       name = "rebind",
+      footer = "  grantline cluster rebind edge-7",
       description =
           "Lets a rebuilt cluster carry on under its name. Refused while its bridge is alive.")
   static final class Rebind extends NameChange {
@@ -57,6 +59,7 @@ public final class ClusterCommand {
 
   @Command(
       name = "retire",
+      footer = "  grantline cluster retire edge-7",
       description =
           "Ends all of a cluster's access in the trail, and silences its alerts. Refused while its bridge is alive.")
   static final class Retire extends NameChange {

@@ -7,8 +7,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "completion",
-    description = "Prints the script that completes commands and flags in bash and zsh.",
-    footer = "%nLoad it with: source <(grantline completion)")
+    footer = "  grantline completion > ~/.grantline.bash && source ~/.grantline.bash",
+    description = "Prints the script that completes commands and flags in bash and zsh.")
 public final class CompletionCommand implements Runnable {
   @Spec private CommandSpec command;
 

@@ -12,6 +12,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "export",
+    footer = "  grantline audit export grantline.avro",
     description =
         "Writes the log to an Avro container file, which every query, verify and restore can read.")
 public final class ExportCommand implements Runnable {

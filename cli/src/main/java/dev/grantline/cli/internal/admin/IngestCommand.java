@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "ingest",
+    footer = "  grantline ingest --cluster plant --as-of 2d dump.yaml",
     description =
         "Publishes a `kubectl get -o yaml` dump, or manifests, as a snapshot of a cluster that is fed from files.")
 public final class IngestCommand implements Callable<Integer> {

@@ -32,6 +32,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "plan",
+    footer = "  grantline plan --write status",
     description =
         "Shows the writes that the sink would make now, or what applying a GrantTemplate would do. It makes none.")
 public final class PlanCommand implements Callable<Integer> {

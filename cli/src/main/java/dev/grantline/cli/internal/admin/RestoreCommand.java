@@ -16,6 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "restore",
+    footer = "  grantline restore --kafka kafka:9092 grantline.avro",
     description =
         "Fills empty topics from exports. No old alert is sent again, and no old state is written to a cluster.")
 public final class RestoreCommand implements Callable<Integer> {

@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "revoke",
+    footer = "  grantline revoke --from-namespace provider --undo-file undo.json",
     description =
         "Takes a namespace out of every grant, with your own kubeconfig. Exits with 1 if it still has a permission, or a cluster was not reached.")
 public final class RevokeCommand implements Callable<Integer>, FleetRevocation.Operator {

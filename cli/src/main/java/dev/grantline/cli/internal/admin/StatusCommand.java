@@ -19,6 +19,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "status",
+    footer = "  grantline status --kafka kafka:9092",
     description =
         "Shows for each cluster whether it is in sync, when it was last heard, its lag and its unwritten changes.")
 public final class StatusCommand implements Runnable {

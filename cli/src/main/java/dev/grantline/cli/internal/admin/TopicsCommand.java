@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "topics",
+    footer = "  grantline topics --partitions 12 --replication-factor 3",
     description =
         "Prints every topic, group, transactional id and ACL, for a Kafka team to create. Needs no broker.")
 public final class TopicsCommand implements Runnable {

@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "uninstall",
+    footer = "  grantline uninstall --dry-run",
     description =
         "Removes the conditions that only Grantline writes, and nothing else. Stop the sinks first.")
 public final class UninstallCommand implements Callable<Integer> {

@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "actors",
+    footer = "  grantline audit actors --cluster hub audit.log",
     description =
         "Records who changed grants, from an API server's audit logs. Reading a log twice does no harm.")
 final class ActorsCommand implements Callable<Integer> {

@@ -31,7 +31,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code audit} command, and a subcommand for each {@link Question}. */
-@Command(name = "audit", description = "Says who had access when.")
+@Command(
+    name = "audit",
+    footer = "  grantline audit history -n catalog --since 1h",
+    description = "Says who had access when.")
 public final class AuditCommand {
   public static final List<Class<?>> COMMANDS =
       List.of(
@@ -134,6 +137,7 @@ public final class AuditCommand {
 
   @Command(
       name = "access",
+      footer = "  grantline audit access -n catalog --at 2026-03-14",
       description = "Which object could use which, through which grants, from when to when.")
   static final class AccessQuery extends SpanQuery {
     AccessQuery() {
@@ -141,14 +145,20 @@ public final class AuditCommand {
     }
   }
 
-  @Command(name = "permissions", description = "What grants allowed, used or not.")
+  @Command(
+      name = "permissions",
+      footer = "  grantline audit permissions -n catalog",
+      description = "What grants allowed, used or not.")
   static final class PermissionsQuery extends SpanQuery {
     PermissionsQuery() {
       super(Question.PERMISSIONS);
     }
   }
 
-  @Command(name = "history", description = "Every change to an access, with its cause.")
+  @Command(
+      name = "history",
+      footer = "  grantline audit history -n catalog --since 1h",
+      description = "Every change to an access, with its cause.")
   static final class HistoryQuery extends RangeQuery<HistoryItem> {
     HistoryQuery() {
       super(Question.HISTORY);
@@ -157,6 +167,7 @@ public final class AuditCommand {
 
   @Command(
       name = "changes",
+      footer = "  grantline audit changes -n catalog --since 7d",
       description = "Every change to a permission, used or not, and who made it.")
   static final class ChangesQuery extends RangeQuery<PermissionChangeItem> {
     ChangesQuery() {
@@ -164,7 +175,10 @@ public final class AuditCommand {
     }
   }
 
-  @Command(name = "events", description = "The raw log. -o json has each record whole.")
+  @Command(
+      name = "events",
+      footer = "  grantline audit events --grant catalog/releases -o json",
+      description = "The raw log. -o json has each record whole.")
   static final class EventsQuery extends RangeQuery<LogItem> {
     EventsQuery() {
       super(Question.EVENTS);
@@ -173,6 +187,7 @@ public final class AuditCommand {
 
   @Command(
       name = "reach",
+      footer = "  grantline audit reach Target/east -n user --since 90d",
       description =
           "Who could deploy to a Target, and what was bound to it. Default: over the whole log.")
   static final class ReachQuery extends Query<Reach> {
@@ -195,6 +210,7 @@ public final class AuditCommand {
 
   @Command(
       name = "unused",
+      footer = "  grantline audit unused --for 90d --ignore-gaps 5m",
       description =
           "Permissions that no reference relies on, and whether each is safe to remove. -o yaml prints the grants without the safe ones.")
   static final class UnusedQuery extends Query<Unused> implements OutputOptions.PrintsYaml {
@@ -240,6 +256,7 @@ public final class AuditCommand {
 
   @Command(
       name = "explain",
+      footer = "  grantline audit explain Release/monitoring -n provider",
       description = "Why an object is in the state that it is in, and the grant that would fix it.")
   static final class ExplainQuery extends Query<Explanation> {
     @Mixin private ObjectArgument object;
@@ -268,6 +285,7 @@ public final class AuditCommand {
 
   @Command(
       name = "revocation",
+      footer = "  grantline audit revocation 3486602e5b3216bf7a5160c9",
       description = "The full impact of one revocation, and a grant that gives the access back.")
   static final class RevocationQuery extends Query<RevocationReport> {
     @Parameters(

@@ -20,6 +20,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "report",
+    footer = "  grantline audit report -n catalog --since 90d review",
     description =
         "Writes the access review of one namespace as HTML, CSV and JSON, with their hashes.")
 final class ReportCommand implements Runnable {

@@ -23,6 +23,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "scan",
+    footer = "  grantline scan --all-contexts -n catalog",
     description =
         "Lists clusters as they are now: which permissions are used, unused or missing, and what lint says of the grants. Needs only the right to list.")
 public final class ScanCommand implements Callable<Integer> {

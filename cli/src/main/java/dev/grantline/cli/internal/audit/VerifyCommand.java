@@ -23,6 +23,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "verify",
+    footer = "  grantline audit verify --from grantline.avro --key hub=hub.pub",
     description =
         "Checks each cluster's chain and signatures, replays the log, and compares the result with the trail. Exits with 1 on a finding.")
 final class VerifyCommand implements Callable<Integer> {

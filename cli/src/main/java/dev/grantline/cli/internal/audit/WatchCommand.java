@@ -18,6 +18,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "watch",
+    footer = "  grantline audit watch -n catalog",
     description = "Follows changes to access as they happen. JSON is one object per line.")
 final class WatchCommand implements Callable<Integer> {
   @Mixin private QueryFilterOptions filters;

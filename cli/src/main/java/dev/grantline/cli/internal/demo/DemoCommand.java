@@ -10,6 +10,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
+    footer = "  grantline demo --exit",
     description = "Runs the whole system on this machine, and narrates a revocation.")
 public final class DemoCommand implements Callable<Integer> {
   @Mixin private Invocation invocation;

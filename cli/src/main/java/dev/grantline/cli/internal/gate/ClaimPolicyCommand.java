@@ -14,6 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "claim-policy",
+    footer = "  grantline claim-policy teams.yaml | kubectl apply -f -",
     description =
         "Prints the admission policy that guards who may become a tenant of these GrantTemplates.")
 public final class ClaimPolicyCommand implements Callable<Integer> {

@@ -14,6 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "gate",
+    footer = "  grantline gate --base origin/main .",
     description =
         "Shows who gains or loses access through a change, and blocks it if someone would.")
 public final class GateCommand implements Callable<Integer> {

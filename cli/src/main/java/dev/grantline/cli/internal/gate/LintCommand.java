@@ -12,6 +12,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "lint",
+    footer = "  grantline lint examples",
     description = "Checks the grants and references in manifests, kustomizations and charts.")
 public final class LintCommand implements Callable<Integer> {
   @Parameters(

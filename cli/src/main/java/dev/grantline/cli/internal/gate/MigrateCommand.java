@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "migrate",
+    footer = "  grantline migrate --dry-run manifests",
     description =
         "Rewrites flat references as nested ones. With --live, prints the patches that restore what an upgrade dropped.")
 public final class MigrateCommand implements Callable<Integer> {

@@ -10,7 +10,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "broker", description = "Runs the embedded Kafka broker alone, on loopback.")
+@Command(
+    name = "broker",
+    footer = "  grantline broker --port 9092",
+    description = "Runs the embedded Kafka broker alone, on loopback.")
 public final class BrokerCommand implements Runnable {
   private static final Logger logger = LoggerFactory.getLogger(BrokerCommand.class);
 

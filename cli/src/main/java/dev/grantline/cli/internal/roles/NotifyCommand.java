@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "notify",
+    footer = "  grantline notify --format slack --url-file slack.url",
     description = "Delivers openings and revocations to a webhook, a chat or Alertmanager.")
 public final class NotifyCommand extends RoleCommands.RoleCommand {
   @Option(

@@ -111,6 +111,7 @@ public final class RoleCommands {
 
   @Command(
       name = "run",
+      footer = "  grantline run --write none",
       description =
           "Runs the bridge, topology, sink and API in one process. Without --kafka, it starts the embedded broker.")
   public static final class Run extends RoleWithWebhook {
@@ -158,7 +159,10 @@ public final class RoleCommands {
     }
   }
 
-  @Command(name = "bridge", description = "Publishes every change in some clusters to the log.")
+  @Command(
+      name = "bridge",
+      footer = "  grantline bridge --kafka kafka:9092 --cluster edge-7",
+      description = "Publishes every change in some clusters to the log.")
   public static final class BridgeOnly extends RoleWithWebhook {
     @Mixin private KubeconfigOptions kubeconfig;
     @Mixin private GrantAnnotationOption annotations;
@@ -191,6 +195,7 @@ public final class RoleCommands {
 
   @Command(
       name = "topology",
+      footer = "  grantline topology --kafka kafka:9092",
       description = "Turns the log into desired state, the trail and alerts.")
   public static final class TopologyOnly extends RoleCommand {
     @Mixin private SchemaRegistryOptions mirror;
@@ -209,7 +214,10 @@ public final class RoleCommands {
     }
   }
 
-  @Command(name = "sink", description = "Writes desired state to some clusters.")
+  @Command(
+      name = "sink",
+      footer = "  grantline sink --kafka kafka:9092 --cluster edge-7 --write status",
+      description = "Writes desired state to some clusters.")
   public static final class SinkOnly extends RoleCommand {
     @Mixin private KubeconfigOptions kubeconfig;
     @Mixin private SinkOptions sink;
@@ -240,6 +248,7 @@ public final class RoleCommands {
 
   @Command(
       name = "serve",
+      footer = "  grantline serve --kafka kafka:9092",
       description =
           "Serves the API, the page and the fleet's metrics from Kafka. Clusters only sign callers in.")
   public static final class Serve extends RoleWithWebhook {

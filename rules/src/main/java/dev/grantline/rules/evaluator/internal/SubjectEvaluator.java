@@ -3,6 +3,9 @@ package dev.grantline.rules.evaluator.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import dev.grantline.rules.Link;
 import dev.grantline.rules.Match;
 import dev.grantline.rules.Matches;
@@ -134,8 +137,10 @@ final class SubjectEvaluator {
     }
     references.refile(subject, before.getReads(), after.getReads());
     if (!before.getTallies().equals(after.getTallies())) {
-      retally(subject, before.getTallies(), -1);
-      retally(subject, after.getTallies(), 1);
+      Multiset<String> old = LinkedHashMultiset.create(before.getTallies());
+      Multiset<String> now = LinkedHashMultiset.create(after.getTallies());
+      retally(subject, Multisets.difference(old, now), now, -1);
+      retally(subject, Multisets.difference(now, old), now, 1);
     }
     counters.add(
         BufferedCounters.REFUSED,
@@ -249,11 +254,12 @@ final class SubjectEvaluator {
     return crossing != null && !crossing.getGranted();
   }
 
-  private void retally(Subject subject, List<String> tallies, int amount) {
-    for (String key : tallies) {
+  private void retally(
+      Subject subject, Multiset<String> changed, Multiset<String> now, int amount) {
+    for (String key : changed) {
       Tally tally = Tally.parse(key);
       counters.add(tally.counter().key(), amount);
-      references.setExample(tally, subject, amount > 0);
+      references.setExample(tally, subject, now.contains(key));
       queue.add(Subject.of(tally.owner()));
     }
   }
