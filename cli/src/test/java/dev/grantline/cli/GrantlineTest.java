@@ -46,7 +46,7 @@ class GrantlineTest {
     assertThat(run(Map.of(), "kind: [", "ingest", "--cluster", "hub", "-").err())
         .contains("standard input:1");
     assertThat(run(Map.of(), "{}", "audit", "actors", "--cluster", "hub", "-").err())
-        .contains("this is no Event");
+        .contains("Standard input has no Event");
   }
 
   private static CommandResult run(Map<String, String> environment, String input, String... args) {

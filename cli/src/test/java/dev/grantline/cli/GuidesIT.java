@@ -4,6 +4,7 @@ import static dev.grantline.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.grantline.cli.harness.DisposableCluster;
 import dev.grantline.cli.harness.EndToEnd;
 import dev.grantline.cli.harness.Installation;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -78,10 +80,19 @@ class GuidesIT {
     assertThat(outcome.status())
         .as("%s%n%s", step.command(), outcome.output())
         .isIn(step.command().startsWith("kill ") ? List.of(0, 143) : List.of(0));
-    if (!step.printed().isEmpty()) {
-      assertThat(outcome.output().lines().map(GuidesIT::gist))
-          .as(step.command())
-          .containsSubsequence(step.printed());
+    Iterator<String> lines = outcome.output().lines().map(GuidesIT::gist).iterator();
+    for (String shown : step.printed()) {
+      assertThat(
+              Iterators.any(
+                  lines,
+                  line ->
+                      shown.endsWith("...")
+                          ? line.startsWith(shown.replace(" ...", ""))
+                          : line.equals(shown)))
+          .as(
+              "%s prints, in its place:%n%s%nIt printed:%n%s",
+              step.command(), shown, outcome.output())
+          .isTrue();
     }
   }
 
@@ -102,9 +113,11 @@ class GuidesIT {
     return steps;
   }
 
-  /** A line without its times, hashes and alignment. */
+  /** A line without its times, hashes and alignment, and without the counts beside a head. */
   private static String gist(String line) {
-    return line.replaceAll("\\d{4}-\\d\\d-\\d\\d[ T][\\d:.]+Z?", "TIME")
+    boolean showsAHead = line.matches(".*\\p{XDigit}{64}.*");
+    return (showsAHead ? line.replaceAll("(?<= )\\d+(?=[ ,])", "N") : line)
+        .replaceAll("\\d{4}-\\d\\d-\\d\\d[ T][\\d:.]+Z?", "TIME")
         .replaceAll("\\b\\p{XDigit}{10,}\\b", "HASH")
         .replaceAll("\\s+", " ")
         .strip();

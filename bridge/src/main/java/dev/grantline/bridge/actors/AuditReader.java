@@ -93,8 +93,11 @@ public final class AuditReader {
       }
       if (events == eventsBefore && otherLines > linesBefore) {
         throw new Problem(
-            "%s has no Event or EventList of %s in its %d lines. Check that the API server has an audit policy and --audit-log-format=json, and that a compressed file's name ends in .gz."
-                .formatted(name, API_VERSION, otherLines - linesBefore));
+            "%s has no Event or EventList of %s (lines read: %d). Check that the API server has an audit policy and --audit-log-format=json, and that a compressed file's name ends in .gz."
+                .formatted(
+                    name.equals("-") ? "Standard input" : name,
+                    API_VERSION,
+                    otherLines - linesBefore));
       } else if (events == eventsBefore) {
         warnings.add(name + " is empty.");
       }
