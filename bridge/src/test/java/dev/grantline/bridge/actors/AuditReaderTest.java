@@ -210,7 +210,7 @@ class AuditReaderTest {
 
     assertThatThrownBy(() -> log("audit.log", "I0301 starting\nhunter2\n".getBytes(UTF_8)))
         .hasMessageContaining(
-            "audit.log has no Event or EventList of audit.k8s.io/v1 in its 2 lines")
+            "audit.log has no Event or EventList of audit.k8s.io/v1 (lines read: 2)")
         .hasMessageNotContaining("hunter2");
     String spliced = event("") + "\n{\"kind\":\"Ev" + event("") + "\n";
     assertThatThrownBy(() -> log("spliced.log", spliced.getBytes(UTF_8)))

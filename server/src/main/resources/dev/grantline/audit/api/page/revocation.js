@@ -7,7 +7,7 @@ export const lead = 'What one change to a grant took away. It does not by itself
 
 const LISTED = 50;
 
-const held = (lost) => row(reference(lost), when(lost.since, lost.sinceNotBefore));
+const held = (lost) => row(reference(lost), [h('span', { class: 'muted' }, 'began '), when(lost.since, lost.sinceNotBefore)]);
 
 export async function load({ id }, log) {
   const answer = await log.ask('revocation', { id });
@@ -15,10 +15,10 @@ export async function load({ id }, log) {
   return [
     panel(it.cause, h('bdi', { class: 'tag' }, it.cluster),
       facts({ When: when(it.time, it.notBefore), By: actor(it), Id: h('code', {}, it.id) }),
-      rows(log.cut('permissions', LISTED, it.permissions), ['Permission lost', 'Held since'], held)),
+      rows(log.cut('permissions', LISTED, it.permissions), ['Permission lost', 'Held'], held)),
     panel(`Accesses ended (${number(it.affected.length)})`, csv(answer),
       it.affected.length
-        ? rows(log.cut('accesses', LISTED, it.affected), ['Reference', 'Held since'], held)
+        ? rows(log.cut('accesses', LISTED, it.affected), ['Reference', 'Held'], held)
         : nothing(answer, 'Nothing that you can see relied on these permissions.')),
     it.workloads.length > 0 &&
       panel('Running workloads', [],

@@ -61,13 +61,13 @@ function overview({ items, gaps }, scale, at) {
   const steps = items.map((period) => `V${100 - (88 * period.accesses) / (most || 1)}H${1000 * scale.share(period.until)}`);
   const picked = (slider) => new Date(scale.time(slider.value / STEPS)).toISOString();
   return h('div', { class: 'lane overview' },
-    h('div', {}, h('strong', {}, number(most)), h('small', {}, 'accesses at the peak'),
+    h('div', {}, h('strong', {}, number(most)), h('small', {}, `${gaps.length ? 'possible ' : ''}accesses at the peak`),
       h('output', {}, at ? stamp(at) : 'Click the chart to pick an instant')),
     h('div', {},
       h('div', { class: 'chart' },
-        hatch(gaps, scale),
         svg('svg', { viewBox: '0 0 1000 100', preserveAspectRatio: 'none', 'aria-hidden': true },
           svg('path', { d: `M-5 105${steps.join('')}H1005V105` })),
+        hatch(gaps, scale),
         h('input', {
           type: 'range',
           class: at ? 'chosen' : null,
