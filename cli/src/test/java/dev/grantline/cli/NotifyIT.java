@@ -142,6 +142,16 @@ class NotifyIT {
   }
 
   @Test
+  void aNewNotifierMissesNothingWhileItStarts() {
+    GrantlineProcess notify = grantline.start("notify", "--url", webhook.url(), "-n", catalog);
+    notify.awaitLog("Serving /healthz");
+
+    open("early");
+
+    eventually(() -> assertThat(webhook.accepted()).contains("opening early"));
+  }
+
+  @Test
   void alertmanagerShowsARevocationWithItsUser() throws IOException {
     String address = Loopback.HOST + ":" + Loopback.freePort();
     Process alertmanager =

@@ -97,6 +97,38 @@ class RevokeIT {
   }
 
   @Test
+  void aGrantThatWasCutTwiceComesBackAsItWasLastAndOnlyInTheNamedClusters() {
+    Path undo = grantline.path("undo.json");
+    revoke("--yes", "--undo-file", undo).succeeded();
+    grantline.command("revoke", "--undo", undo, "--yes").succeeded();
+    hub.patch(
+        tenants.versionGrant(),
+        "{spec: {to: [{group: '%s', kind: 'Registry'}]}}".formatted(Kind.GROUP));
+    revoke("--yes", "--undo-file", undo).succeeded();
+
+    assertThat(grantline.command("revoke", "--undo", undo, "--cluster", "lab", "--yes").error())
+        .contains("lab");
+    assertThat(admitted()).containsExactly("friend");
+    grantline.command("revoke", "--undo", undo, "--cluster", TestCluster.NAME, "--yes").succeeded();
+
+    assertThat(hub.get(tenants.versionGrant()).at("/spec/to/0/kind")).isEqualTo("Registry");
+  }
+
+  @Test
+  void theUndoFileOfAnotherClusterOfTheSameNameIsNotAddedTo() {
+    Path undo =
+        grantline.file(
+            "undo.json",
+            """
+        {"format": 1, "namespace": "%s", "clusters": [{"name": "hub", "context": "hub", "uid": "other", "grants": []}]}"""
+                .formatted(tenants.provider()));
+
+    assertThat(revoke("--yes", "--undo-file", undo).err())
+        .contains("another cluster that is also called hub");
+    assertThat(admitted()).containsExactly("friend", tenants.provider());
+  }
+
+  @Test
   void aGrantThatAFinalizerWouldKeepIsEmptied() {
     hub.patch(tenants.versionGrant(), "{metadata: {finalizers: ['example.com/hold']}}");
 

@@ -195,4 +195,16 @@ class ChangedFilesTest {
         .containsOnlyOnce("names no namespace")
         .contains("the same for 19 more");
   }
+
+  @Test
+  void aChangeToAnAppProjectIsNotCovered() {
+    String open =
+        "{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default}, spec: {sourceRepos: ['*']}}";
+    project
+        .write("apps/project.yaml", open)
+        .branch()
+        .write("apps/project.yaml", open.replace("sourceRepos", "namespaceResourceBlacklist"));
+
+    assertThat(account(project.gate())).containsExactly("apps/project.yaml NotCovered");
+  }
 }

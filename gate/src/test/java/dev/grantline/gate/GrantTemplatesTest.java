@@ -207,6 +207,21 @@ class GrantTemplatesTest {
   }
 
   @Test
+  void aConfirmationAloneBlocksSinceTheFilesDoNotSayWhatItReleases() {
+    String limited = TEMPLATE + "  maxTenantsDropped: 0\n";
+    project.write("template.yaml", limited);
+
+    withShop()
+        .write(
+            "template.yaml",
+            limited.replace(
+                "{name: teams}",
+                "{name: teams, annotations: {grantline.dev/confirm-generation: '7'}}"));
+
+    assertThat(only(FindingType.TEMPLATE_HELD, project.gate()).message()).contains("--live");
+  }
+
+  @Test
   void lintReportsAClaimPolicyThatNoLongerCoversTheTemplates() {
     List<ObjectState> templates =
         TemplateFiles.read(List.of(project.root()), InputStream.nullInputStream());

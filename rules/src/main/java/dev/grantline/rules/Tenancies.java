@@ -234,11 +234,21 @@ public final class Tenancies {
     edit.wanted.stream()
         .filter(next -> !Collections.disjoint(Generated.allowedBy(old), Generated.allowedBy(next)))
         .forEach(successors::add);
+    Map<String, String> labels = tenancy.labels(requireNonNull(namespace).getUid());
     if (successors.isEmpty()) {
-      return false;
+      // A dropped tenant does not get what the edit puts in the object's place, so it keeps this.
+      boolean exchanged =
+          edit.dropped
+              && edit.wanted.stream()
+                  .anyMatch(
+                      next ->
+                          next.getId().equals(old.getId()) && !Generated.allowedBy(next).isEmpty());
+      if (exchanged) {
+        desire(new DesiredGenerated(old.getId(), labels, requireNonNull(old.getSpec()), null));
+      }
+      return exchanged;
     }
-    desire(
-        Generated.narrowedTo(successors, old, tenancy.labels(requireNonNull(namespace).getUid())));
+    desire(Generated.narrowedTo(successors, old, labels));
     for (DesiredGenerated next : awaited) {
       remember(Tally.Of.REPLACED, old.getId());
       remember(Tally.Of.AWAITED, next.getId());

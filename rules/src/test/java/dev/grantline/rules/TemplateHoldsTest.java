@@ -173,4 +173,15 @@ class TemplateHoldsTest {
     cluster.put(mistyped.label(DropLimit.CONFIRMED_LABEL, generation));
     assertThat(cluster.settle()).containsExactly("catalog/taem-x");
   }
+
+  @Test
+  void aDroppedTenantKeepsAGrantThatTheSameEditWouldExchange() {
+    cluster.put(limited("0", "team-*", OWN));
+    cluster.settle();
+
+    cluster.put(
+        limited("0", "taem-*", entry(TENANT, "access", Kind.PROFILE, "other", Kind.TARGET)));
+
+    assertThat(cluster.settle()).containsExactly("team-a/access");
+  }
 }

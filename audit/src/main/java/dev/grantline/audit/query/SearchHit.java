@@ -26,7 +26,7 @@ public record SearchHit(
    * The best few of each type, among all that the log has ever held. A name matches if it contains
    * the text, and an alert's id if it equals it.
    */
-  public static Answer<SearchHit> containing(String text, Window now, Queries queries) {
-    return queries.answer(new NameSearch(text, queries).hits(), Filter.NONE, now, false);
+  public static Answer<SearchHit> containing(String text, Window wholeLog, Queries queries) {
+    return queries.answer(new NameSearch(text, queries).hits(), Filter.NONE, wholeLog, false);
   }
 }

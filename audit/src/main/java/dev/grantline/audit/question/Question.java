@@ -232,7 +232,7 @@ public record Question<T>(
           "search",
           SearchHit.class,
           List.of("text"),
-          Terms::instant,
+          Terms::range,
           (queries, terms, window, page) ->
               page.of(
                   SearchHit.containing(terms.required("text"), window, queries),

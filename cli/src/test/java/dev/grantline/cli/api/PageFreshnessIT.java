@@ -36,6 +36,11 @@ class PageFreshnessIT {
       browser.open("fleet");
       browser.shows(".cluster", "In sync", "just now");
       browser.shows("#freshness", "As of", "Live");
+      eventually(
+          () ->
+              assertThat(browser.text("#content"))
+                  .contains("No refusal")
+                  .doesNotContain("not been heard"));
 
       run.freeze();
       hub.delete(tenants.versionGrant());
@@ -122,6 +127,8 @@ class PageFreshnessIT {
                   .content(UTF_8)
                   .contains("until not before,gap", ",Gap: hub was not watched from "));
 
+      browser.open("search?text=came-and-went");
+      browser.shows(".unwatched", "cannot rule it out");
       browser.open("revocation?id=unheard-of");
       browser.shows("#content", "Not in the log", "hub was not watched from");
     }

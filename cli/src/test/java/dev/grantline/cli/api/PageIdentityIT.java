@@ -103,6 +103,20 @@ class PageIdentityIT {
   }
 
   @Test
+  void signingOutEmptiesAHistoryThatIsLongerThanBrowsersKeep() {
+    browser.open("fleet");
+    browser.signIn(hub.tenantOf(tenants.catalog()));
+    for (int visit = 0; visit < 55; visit++) {
+      browser.open("search?text=private-" + visit);
+    }
+    browser.shows("#content", "Best matches");
+
+    browser.press("Sign out");
+
+    eventually(() -> assertThat(browser.history()).noneMatch(url -> url.contains("private")));
+  }
+
+  @Test
   void aCallerIsToldOfEachRightThatGoesAndItsRecordsGoToo() throws Exception {
     mayList("ada", tenants.catalog());
     mayList("ada", tenants.user());

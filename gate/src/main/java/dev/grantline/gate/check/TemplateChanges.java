@@ -29,6 +29,7 @@ import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
 import dev.grantline.schemas.avro.Permission;
 import dev.grantline.schemas.avro.RoleBindingSpec;
+import dev.grantline.schemas.internal.DropLimit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -64,6 +65,11 @@ record TemplateChanges(
             "%s would be held back. %s. It comes to %s:"
                 .formatted(Names.describe(id), preview.ready().getMessage(), preview.summary());
         findings.add(Finding.of(FindingType.TEMPLATE_HELD, cluster, place, message).withRows(rows));
+      } else if (!edited && old != null && mayEndAnUnseenHold(old, template)) {
+        String message =
+            "%s has a new confirmation or limit. If an earlier edit is being held, that now takes effect and drops its tenants. Use --live to see which."
+                .formatted(Names.describe(id));
+        findings.add(Finding.of(FindingType.TEMPLATE_HELD, cluster, place, message));
       } else if (edited && !rows.isEmpty()) {
         String message = "%s comes to %s:".formatted(Names.describe(id), preview.summary());
         findings.add(
@@ -71,6 +77,16 @@ record TemplateChanges(
       }
     }
     return findings;
+  }
+
+  /** Files do not say what is being held. Only a live template, which has a uid, does. */
+  private static boolean mayEndAnUnseenHold(ObjectState old, ObjectState edited) {
+    String confirmed = edited.getLabels().get(DropLimit.CONFIRMED_LABEL);
+    return old.getUid().isEmpty()
+        && DropLimit.of(old).isPresent()
+        && (!DropLimit.of(old).equals(DropLimit.of(edited))
+            || (confirmed != null
+                && !confirmed.equals(old.getLabels().get(DropLimit.CONFIRMED_LABEL))));
   }
 
   TemplatePreview preview(ObjectState template) {

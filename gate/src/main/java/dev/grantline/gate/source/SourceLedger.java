@@ -73,6 +73,18 @@ final class SourceLedger {
     readings.addAll(read);
     selected.add(source.name());
     for (Reading reading : read) {
+      for (Manifest project :
+          Iterables.filter(
+              reading.manifests(),
+              each -> Mentions.isOfArgoOrFlux(each) && each.kind().equals("AppProject"))) {
+        String cause =
+            "AppProject %s limits what Argo CD may deploy, which the gate does not model"
+                .formatted(project.name());
+        uses.doubted(
+            reading.rendered() ? source.inputs() : List.of(project.file()),
+            new NotCovered(Place.of(project), cause),
+            project.object().path("spec"));
+      }
       for (Manifest manifest :
           Iterables.filter(reading.manifests(), Mentions::isOfAnotherDeployer)) {
         String cause =

@@ -12,12 +12,14 @@ import dev.grantline.schemas.kafka.Offsets;
 import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.schemas.kafka.internal.AlertType;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -60,8 +62,11 @@ final class AlertReader implements ConsumerRebalanceListener, AutoCloseable {
     this.offsets = new Offsets(topics.kafka());
   }
 
-  /** A new group starts from now. An older one reads a topic that is new to it from its start. */
-  void join() {
+  /**
+   * A new group starts at the given time, so that it misses nothing while its process is starting.
+   * An older one reads a topic that is new to it from its start.
+   */
+  void join(Instant start) {
     if (!offsets.hasCommitted(group)) {
       List<TopicPartition> all =
           names.stream()
@@ -70,8 +75,12 @@ final class AlertReader implements ConsumerRebalanceListener, AutoCloseable {
                       IntStream.range(0, topics.partitions())
                           .mapToObj(n -> new TopicPartition(name, n)))
               .toList();
-      consumer.commitSync(
-          Map.copyOf(Maps.transformValues(offsets.stableEnds(all), OffsetAndMetadata::new)));
+      Map<TopicPartition, Long> first = new HashMap<>(offsets.stableEnds(all));
+      Maps.filterValues(
+              consumer.offsetsForTimes(Maps.toMap(all, partition -> start.toEpochMilli())),
+              Objects::nonNull)
+          .forEach((partition, found) -> first.merge(partition, found.offset(), Math::min));
+      consumer.commitSync(Map.copyOf(Maps.transformValues(first, OffsetAndMetadata::new)));
     }
     consumer.subscribe(names, this);
   }

@@ -56,7 +56,10 @@ public enum MessageFormat {
   ALERTMANAGER {
     @Override
     List<Message> messages(List<Alert> alerts, Optional<URI> page, Instant now) {
-      AlertWording words = new AlertWording(page, Names::inert);
+      // Alertmanager's templates pass a summary to chats as it is. A zero-width space disarms
+      // mentions and links.
+      AlertWording words =
+          new AlertWording(page, text -> Names.inert(text).replaceAll("[<@\\]]", "$0\u200B"));
       List<Message> messages = new ArrayList<>();
       for (Alert alert : alerts) {
         ArrayNode body = JsonNodeFactory.instance.arrayNode();

@@ -117,7 +117,7 @@ public final class Notifier implements AutoCloseable {
             : Set.of(AlertType.REVOCATION);
     try (AlertReader reader = new AlertReader(topics, group, types);
         RecentActors actors = new RecentActors(topics)) {
-      reader.join();
+      reader.join(settings.startedAt());
       while (true) {
         AlertReader.Batch batch = reader.next();
         if (reader.hasJoined()) {

@@ -8,6 +8,7 @@ import dev.grantline.schemas.kafka.internal.AlertType;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param page the address of the page, for links
  * @param actorWait how long an alert may wait for the audit event that says who made the change
  * @param refused the file in which refused alerts are set aside
+ * @param startedAt when the process started. A new notifier delivers the alerts from then on
  */
 public record NotifierSettings(
     @Nullable String name,
@@ -32,7 +34,8 @@ public record NotifierSettings(
     Set<AlertType> types,
     Optional<URI> page,
     Duration actorWait,
-    Path refused) {
+    Path refused,
+    Instant startedAt) {
   boolean wants(Alert alert) {
     return types.contains(alert.type())
         && (clusters.isEmpty() || clusters.contains(alert.cluster()))

@@ -60,6 +60,16 @@ class MessageFormatTest {
   }
 
   @Test
+  void aSummaryForAlertmanagerHoldsNoMentionOrLink() {
+    JsonNode posted =
+        only(MessageFormat.ALERTMANAGER, List.of(revocation("<!channel> @all [a](b)", 1)));
+
+    assertThat(posted.at("/0/annotations/summary").asString())
+        .contains("channel")
+        .doesNotContain("<!", "@all", "](");
+  }
+
+  @Test
   void anAlertThatIsDeliveredLateStillFiresInAlertmanager() {
     Instant late = SampleAlerts.TIME.plus(Duration.ofDays(2));
 

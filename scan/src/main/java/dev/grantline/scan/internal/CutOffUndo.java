@@ -1,5 +1,6 @@
 package dev.grantline.scan.internal;
 
+import com.google.common.collect.Lists;
 import dev.grantline.audit.query.End;
 import dev.grantline.kube.Api;
 import dev.grantline.kube.ApiFailure;
@@ -30,7 +31,8 @@ public record CutOffUndo(Cluster cluster, UndoFile.ClusterCuts cuts) {
             "The context %s leads to another cluster than the one that was cut off."
                 .formatted(cuts.context()));
       }
-      for (GrantCut cut : cuts.grants()) {
+      // A grant that was cut twice comes back as it was last.
+      for (GrantCut cut : Lists.reverse(cuts.grants())) {
         try {
           restoreDespiteEdits(api, cut, writing).ifPresent(steps::add);
         } catch (ApiFailure e) {
@@ -43,7 +45,7 @@ public record CutOffUndo(Cluster cluster, UndoFile.ClusterCuts cuts) {
         }
       }
     }
-    return steps;
+    return Lists.reverse(steps);
   }
 
   private Optional<RevokeStep> restoreDespiteEdits(Api api, GrantCut cut, boolean writing)

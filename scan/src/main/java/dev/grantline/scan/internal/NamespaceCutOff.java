@@ -76,9 +76,10 @@ public final class NamespaceCutOff {
           step(
               cut.kept().isEmpty() ? "delete" : "edit",
               cut.id(),
-              "admits "
-                  + kinds
-                  + (cut.kept().isEmpty() ? ", and no other namespace" : "; other entries stay")));
+              (cut.kept().isEmpty()
+                      ? "has only entries for this namespace: "
+                      : "keeps its other entries, and loses: ")
+                  + kinds));
       GrantOwners.whereToChange(
               new Normaliser(Set.of(GrantOwners.ARGO_TRACKING_ID))
                   .normalise(cut.kind(), each.read()),
@@ -121,6 +122,9 @@ public final class NamespaceCutOff {
           } catch (ApiFailure e) {
             if (e.status() == ApiFailure.NO_ANSWER) {
               throw e;
+            }
+            if (e.status() == ApiFailure.CONFLICT || e.status() == ApiFailure.NOT_FOUND) {
+              undo.ifPresent(file -> file.drop(cluster, each.cut()));
             }
             conflicted |=
                 e.status() == ApiFailure.CONFLICT || e.status() == ApiFailure.TOO_MANY_REQUESTS;

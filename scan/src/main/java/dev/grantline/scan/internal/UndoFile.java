@@ -2,9 +2,11 @@ package dev.grantline.scan.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.grantline.kube.Cluster;
 import dev.grantline.kube.TextFile;
+import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +36,18 @@ public final class UndoFile {
   public record ClusterCuts(String name, String context, String uid, List<GrantCut> grants) {}
 
   /** The file's content. */
-  public record Content(int format, String namespace, List<ClusterCuts> clusters) {}
+  public record Content(int format, String namespace, List<ClusterCuts> clusters) {
+    /** No names means all clusters. */
+    public Content only(List<String> names) {
+      Names.requireKnownClusters(names, Lists.transform(clusters, ClusterCuts::name));
+      return new Content(
+          format,
+          namespace,
+          clusters.stream()
+              .filter(each -> names.isEmpty() || names.contains(each.name()))
+              .toList());
+    }
+  }
 
   private final Path file;
   private Content content;
@@ -77,6 +90,14 @@ public final class UndoFile {
     Map<String, ClusterCuts> clusters =
         new TreeMap<>(Maps.uniqueIndex(content.clusters(), ClusterCuts::name));
     ClusterCuts earlier = clusters.get(cluster.name());
+    if (earlier != null
+        && !uid.isEmpty()
+        && !earlier.uid().isEmpty()
+        && !uid.equals(earlier.uid())) {
+      throw new Problem(
+          "%s undoes a cut-off in another cluster that is also called %s. Choose another --undo-file."
+              .formatted(file, cluster.name()));
+    }
     List<GrantCut> all =
         Stream.concat(earlier == null ? Stream.empty() : earlier.grants().stream(), cuts.stream())
             .distinct()
@@ -86,6 +107,26 @@ public final class UndoFile {
       content = new Content(FORMAT, content.namespace(), List.copyOf(clusters.values()));
       write();
     }
+  }
+
+  /** For a cut that was never made, since its grant had changed or gone by then. */
+  synchronized void drop(Cluster cluster, GrantCut cut) {
+    content =
+        new Content(
+            FORMAT,
+            content.namespace(),
+            content.clusters().stream()
+                .map(
+                    each ->
+                        each.name().equals(cluster.name())
+                            ? new ClusterCuts(
+                                each.name(),
+                                each.context(),
+                                each.uid(),
+                                each.grants().stream().filter(other -> !other.equals(cut)).toList())
+                            : each)
+                .toList());
+    write();
   }
 
   /** A temporary file can be read by its owner alone, as befits a copy of annotations. */

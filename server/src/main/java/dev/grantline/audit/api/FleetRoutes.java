@@ -3,6 +3,7 @@ package dev.grantline.audit.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
@@ -35,12 +36,16 @@ final class FleetRoutes {
   private static final List<String> STATES =
       List.of("Unknown", "Silent", "Unbound", "Lagging", "InSync", "FileFed", "Retired");
 
+  /** From this many records and writes that wait, a cluster is more than briefly behind. */
+  private static final int BACKLOG = 100;
+
   private static final Set<String> HEARD = Set.of("Lagging", "InSync");
 
   private static final Comparator<ClusterStatus> MOST_IN_NEED_FIRST =
       // A healthy cluster lags for a moment with each change, and should not jump about.
       comparingInt(
               (ClusterStatus it) -> Math.min(STATES.indexOf(it.state()), STATES.indexOf("Lagging")))
+          .thenComparing(it -> it.lag() + requireNonNullElse(it.unwritten(), 0L) < BACKLOG)
           .thenComparingLong(it -> -it.unreadable().total())
           .thenComparingLong(it -> -it.refusedReferences())
           .thenComparing(it -> !HEARD.contains(it.state()))
@@ -53,7 +58,8 @@ final class FleetRoutes {
    * What a client needs to keep its answers fresh.
    *
    * @param time up to which every cluster that is not reported as silent has been heard
-   * @param version changes with the log or the state of any cluster that the caller sees
+   * @param version changes with the caller's rights, and with the log or the state of any cluster
+   *     that it sees
    */
   record Pulse(Instant time, String version, Identity caller) {}
 
@@ -126,7 +132,7 @@ final class FleetRoutes {
     Sight sight = request.sightOnly();
     Reading reading = fleet.get();
     Instant time = reading.began();
-    Hasher version = Hashing.murmur3_128().newHasher();
+    Hasher version = Hashing.murmur3_128().newHasher().putString(sight.toString(), UTF_8);
     for (ClusterStatus it : visible(reading, sight)) {
       version.putString(it.cluster() + it.state(), UTF_8).putLong(it.sequence()).putLong(it.lag());
       if (sight.seesAll(it.cluster())) {

@@ -11,9 +11,13 @@ import dev.grantline.kube.internal.JsonProjection;
 import dev.grantline.schemas.Kind;
 import dev.grantline.schemas.Names;
 import dev.grantline.schemas.Problem;
+import dev.grantline.schemas.avro.Head;
 import dev.grantline.schemas.avro.ObjectId;
 import dev.grantline.schemas.avro.ObjectState;
+import dev.grantline.schemas.avro.Source;
 import dev.grantline.schemas.internal.Expiry;
+import dev.grantline.schemas.kafka.Checkpoints;
+import dev.grantline.schemas.kafka.Topics;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,12 +29,14 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -53,7 +59,9 @@ public final class GrantExpirer implements ClusterLoop.Role {
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration RETRY_AFTER = Duration.ofSeconds(10);
 
+  private final Topics topics;
   private final String cluster;
+  private @Nullable Source verified;
   private final InstantSource clock;
   private final Counter expired;
   private final ExpiringGrantsInUse inUse;
@@ -64,7 +72,8 @@ public final class GrantExpirer implements ClusterLoop.Role {
   private final Map<ObjectId, Instant> failedAt = new ConcurrentHashMap<>();
   private final Set<ObjectId> reported = ConcurrentHashMap.newKeySet();
 
-  public GrantExpirer(String cluster, InstantSource clock, MeterRegistry meters) {
+  public GrantExpirer(Topics topics, String cluster, InstantSource clock, MeterRegistry meters) {
+    this.topics = topics;
     this.cluster = cluster;
     this.clock = clock;
     this.inUse = new ExpiringGrantsInUse(cluster);
@@ -126,9 +135,7 @@ public final class GrantExpirer implements ClusterLoop.Role {
 
   private void see(JsonNode object, boolean deleted) {
     ObjectState grant = Normaliser.PLAIN.normalise(Kind.REFERENCE_GRANT, object);
-    if (deleted
-        || grant.getTerminating()
-        || (Expiry.of(grant).isEmpty() && !Expiry.isInvalid(grant))) {
+    if (deleted || (Expiry.of(grant).isEmpty() && !Expiry.isInvalid(grant))) {
       grants.remove(grant.getId());
       failedAt.remove(grant.getId());
       reported.remove(grant.getId());
@@ -144,7 +151,14 @@ public final class GrantExpirer implements ClusterLoop.Role {
       return;
     }
     try {
-      if (hasExpired(grant)) {
+      if (hasExpired(grant) && grant.getTerminating()) {
+        if (reported.add(id)) {
+          logger.warn(
+              "{} of {} has expired, and still permits: a finalizer holds up its deletion. Remove the finalizer.",
+              Names.describe(id),
+              cluster);
+        }
+      } else if (hasExpired(grant)) {
         deleteIfStillExpired(api, id);
       } else if (Expiry.isInvalid(grant) && reported.add(id)) {
         logger.warn("{} of {}: {}", Names.describe(id), cluster, Expiry.ADVICE);
@@ -174,11 +188,26 @@ public final class GrantExpirer implements ClusterLoop.Role {
         object -> found.add(Normaliser.PLAIN.normalise(Kind.REFERENCE_GRANT, object)));
     for (ObjectState grant : found) {
       if (hasExpired(grant) && !grant.getTerminating()) {
+        requireTheLoggedCluster(api);
         api.send(
             "DELETE", Api.path(id), Api.preconditions(grant.getUid(), grant.getResourceVersion()));
         expired.increment();
         logger.info("{} of {} has expired, and was deleted.", Names.describe(id), cluster);
       }
+    }
+  }
+
+  /** A context under the wrong name must not lose its grants. */
+  private void requireTheLoggedCluster(Api api) throws InterruptedException {
+    Source source = api.source();
+    if (!Objects.equals(source, verified)) {
+      Head head = Checkpoints.head(topics, cluster);
+      if (head == null || !Objects.equals(source, head.getSource())) {
+        throw new Problem(
+            "No grant is deleted until the log knows this cluster as %s. Check --cluster, and that its bridge runs."
+                .formatted(cluster));
+      }
+      verified = source;
     }
   }
 

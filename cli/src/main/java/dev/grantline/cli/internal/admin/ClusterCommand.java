@@ -47,7 +47,7 @@ public final class ClusterCommand {
       name = "rebind",
       footer = "  grantline cluster rebind edge-7",
       description =
-          "Lets a rebuilt cluster carry on under its name. Refused while its bridge is alive.")
+          "Lets a rebuilt cluster carry on under its name. Fails while its bridge is alive.")
   static final class Rebind extends NameChange {
     @Override
     public Integer call() throws InterruptedException {
@@ -61,7 +61,7 @@ public final class ClusterCommand {
       name = "retire",
       footer = "  grantline cluster retire edge-7",
       description =
-          "Ends all of a cluster's access in the trail, and silences its alerts. Refused while its bridge is alive.")
+          "Ends all of a cluster's access in the trail, and silences its alerts. Fails while its bridge is alive.")
   static final class Retire extends NameChange {
     @Override
     public Integer call() throws InterruptedException {

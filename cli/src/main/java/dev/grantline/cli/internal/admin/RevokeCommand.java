@@ -66,7 +66,7 @@ public final class RevokeCommand implements Callable<Integer>, FleetRevocation.O
   public Integer call() throws InterruptedException {
     FleetRevocation fleet = new FleetRevocation(this);
     if (undo != null && namespace == null && undoFile == null) {
-      fleet.undo(UndoFile.read(undo, "--undo"), kubeconfig.kubeconfig());
+      fleet.undo(UndoFile.read(undo, "--undo").only(kubeconfig.names()), kubeconfig.kubeconfig());
     } else if (undo != null || namespace == null) {
       throw new Problem("Give either --from-namespace, with or without --undo-file, or --undo.");
     } else if (!Names.isNamespace(namespace)) {

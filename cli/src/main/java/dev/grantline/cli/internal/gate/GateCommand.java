@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
     name = "gate",
     footer = "  grantline gate --base origin/main .",
     description =
-        "Shows who gains or loses access through a change, and blocks it if someone would.")
+        "Shows who gains or loses access through a change, and fails if access is lost or another finding blocks.")
 public final class GateCommand implements Callable<Integer> {
   @Option(
       names = "--base",

@@ -14,7 +14,7 @@ public final class ApiFamilyOption {
       paramLabel = "solar|gateway",
       split = ",",
       description =
-          "Whose ReferenceGrants: SolAr's, or Gateway API's, which are never written to. Repeatable. Default: solar.")
+          "Whose ReferenceGrants: SolAr's, or Gateway API's, which only revoke changes. Repeatable. Default: solar.")
   private List<ApiFamily> families = new ArrayList<>();
 
   public Set<ApiFamily> families() {

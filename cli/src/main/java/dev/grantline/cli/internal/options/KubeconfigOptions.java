@@ -81,4 +81,9 @@ public final class KubeconfigOptions {
           "Two contexts are given the name %s. Give each cluster its own.".formatted(name));
     }
   }
+
+  /** The names that {@code --cluster} gives, without their contexts. */
+  public List<String> names() {
+    return clusters.stream().map(given -> given.replaceFirst("=.*", "")).toList();
+  }
 }

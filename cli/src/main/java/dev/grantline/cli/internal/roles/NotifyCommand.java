@@ -3,6 +3,7 @@ package dev.grantline.cli.internal.roles;
 import static java.util.Objects.requireNonNull;
 
 import dev.grantline.audit.internal.HttpSender;
+import dev.grantline.cli.internal.Invocation;
 import dev.grantline.cli.internal.ResourceScope;
 import dev.grantline.cli.internal.options.ClusterFilterOption;
 import dev.grantline.kube.manifest.Admission;
@@ -97,6 +98,7 @@ public final class NotifyCommand extends RoleCommands.RoleCommand {
   private @Nullable String name;
 
   @Mixin private ClusterFilterOption clusters;
+  @Mixin private Invocation invocation;
 
   @Override
   RoleCommands.Startup prepare(ResourceScope resources) {
@@ -130,7 +132,8 @@ public final class NotifyCommand extends RoleCommands.RoleCommand {
                                     new Problem(
                                         "--page-url must start with http:// or https://."))),
             actorWait,
-            kafka.dataDir().root().resolve("refused-alerts.jsonl"));
+            kafka.dataDir().root().resolve("refused-alerts.jsonl"),
+            invocation.startTime().get());
     return new RoleCommands.Startup(
         RoleSupervisor.WatchedTopics.ofNotifier(),
         (runner, topics) -> runner.startNotifier(topics, receiver, settings));

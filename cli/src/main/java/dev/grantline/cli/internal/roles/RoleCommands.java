@@ -148,7 +148,7 @@ public final class RoleCommands {
             runner.startBridges(topics, clusters, apis.families(), annotations.normaliser(), key);
             runner.startTopology(topics, kafka.dataDir(), instance);
             runner.startSinks(topics, clusters, apis.families(), settings);
-            sink.startExpiry(runner, clusters, apis.families());
+            sink.startExpiry(runner, topics, clusters, apis.families());
             registry.ifPresent(to -> runner.startMirror(topics, to));
           });
     }
@@ -241,7 +241,7 @@ public final class RoleCommands {
           (runner, topics) -> {
             runner.useElection(election);
             runner.startSinks(topics, clusters, apis.families(), settings);
-            sink.startExpiry(runner, clusters, apis.families());
+            sink.startExpiry(runner, topics, clusters, apis.families());
           });
     }
   }

@@ -137,12 +137,12 @@ public final class RoleRunner {
   }
 
   /** Its deletions are guarded, so replicas need no Lease. */
-  void startExpiry(List<Cluster> clusters, Set<ApiFamily> families) {
+  void startExpiry(Topics topics, List<Cluster> clusters, Set<ApiFamily> families) {
     startPerCluster(
         "expiry",
         clusters,
         cluster -> {
-          Role expiry = new GrantExpirer(cluster.name(), clock, meters);
+          Role expiry = new GrantExpirer(topics, cluster.name(), clock, meters);
           return families.size() > 1 ? new WhereSolarIsServed(expiry) : expiry;
         });
   }

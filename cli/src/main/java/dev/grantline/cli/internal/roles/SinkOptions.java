@@ -4,6 +4,7 @@ import dev.grantline.kube.Cluster;
 import dev.grantline.kube.Rbac;
 import dev.grantline.schemas.Problem;
 import dev.grantline.schemas.internal.ApiFamily;
+import dev.grantline.schemas.kafka.Topics;
 import dev.grantline.sink.Sink;
 import dev.grantline.sink.WriteMode;
 import dev.grantline.sink.internal.GrantExpirer;
@@ -46,9 +47,10 @@ final class SinkOptions {
     return expiresGrants ? GrantExpirer.NEEDS : List.of();
   }
 
-  void startExpiry(RoleRunner runner, List<Cluster> clusters, Set<ApiFamily> families) {
+  void startExpiry(
+      RoleRunner runner, Topics topics, List<Cluster> clusters, Set<ApiFamily> families) {
     if (expiresGrants && families.contains(ApiFamily.SOLAR)) {
-      runner.startExpiry(clusters, families);
+      runner.startExpiry(topics, clusters, families);
     }
   }
 

@@ -22,6 +22,7 @@ export const now = () => Date.now() + skew;
 
 export const session = {
   isOpen: () => sessionStorage.getItem('token') !== null,
+  cluster: () => sessionStorage.getItem('cluster'),
   open(token, cluster) {
     sessionStorage.setItem('token', token);
     sessionStorage.setItem('cluster', cluster);
@@ -44,7 +45,7 @@ async function request(route, terms, read, { signal, limit = QUESTION_LIMIT, wai
   const headers = waits ? {} : { Prefer: 'wait=0' };
   if (session.isOpen()) {
     headers.Authorization = `Bearer ${sessionStorage.getItem('token')}`;
-    headers['Grantline-Cluster'] = encodeURIComponent(sessionStorage.getItem('cluster'));
+    headers['Grantline-Cluster'] = encodeURIComponent(session.cluster());
   }
   const end = AbortSignal.any([requests.signal, AbortSignal.timeout(limit), signal].filter(Boolean));
   const unanswered = () => {

@@ -95,7 +95,7 @@ function show() {
     swap(content, h('p', { class: 'loading', role: 'status' }, 'Reading the log…'));
     content.setAttribute('aria-busy', true);
     follow({
-      read: (signal, reader) => read(view, terms, new Reading(signal, reader, lengths)),
+      read: (signal, pulse) => read(view, terms, new Reading(signal, pulse, lengths)),
       draw,
       fail: (failure) => draw(failed(failure)),
     });
@@ -114,7 +114,7 @@ function recognise(current) {
     cancelRequests();
     visits.forget(isStillTheirs ? location.hash : address(TABS.has(view) ? view : 'fleet'));
     show();
-  } else if (interrupted && interrupted.user === current.user && !location.hash.includes('?')) {
+  } else if (interrupted?.user === current.user && interrupted?.cluster === session.cluster() && !location.hash.includes('?')) {
     go(interrupted.address);
   }
   interrupted = undefined;
@@ -124,7 +124,7 @@ function recognise(current) {
 function refuse(failure) {
   if (failure.status !== 401) return recognise(withoutRights(caller));
   const refusal = session.isOpen() && failure.message;
-  if (caller) interrupted = { user: caller.user, address: location.hash };
+  if (caller) interrupted = { user: caller.user, cluster: session.cluster(), address: location.hash };
   leave(visits.isOwned() ? undefined : location.hash, refusal);
 }
 

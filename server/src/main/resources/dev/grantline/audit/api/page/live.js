@@ -14,11 +14,15 @@ const REREAD = 15_000;
 
 /** After a read, the page rests this many times as long, so that a busy fleet keeps no server busy. */
 const REST = 3;
+const LONGEST_REST = 6000;
 
 const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
 
 /** Whether asking again would get the same refusal. */
-const isFinal = (failure) => failure.status >= 400 && failure.status < 500;
+const isFinal = (failure) => [400, 401, 403, 404].includes(failure.status);
+
+/** Any other answer to the pulse, such as a proxy's 404, says nothing about the caller's rights. */
+const isAboutCaller = (failure) => [401, 403].includes(failure.status);
 
 let listener;
 let contact = new AbortController();
@@ -62,7 +66,7 @@ export function reread() {
 
 /** The time for which the view is known to be true, and what keeps that from being now. */
 export function freshness() {
-  const trouble = [unheard, view?.trouble].find((failure) => failure && !isFinal(failure));
+  const trouble = (unheard && !isAboutCaller(unheard) && unheard) || (view?.trouble && !isFinal(view.trouble) && view.trouble);
   const isOld = Date.now() - (view?.confirmed ?? view?.since) > STALE;
   return { asOf: view?.asOf, trouble, isLive: Boolean(view?.asOf) && !trouble && !isOld, isOld };
 }
@@ -76,7 +80,7 @@ async function beat(signal) {
     pulse = { ...answer, asked };
     listener.caller(answer.caller);
     refresh();
-  } else if (isFinal(unheard)) {
+  } else if (isAboutCaller(unheard)) {
     listener.refusal(unheard);
     if (view) view.version = view.asOf = undefined;
   }
@@ -102,11 +106,11 @@ async function read(shown, before) {
   const began = Date.now();
   const { signal } = shown.reads;
   Object.assign(shown, { isReading: true, isWanted: false });
-  const { nodes, failure } = await shown.read(signal, before.caller)
+  const { nodes, failure } = await shown.read(signal, before)
     .then((nodes) => ({ nodes }), (failure) => ({ failure }));
   if (signal.aborted) return;
   const ended = Date.now();
-  Object.assign(shown, { isReading: false, trouble: failure, restUntil: ended + REST * (ended - began) });
+  Object.assign(shown, { isReading: false, trouble: failure, restUntil: ended + Math.min(LONGEST_REST, REST * (ended - began)) });
   if (failure?.status === 401) return listener.refusal(failure);
   if (!failure || isFinal(failure)) {
     Object.assign(shown, { version: before.version, readAt: ended });

@@ -71,6 +71,6 @@ export async function load(given, log) {
   const grant = { cluster: terms.cluster, grant: `${terms.namespace}/${name}` };
   const changes = kind === 'ReferenceGrant'
     ? [permissionChanges(grant, log), accessChanges(grant, log)]
-    : [KINDS.includes(kind) && accessChanges(terms, log)];
+    : [KINDS.includes(kind) && accessChanges({ ...terms, object: `${kind}/${terms.namespace}/${name}` }, log)];
   return [answer.items.map((it) => explanation(it, answer, log)), await Promise.all(changes)];
 }

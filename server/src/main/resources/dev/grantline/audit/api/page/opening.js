@@ -12,8 +12,11 @@ export async function load({ cluster, grant, time, sequence }, log) {
   // The millisecond before lies in the gap, if the change was found after one.
   const [since, until] = [instant - 1, instant + 1].map((millis) => new Date(millis).toISOString());
   const ofThisChange = async (route, change) => {
-    const list = await log.list(route, LISTED, route, { cluster, grant, since, until });
-    return { ...list, items: list.items.filter((it) => it.sequence === Number(sequence) && it.change === change) };
+    // The same change may have closed permissions too, and those come first.
+    const terms = { cluster, grant, since, until };
+    const answer = await log.ask(route, { ...terms, order: 'newest', limit: 10_000 });
+    const own = answer.items.filter((it) => it.sequence === Number(sequence) && it.change === change).reverse();
+    return { ...answer, terms, ...log.cut(route, LISTED, own) };
   };
   const [opened, gained] = await Promise.all([ofThisChange('changes', 'Opened'), ofThisChange('history', 'Granted')]);
   const [it] = opened.items;

@@ -5,25 +5,25 @@ import { reread } from './live.js';
 import { time } from './parts.js';
 import { ZONE, count } from './words.js';
 
-/** Several heartbeats. A cluster that was heard since then is not silent. */
-const SILENCE = 5000;
 const GAPS_LISTED = 3;
 const MOST_ROWS = 10_000;
 
-/** The time since a live cluster's last heartbeat is no gap. The page's "as of" is before it. */
-const isSinceHeartbeat = (gap, terms) =>
+/** The time since a live cluster's last heartbeat is no gap, since the view is as of a time before it. */
+const isAfterAsOf = (gap, asOf, terms) =>
   gap.reason.startsWith('has not been heard from') && !gap.to &&
-  now() - Date.parse(gap.from) < SILENCE && !(Date.parse(terms.at || terms.until) > now());
+  Date.parse(gap.from) >= Date.parse(asOf) && !(Date.parse(terms.at || terms.until) > now());
 
 export class Reading {
   #gaps = new Map();
   #warnings = new Set();
+  #asOf;
   #signal;
   #lengths;
 
   /** The lengths to which the reader has grown this view's lists outlast one reading. */
-  constructor(signal, caller, lengths) {
-    this.caller = caller;
+  constructor(signal, pulse, lengths) {
+    this.caller = pulse.caller;
+    this.#asOf = pulse.time;
     this.#signal = signal;
     this.#lengths = lengths;
   }
@@ -34,7 +34,7 @@ export class Reading {
 
   async ask(route, terms, options) {
     const answer = await this.get(route, { ...terms, zone: ZONE }, options);
-    const gaps = answer.gaps.filter((gap) => !isSinceHeartbeat(gap, terms));
+    const gaps = answer.gaps.filter((gap) => !isAfterAsOf(gap, this.#asOf, terms));
     gaps.forEach((gap) => this.#gaps.set(JSON.stringify([gap.cluster, gap.reason, gap.to]), gap));
     answer.notes.filter((note) => note.startsWith('Warning: ')).forEach((note) => this.#warnings.add(note));
     return { ...answer, gaps, route, terms };

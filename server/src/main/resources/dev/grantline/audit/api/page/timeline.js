@@ -125,6 +125,7 @@ export async function load(terms, log) {
       accesses.items.length
         ? h('ul', { class: 'lanes' }, [...spans.values()].map((same) => lane(same, periods.gaps, scale, at)))
         : nothing(accesses, 'No access on record.', 'Try a longer range, or fewer filters.'),
+      accesses.more && h('p', { class: 'more' }, 'These are the oldest accesses. A lane may have later bars among the rest.'),
       accesses.more),
     changes,
   ];

@@ -2,6 +2,7 @@
 // Each entry is stamped with that sign-in, and with how many entries of this page lie before it.
 
 const BLANK = '#/';
+const STEP_LIMIT = 3000;
 
 let depth = -1;
 let lastAddress;
@@ -16,7 +17,7 @@ export const isOwned = () => Boolean(history.state?.owner);
 
 /** Call on reaching an entry, before reading its address. */
 export function arrive() {
-  if (onward && history.state?.depth === 0) {
+  if (onward) {
     history.replaceState({ depth: 0 }, '', BLANK);
     // A new entry drops all that lay ahead.
     history.pushState({ depth: 1 }, '', onward);
@@ -42,9 +43,12 @@ export function forget(kept = BLANK) {
   sessionStorage.removeItem('owner');
   history.replaceState({ depth }, '', kept);
   lastAddress = location.href;
-  if (depth > 0) {
+  // Browsers keep only the last fifty entries, and ignore a step to one that is gone.
+  const steps = Math.min(depth, window.navigation?.currentEntry?.index ?? history.length - 1);
+  if (steps > 0) {
     onward = kept;
-    history.go(-depth);
+    history.go(-steps);
+    setTimeout(() => (onward = undefined), STEP_LIMIT);
   } else if (hadOwner) {
     history.pushState({ depth: ++depth }, '', kept);
   }
