@@ -53,6 +53,8 @@ choose_flags() {
     "topology "* | "audit verify") jvm_flags+=(-Xms256m -Xmn128m) ;;
     # These are short or very long, by their input. Only code that stays hot is optimised.
     "ingest "* | "restore "*) jvm_flags+=(-Xms48m -XX:Tier4InvocationThreshold=15000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=40000) ;;
+    # It holds two versions of a repository, and would spend a sixth of its time growing the heap.
+    "gate "*) jvm_flags+=(-Xms256m -Xmn128m -XX:TieredStopAtLevel=1) ;;
     # The rest mostly wait or soon end. That compiler would cost them more than it saves.
     *) jvm_flags+=(-Xms48m -XX:TieredStopAtLevel=1) ;;
   esac

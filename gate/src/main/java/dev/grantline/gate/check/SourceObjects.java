@@ -1,23 +1,24 @@
 package dev.grantline.gate.check;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.MapMaker;
 import dev.grantline.gate.source.Reading;
 import dev.grantline.kube.manifest.Manifest;
 import dev.grantline.schemas.internal.ApiFamily;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The objects to check that one file, kustomization or chart yields. */
 record SourceObjects(Reading.Key key, boolean rendered, List<ValidatedManifest> objects) {
   /** Validates the manifests of readings, only once where both versions share a manifest. */
   static final class Validator {
-    private final IdentityHashMap<Manifest, Map<String, Optional<ValidatedManifest>>> validated =
-        new IdentityHashMap<>();
+    /** Weak keys are compared by identity. */
+    private final Map<Manifest, Map<String, Optional<ValidatedManifest>>> validated =
+        new MapMaker().weakKeys().makeMap();
 
     private final Set<ApiFamily> families;
 
@@ -26,7 +27,7 @@ record SourceObjects(Reading.Key key, boolean rendered, List<ValidatedManifest> 
     }
 
     List<SourceObjects> validate(List<Reading> readings) {
-      return readings.stream()
+      return readings.parallelStream()
           .map(this::validate)
           .filter(source -> !source.objects.isEmpty())
           .toList();
@@ -37,7 +38,7 @@ record SourceObjects(Reading.Key key, boolean rendered, List<ValidatedManifest> 
       List<ValidatedManifest> objects = new ArrayList<>();
       for (Manifest manifest : reading.manifests()) {
         validated
-            .computeIfAbsent(manifest, unseen -> new HashMap<>(2))
+            .computeIfAbsent(manifest, unseen -> new ConcurrentHashMap<>(2))
             .computeIfAbsent(
                 Strings.nullToEmpty(namespace),
                 unseen -> ValidatedManifest.of(manifest, namespace, families))

@@ -3,11 +3,13 @@ package dev.grantline.gate.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.grantline.gate.internal.ClaimPolicy;
 import dev.grantline.gate.tree.Programs;
 import dev.grantline.gate.tree.Tree;
@@ -30,6 +32,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,12 +65,24 @@ public final class Renderer {
     }
   }
 
-  private record Result(List<Manifest> manifests, @Nullable ManifestProblem problem) {}
+  private record Result(List<Manifest> manifests, @Nullable ManifestProblem problem) {
+    List<Manifest> orThrow() {
+      if (problem != null) {
+        throw problem;
+      }
+      return manifests;
+    }
+  }
+
+  private static final int PARSED_AHEAD = 256;
+
+  /** Larger files are parsed one at a time, which bounds the memory. */
+  private static final int SMALL_FILE = 64 << 10;
 
   private final Programs programs;
   private final boolean fetches;
   private final Set<ApiFamily> families;
-  private final Map<HashCode, Result> results = new HashMap<>();
+  private final Map<HashCode, Result> results = new ConcurrentHashMap<>();
 
   /** Only if it {@code fetches} may a tool get remote bases and chart dependencies. */
   public Renderer(Programs programs, boolean fetches) {
@@ -91,7 +107,34 @@ public final class Renderer {
   /** Objects are placed in the file itself, and not in a link to it. */
   public List<Manifest> parse(Tree tree, String path) {
     byte[] content = tree.read(path);
-    String file = tree.resolve(path);
+    return resultOf(tree.resolve(path), content).orThrow();
+  }
+
+  /**
+   * Calls an action for each file in order, having parsed the next few on all cores. The action
+   * finds them in the cache, and meets any failure there.
+   */
+  public void parsingAhead(Tree tree, List<String> paths, Consumer<String> action) {
+    for (List<String> batch : Lists.partition(paths, PARSED_AHEAD)) {
+      Map<String, byte[]> contents = new HashMap<>();
+      for (String path : batch) {
+        try {
+          byte[] content = tree.read(path);
+          if (content.length <= SMALL_FILE) {
+            contents.put(tree.resolve(path), content);
+          }
+        } catch (ManifestProblem metAgainByTheAction) {
+          continue;
+        }
+      }
+      contents.entrySet().parallelStream()
+          .forEach(file -> resultOf(file.getKey(), file.getValue()));
+      batch.forEach(action);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Result resultOf(String file, byte[] content) {
     return cached(
         hash(List.of(), Map.of(file, content)),
         () -> relevant(Manifests.parse(file, new ByteArrayInputStream(content))));
@@ -102,27 +145,28 @@ public final class Renderer {
    */
   List<Manifest> run(Job job, List<List<String>> commands, Function<byte[], List<Manifest>> read) {
     return cached(
-        hash(Iterables.concat(commands, List.of(List.of(job.subject))), job.files),
-        () -> {
-          try {
-            Path scratch = Files.createTempDirectory("grantline-").toRealPath();
-            try {
-              write(job, scratch);
-              byte[] output = {};
-              for (List<String> command : commands) {
-                output = run(job, command, scratch);
+            hash(Iterables.concat(commands, List.of(List.of(job.subject))), job.files),
+            () -> {
+              try {
+                Path scratch = Files.createTempDirectory("grantline-").toRealPath();
+                try {
+                  write(job, scratch);
+                  byte[] output = {};
+                  for (List<String> command : commands) {
+                    output = run(job, command, scratch);
+                  }
+                  return read.apply(output);
+                } finally {
+                  MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+                }
+              } catch (IOException e) {
+                throw new Problem(
+                    "Cannot render %s in the temporary directory (%s). Make room there."
+                        .formatted(job.subject, e),
+                    e);
               }
-              return read.apply(output);
-            } finally {
-              MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
-          } catch (IOException e) {
-            throw new Problem(
-                "Cannot render %s in the temporary directory (%s). Make room there."
-                    .formatted(job.subject, e),
-                e);
-          }
-        });
+            })
+        .orThrow();
   }
 
   /** Parses what a tool printed. An error has no line, since the user cannot open that output. */
@@ -166,21 +210,16 @@ public final class Renderer {
     return outcome.output();
   }
 
-  private List<Manifest> cached(HashCode inputs, Supplier<List<Manifest>> work) {
-    Result result =
-        results.computeIfAbsent(
-            inputs,
-            unseen -> {
-              try {
-                return new Result(work.get(), null);
-              } catch (ManifestProblem problem) {
-                return new Result(List.of(), problem);
-              }
-            });
-    if (result.problem != null) {
-      throw result.problem;
-    }
-    return result.manifests;
+  private Result cached(HashCode inputs, Supplier<List<Manifest>> work) {
+    return results.computeIfAbsent(
+        inputs,
+        unseen -> {
+          try {
+            return new Result(work.get(), null);
+          } catch (ManifestProblem problem) {
+            return new Result(List.of(), problem);
+          }
+        });
   }
 
   public Set<ApiFamily> families() {

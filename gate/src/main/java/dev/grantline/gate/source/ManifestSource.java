@@ -8,8 +8,10 @@ import dev.grantline.gate.tree.Tree;
 import dev.grantline.gate.tree.TreePaths;
 import dev.grantline.kube.manifest.ManifestFiles;
 import dev.grantline.kube.manifest.ManifestProblem;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +57,14 @@ record ManifestSource(
 
   List<Reading> read(Renderer renderer) {
     if (content instanceof Plain plain) {
-      return plain.files.stream().map(file -> readFile(file, renderer)).toList();
+      List<Reading> readings = new ArrayList<>();
+      Consumer<String> read = file -> readings.add(readFile(file, renderer));
+      if (plain.files.size() > 1) {
+        renderer.parsingAhead(tree, plain.files, read);
+      } else {
+        plain.files.forEach(read);
+      }
+      return readings;
     }
     if (content instanceof Failed failed) {
       return List.of(Reading.failed(key, failed.problem, true));

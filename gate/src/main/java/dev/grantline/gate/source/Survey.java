@@ -141,11 +141,21 @@ public final class Survey {
         }
       }
     }
-    for (String file : layout.manifests()) {
-      if (terms.scope.shows(file) && isLoose(file)) {
-        declared.looseFile(file).forEach(source -> ledger.keep(source, ledger.read(source)));
-      }
-    }
+    terms
+        .renderer()
+        .parsingAhead(
+            tree,
+            layout.manifests().stream()
+                .filter(file -> terms.scope.shows(file) && isLoose(file))
+                .toList(),
+            file -> {
+              // A link that came before may have deployed it since.
+              if (isLoose(file)) {
+                declared
+                    .looseFile(file)
+                    .forEach(source -> ledger.keep(source, ledger.read(source)));
+              }
+            });
   }
 
   private Result result(@Nullable Survey before) {
