@@ -123,8 +123,8 @@ public final class Renderer {
           if (content.length <= SMALL_FILE) {
             contents.put(tree.resolve(path), content);
           }
-        } catch (ManifestProblem metAgainByTheAction) {
-          continue;
+        } catch (ManifestProblem unreadable) {
+          // The action reads the file again, and reports that.
         }
       }
       contents.entrySet().parallelStream()
