@@ -152,6 +152,7 @@ final class RoleSupervisor {
     losses.expect(watched.topics().stream().collect(toMap(topics::name, topics::id)));
     if (mayUseOpenings(topics)) {
       topicNames.add(kafka.openingsTopic());
+      losses.report(losses.lostAmong(List.of(kafka.openingsTopic())));
       losses.expect(losses.idsOf(List.of(kafka.openingsTopic())));
     } else if (watched.onOpenings().isPresent()) {
       topicNames.remove(kafka.openingsTopic());
